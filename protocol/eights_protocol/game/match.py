@@ -1,0 +1,115 @@
+"""A match: hands dealt in turn, and the sheet that decides when it is over.
+
+It keeps only the current hand, so an endless match does not grow.
+"""
+
+from collections.abc import Sequence
+
+from eights_protocol.game.cards import Card, Move, Shuffler
+from eights_protocol.game.errors import IllegalMove
+from eights_protocol.game.events import Dealt, HandOver, MatchOver
+from eights_protocol.game.hand import Hand
+from eights_protocol.game.rules import Rules
+from eights_protocol.game.sheet import Sheet, hand_points
+from eights_protocol.game.view import View
+
+
+class Match:
+    """Begins with its first hand dealt. `hand.events` tells everything since the last deal.
+
+    >>> from random import Random
+    >>> from eights_protocol.game.cards import shuffler
+    >>> match = Match(Rules(), players=2, first_dealer=0, shuffle=shuffler(Random(1)))
+    >>> while not match.over:
+    ...     _ = match.deal() if match.hand.over else match.play(match.hand.legal[0])
+    >>> max(match.sheet.totals) >= 100
+    True
+    """
+
+    __slots__ = (
+        "first_dealer",
+        "hand",
+        "hand_number",
+        "players",
+        "rules",
+        "sheet",
+        "shuffle",
+        "winners",
+    )
+
+    def __init__(
+        self,
+        rules: Rules,
+        players: int,
+        first_dealer: int,
+        shuffle: Shuffler,
+        *,
+        sheet: Sheet | None = None,
+        hands_played: int = 0,
+    ) -> None:
+        """`sheet` and `hands_played` take up a match that was begun earlier."""
+        rules.check(players)
+        self.rules = rules
+        self.players = players
+        self.first_dealer = first_dealer
+        self.shuffle = shuffle
+        self.sheet = sheet or Sheet.blank(rules, players)
+        self.hand_number = hands_played
+        self.winners: tuple[int, ...] = ()
+        self._deal()
+
+    @property
+    def over(self) -> bool:
+        return bool(self.winners)
+
+    def deal(self) -> None:
+        """Deal the next hand."""
+        if self.over or not self.hand.over:
+            raise IllegalMove("the match is over" if self.over else "the hand is not over")
+        self._deal()
+
+    def play(self, move: Move) -> Sequence[Card]:
+        """Make a move for the seat on turn, and return the cards that it drew."""
+        drawn = self.hand.play(move)
+        if not self.hand.legal:
+            self._score()
+        return drawn
+
+    def stop(self) -> None:
+        """End the match as the sheet stands. An unfinished hand is not scored."""
+        self.hand.legal = ()
+        self._end(stopped=True)
+
+    def view(self, seat: int) -> View:
+        """What `seat` knows. It holds no reference to anything hidden."""
+        hand = self.hand
+        return View(
+            seat=seat,
+            rules=self.rules,
+            hand=tuple(hand.held[seat]),
+            legal=hand.legal if seat == hand.turn else (),
+            position=hand.position(),
+            history=tuple(hand.events),
+            scores=self.sheet,
+        )
+
+    def _deal(self) -> None:
+        dealer = (self.first_dealer + self.hand_number) % self.players
+        deck = self.shuffle(self.rules.deck(self.players))
+        self.hand_number += 1
+        self.hand = Hand.deal(self.rules, self.players, dealer, deck, self.shuffle)
+        self.hand.events.append(Dealt(self.hand_number, dealer, self.hand.pile[0], self.sheet))
+
+    def _score(self) -> None:
+        hand = self.hand
+        counts = hand.counts()
+        points = hand_points(self.rules, counts, hand.winners, hand.blocked)
+        self.sheet = self.sheet.after_hand(self.rules, hand.winners, points)
+        shown = tuple(map(tuple, hand.held))
+        hand.events.append(HandOver(hand.winners, hand.blocked, shown, counts, points, self.sheet))
+        if not self.sheet.running:
+            self._end(stopped=False)
+
+    def _end(self, *, stopped: bool) -> None:
+        self.winners = self.sheet.leaders(self.rules)
+        self.hand.events.append(MatchOver(self.winners, stopped, self.sheet))

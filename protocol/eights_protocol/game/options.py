@@ -1,0 +1,99 @@
+"""Rules as people write them: any letter case, words for null, `on` and `off`.
+
+>>> read_rules({"Preset": "Hollywood", "draw-limit": "3", "games": "endless"}).draw_limit
+3
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+
+from msgspec import ValidationError, convert, structs
+
+from eights_protocol.game.errors import BadRules
+from eights_protocol.game.rules import MAX_COUNT, MAX_TARGET, PRESETS, Rules
+
+_SWITCH = ("on", "off")
+_NUMBER = f"a number from 1 to {MAX_COUNT}"
+
+# What each option accepts, in the words that errors, help and completion offer.
+CHOICES: dict[str, tuple[str, ...]] = {
+    "preset": tuple(PRESETS),
+    "hand_size": ("a number from 1", "auto"),
+    "decks": ("1", "2", "auto"),
+    "draw_limit": (_NUMBER, "none"),
+    "free_draw": _SWITCH,
+    "reshuffle": _SWITCH,
+    "specials": _SWITCH,
+    "partners": _SWITCH,
+    "values": ("classic", "hollywood"),
+    "scoring": ("winner", "penalty", "hollywood"),
+    "blocked": ("difference", "total"),
+    "target": (f"a number from 1 to {MAX_TARGET}", "none"),
+    "games": (_NUMBER, "endless"),
+    "match_winner": ("games", "points"),
+}
+
+_WORDS: dict[str, bool | None] = {
+    **dict.fromkeys(("auto", "none", "endless", "null", "unlimited"), None),
+    **dict.fromkeys(("on", "true", "yes"), True),
+    **dict.fromkeys(("off", "false", "no"), False),
+}
+_WHOLE_NUMBER = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
+
+
+def read_rules(changes: Mapping[str, object], base: Rules = PRESETS["classic"]) -> Rules:
+    """Apply `changes` to the preset that they name, or else to `base`."""
+    options: dict[str, object] = {}
+    for written, value in changes.items():
+        name = option_name(written)
+        if name in options:
+            raise BadRules(f"{name} is given twice")
+        options[name] = _read_value(name, value)
+    if "preset" in options:
+        base = PRESETS[str(options["preset"])]
+    rules = structs.replace(base, **options)
+    rules.check()
+    return rules
+
+
+def option_name(written: str) -> str:
+    """The option that `written` means, whatever its case, hyphens or spaces."""
+    name = re.sub(r"[-\s]+", "_", written.strip().lower())
+    if name not in CHOICES:
+        raise BadRules(
+            f"there is no option {written[:40]!r}{nearest(name, CHOICES)}; "
+            f"the options are {', '.join(CHOICES)}"
+        )
+    return name
+
+
+def spell_option(rules: Rules, name: str) -> str:
+    """An option's value as a person would type it."""
+    value = getattr(rules, name)
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return CHOICES[name][-1] if value is None else str(value)
+
+
+def nearest(word: str, known: Iterable[str]) -> str:
+    """A clause that offers the closest known word, or nothing if none is close."""
+    matches = get_close_matches(word[:40], list(known), n=1)
+    return f" (did you mean {matches[0]}?)" if matches else ""
+
+
+def _read_value(name: str, written: object) -> object:
+    value = written
+    if isinstance(written, str):
+        word = written.strip().lower()
+        is_number = _WHOLE_NUMBER.fullmatch(word)
+        value = int(word.replace(",", "")) if is_number else _WORDS.get(word, word)
+    try:
+        return getattr(convert({name: value}, Rules), name)
+    except ValidationError:
+        *others, last = CHOICES[name]
+        shown = repr(written)[:40] if isinstance(written, str | int | float | None) else "that"
+        guess = nearest(value, CHOICES[name]) if isinstance(value, str) else ""
+        raise BadRules(
+            f"{name} cannot be {shown}{guess}; it is {', '.join(others)} or {last}"
+        ) from None

@@ -1,0 +1,20 @@
+"""Keeps people's text from acting on someone else's terminal or log."""
+
+import re
+
+# Controls, line separators, bidi marks, lone surrogates, and invisible characters that would let
+# two names look alike. The joiners U+200C and U+200D stay: Persian and emoji need them.
+UNSAFE = (
+    r"\x00-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f"
+    r"\ud800-\udfff\ufeff\ufff9-\ufffb"
+)
+_UNSAFE = re.compile(f"[{UNSAFE}]")
+
+
+def printable(text: str) -> str:
+    """`text` as one line, with single spaces and nothing unsafe.
+
+    >>> printable("  Tom\\r\\n& <3\\x07")
+    'Tom & <3'
+    """
+    return " ".join(filter(None, (_UNSAFE.sub("", word) for word in text.split())))
