@@ -1,0 +1,113 @@
+"""Arguments that several commands share."""
+
+import argparse
+import os
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+
+from eights_protocol.errors import EightsError
+from eights_protocol.game.errors import BadRules
+from eights_protocol.game.options import nearest, option_name, read_rules
+from eights_protocol.game.rules import PRESETS, Rules
+
+MAX_RULE_FILE_BYTES = 64 * 1024
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--rules",
+        metavar="PRESET|FILE.toml",
+        help=f"{', '.join(PRESETS)}, or a file of house rules (default: classic)",
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="OPTION=VALUE",
+        help="change one rule, as in specials=on; may be repeated",
+    )
+
+
+def chosen_rules(args: argparse.Namespace) -> Rules:
+    options = _preset_or_file(args.rules) if args.rules else {}
+    for setting in args.set:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise BadRules(f"--set takes OPTION=VALUE, as in specials=on, not {setting!r}")
+        options[option_name(name)] = value
+    return read_rules(options)
+
+
+def _preset_or_file(source: str) -> dict[str, object]:
+    if source.strip().lower() in PRESETS:
+        return {"preset": source}
+    path = Path(source).expanduser()
+    if not path.suffix and not path.exists():
+        raise BadRules(
+            f"there is no preset {source!r}{nearest(source.lower(), PRESETS)}; "
+            f"--rules takes {', '.join(PRESETS)} or a TOML file"
+        )
+    text = read_text(path, MAX_RULE_FILE_BYTES)
+    try:
+        # Lowered first, since TOML itself would refuse `True`.
+        written = tomllib.loads(text.lower())
+    except (ValueError, RecursionError) as error:
+        raise BadRules(
+            f'{path} is not TOML: {error}; write lines like target = 200 or preset = "hollywood"'
+        ) from None
+    try:
+        read_rules(written)
+    except BadRules as error:
+        raise BadRules(f"{path}: {error}") from None
+    return {option_name(name): value for name, value in written.items()}
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    """A user's file, or an error that names it."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(max_bytes + 1)
+    except OSError as error:
+        raise EightsError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise EightsError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    if len(text) > max_bytes:
+        raise EightsError(f"{path}: larger than the limit of {max_bytes:,} bytes")
+    return text
+
+
+def add_password(parser: argparse.ArgumentParser, purpose: str = "the server's password") -> None:
+    parser.add_argument(
+        "--password",
+        default=os.environ.get("EIGHTS_PASSWORD") or None,
+        help=f"{purpose} (default: $EIGHTS_PASSWORD)",
+    )
+
+
+def add_data(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data",
+        type=Path,
+        metavar="DIR",
+        help="where games are kept (default: $EIGHTS_DATA, or your user data folder)",
+    )
+
+
+def data_folder(args: argparse.Namespace) -> Path:
+    if chosen := args.data or os.environ.get("EIGHTS_DATA"):
+        return Path(chosen).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("crazy-eights", appauthor=False)
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    """An argparse type."""
+
+    def read(text: str) -> int:
+        if not (text.strip().isdecimal() and len(text) < 30 and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"{text!r} is not a number from {least} to {most}")
+        return int(text)
+
+    return read

@@ -1,0 +1,1 @@
+"""The authority: it alone deals, judges moves and keeps games."""
