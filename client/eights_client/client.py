@@ -1,0 +1,169 @@
+"""The async client: everything that a player, a host or a spectator can do."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Self, TypedDict, TypeVar, Unpack
+
+from msgspec import structs
+
+from eights_client.address import Address
+from eights_client.connection import Connection
+from eights_client.errors import BadServer, ConnectionLost, MoveRefused
+from eights_client.link import Link
+from eights_protocol.codes import Code
+from eights_protocol.game.cards import Move
+from eights_protocol.game.record import Record
+from eights_protocol.game.rules import Rules
+from eights_protocol.messages import VERSIONS, requests
+from eights_protocol.messages.replies import Hint, Listing, RecordPage, TableInfo, Tables
+
+DEFAULT_PATIENCE = 15 * 60.0
+
+RulesLike = Rules | str | Mapping[str, str | int | bool | None]
+_Answer = TypeVar("_Answer")
+
+
+class Settings(TypedDict, total=False):
+    pace: float | None  # Seconds before a house bot's move; 0 never waits.
+    turn_clock: float | None  # Seconds for a turn; 0 is no clock.
+    seats: int | None
+    private: bool | None
+    hints: bool | None
+
+
+class Client(Connection):
+    """A refused request raises Refusal, or its subclass in `eights_client.errors`.
+
+    async with await Client.connect("127.0.0.1", name="Ada") as client:
+        await client.create("hollywood")
+        await client.add_bot("hard")
+        await client.start()
+        async for news in client:
+            if news is client.progress and news.legal:
+                await client.move(news.legal[0])
+    """
+
+    @classmethod
+    async def connect(
+        cls,
+        address: str | Address,
+        *,
+        name: str,
+        password: str | None = None,
+        token: str | None = None,
+        person: bool = False,
+        patience: float = DEFAULT_PATIENCE,
+    ) -> Self:
+        """Connect, and if `token` holds a seat, return with `table` and `progress` caught up.
+
+        `password` defaults to $EIGHTS_PASSWORD. `person` puts this client ahead of programs when
+        the host's role passes on. A broken link is retried for `patience` seconds.
+        """
+        where = Address.parse(address) if isinstance(address, str) else address
+        password = password or os.environ.get("EIGHTS_PASSWORD")
+        hello = requests.Hello(list(VERSIONS), name, token, password, heartbeat=True, person=person)
+        link, welcome = await Link.open(where, hello)
+        client = cls(where, hello, link, welcome, patience)
+        try:
+            if welcome.table:
+                await client.request(requests.Ping())  # Answered after the catching up.
+        except BaseException:
+            await client.close()
+            raise
+        return client
+
+    async def tables(self) -> tuple[Listing, ...]:
+        """The listed tables, open ones first."""
+        return _expect(Tables, await self.request(requests.ListTables())).tables
+
+    async def create(
+        self, rules: RulesLike | None = None, **settings: Unpack[Settings]
+    ) -> TableInfo:
+        """Open a table and sit down as its host. `rules` is a preset, changes, or Rules."""
+        return await self._enter(requests.Create(_changes(rules), **settings))
+
+    async def join(self, code: str) -> TableInfo:
+        return await self._enter(requests.Join(code))
+
+    async def watch(self, code: str) -> TableInfo:
+        return await self._enter(requests.Watch(code))
+
+    async def leave(self) -> None:
+        """Give up the seat for good. During a match a house bot takes it."""
+        await self.request(requests.Leave())
+
+    async def configure(self, rules: RulesLike | None = None, **settings: Unpack[Settings]) -> None:
+        await self.request(requests.Configure(_changes(rules), **settings))
+
+    async def add_bot(self, level: str = "normal") -> None:
+        await self.request(requests.AddBot(level))
+
+    async def remove(self, name: str) -> None:
+        """Send a player, house bot or spectator away from the table."""
+        await self.request(requests.Remove(name))
+
+    async def arrange(self, order: Sequence[int]) -> None:
+        """Reseat everyone: `order` lists the present seats in their new order."""
+        await self.request(requests.Arrange(list(order)))
+
+    async def give_seat(self, seat: int, watcher: str) -> None:
+        """Give a house bot's seat to a spectator, from the next deal on."""
+        await self.request(requests.GiveSeat(seat, watcher))
+
+    async def start(self) -> None:
+        """Start the match, or after one, a rematch."""
+        await self.request(requests.Start())
+
+    async def stop(self) -> None:
+        await self.request(requests.Stop())
+
+    async def chat(self, text: str) -> None:
+        await self.request(requests.Say(text))
+
+    async def hint(self) -> Hint:
+        return _expect(Hint, await self.request(requests.AskHint()))
+
+    async def move(self, move: Move | str, seq: int | None = None) -> None:
+        """Answer update `seq`, by default the latest. Across a broken link it counts just once."""
+        if seq is None:
+            seq = self.progress.seq if self.progress else 0
+        is_resent = False
+        while True:
+            try:
+                await self.request(requests.MakeMove(str(move), seq))
+            except ConnectionLost:
+                if self._reader.done():
+                    raise
+                is_resent = True
+                continue
+            except MoveRefused as refusal:
+                # Stale on a second try means that the turn has been made.
+                if not (is_resent and refusal.code == Code.STALE_MOVE):
+                    raise
+            return
+
+    async def record(self) -> Record:
+        """The finished hands of this table's latest match."""
+        page = _expect(RecordPage, await self.request(requests.AskRecord()))
+        hands = page.record.hands
+        while page.page < page.pages:
+            page = _expect(RecordPage, await self.request(requests.AskRecord(page.page + 1)))
+            hands += page.record.hands
+        return structs.replace(page.record, hands=hands)
+
+    async def _enter(self, request: requests.Request) -> TableInfo:
+        return _expect(TableInfo, await self.request(request))
+
+
+def _changes(rules: RulesLike | None) -> requests.RuleChanges | None:
+    if isinstance(rules, Rules):
+        return structs.asdict(rules)
+    if isinstance(rules, str):
+        return {"preset": rules}
+    return None if rules is None else dict(rules)
+
+
+def _expect(kind: type[_Answer], answer: object) -> _Answer:
+    if not isinstance(answer, kind):
+        raise BadServer("the server said ok without answering")
+    return answer

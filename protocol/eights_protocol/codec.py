@@ -1,0 +1,83 @@
+"""Typed messages to frames, and the maps that frames hold to typed messages."""
+
+from collections.abc import Sequence
+from typing import Any, get_args
+
+from msgpack import Packer
+from msgspec import ValidationError, convert, to_builtins
+
+from eights_protocol.codes import Code, Refusal
+from eights_protocol.framing import frame
+from eights_protocol.game.cards import Card, Move, read_notation
+from eights_protocol.game.events import Event
+from eights_protocol.game.position import Position
+from eights_protocol.messages import VERSIONS
+from eights_protocol.messages.replies import REPLIES, Reply
+from eights_protocol.messages.requests import REQUESTS, Request, RequestId
+
+_REQUEST_TYPES = {kind.__struct_config__.tag: kind for kind in REQUESTS}
+_REPLY_TYPES = {kind.__struct_config__.tag: kind for kind in REPLIES}
+_EVENT_KINDS = tuple(kind.__struct_config__.tag for kind in get_args(Event))
+_NOTATION = (Card, Move)
+
+_pack = Packer().pack
+
+
+def encode(message: Request | Reply) -> bytes:
+    return frame(_pack(to_builtins(message, builtin_types=_NOTATION)))
+
+
+def decode_request(fields: dict[str, Any]) -> Request:
+    kind = _REQUEST_TYPES.get(fields["type"])
+    if kind is None:
+        raise Refusal(Code.UNKNOWN_TYPE, f"there is no request {fields['type'][:40]!r}")
+    try:
+        return convert(fields, kind)
+    except ValidationError as error:
+        raise Refusal(Code.BAD_REQUEST, f"bad {fields['type']}: {str(error)[:200]}") from None
+
+
+def request_id(fields: dict[str, Any]) -> RequestId:
+    """The `id` to answer, also of a request that does not decode."""
+    found = fields.get("id")
+    return found if type(found) in (int, str) else None
+
+
+def decode_reply(fields: dict[str, Any]) -> Reply | None:
+    """None for a type that a later version added. Such event kinds are left out likewise."""
+    kind = _REPLY_TYPES.get(fields["type"])
+    if kind is None:
+        return None
+    if type(events := fields.get("events")) is list:
+        fields["events"] = [e for e in events if type(e) is dict and e.get("kind") in _EVENT_KINDS]
+    try:
+        return convert(fields, kind, dec_hook=read_notation)
+    except ValidationError as error:
+        raise Refusal(Code.BAD_FRAME, f"bad {fields['type']}: {str(error)[:200]}") from None
+
+
+def agree_version(offered: Sequence[int]) -> int:
+    """The newest version that both ends speak; a refusal says which end is behind."""
+    if shared := set(offered) & set(VERSIONS):
+        return max(shared)
+    behind = "server" if max(offered, default=0) > max(VERSIONS) else "client"
+    raise Refusal(
+        Code.UNSUPPORTED_VERSION,
+        f"the server speaks protocol version {', '.join(map(str, VERSIONS))} and the client "
+        f"{', '.join(map(str, offered[:8])) or 'none'}: upgrade the {behind}",
+    )
+
+
+# An `update` is packed in two parts, so that the part that everyone gets is packed once and never
+# meets a hidden card: frame(shared_update(...) + own_update(...)). Each part is a map's entries
+# without the map's one-byte header.
+_UPDATE_HEADER = Packer().pack_map_header(7)
+
+
+def shared_update(seq: int, events: Sequence[Event], position: Position) -> bytes:
+    fields = {"type": "update", "seq": seq, "events": events, "view": position}
+    return _UPDATE_HEADER + _pack(to_builtins(fields, builtin_types=_NOTATION))[1:]
+
+
+def own_update(hand: Sequence[Card], drawn: Sequence[Card], legal: Sequence[Move]) -> bytes:
+    return _pack({"hand": hand, "drawn": drawn, "legal": legal})[1:]

@@ -1,0 +1,48 @@
+"""Every limit and timeout, each beside its reason. docs/hosting.md lists the same values."""
+
+DEFAULT_PORT = 8808
+SERVICE_TYPE = "_eights._tcp.local."
+
+# Frames. A client's longest is a chat line; a server's is a page of 100 hands of 2,000 moves.
+MAX_REQUEST_BYTES = 4 * 1024
+MAX_REPLY_BYTES = 4 * 1024 * 1024
+MAX_NESTING = 40  # Real messages nest 7 deep. Far deeper ones break repr and recursion.
+MAX_REQUEST_ITEMS = 64  # In one array or map: the decoder allocates for what a header claims.
+MAX_REPLY_ITEMS = 8 * 1024  # A whole hand's events, at up to three for each of 2,000 moves.
+
+# Text, in characters.
+MAX_NAME_LENGTH = 32
+MAX_CHAT_LENGTH = 400
+MAX_PASSWORD_LENGTH = 200
+
+# Seconds.
+HELLO_TIMEOUT = 10
+HEARTBEAT_INTERVAL = 5
+SILENCE_TIMEOUT = 20  # Three heartbeats may be lost, and a dead link is still noticed within 30.
+GRACE_PERIOD = 30  # Long enough to rejoin Wi-Fi before a house bot moves for you.
+IDLE_TABLE_TIMEOUT = 5 * 60  # With nobody connected and no match in progress.
+PAUSED_MATCH_TIMEOUT = 14 * 24 * 60 * 60  # Outlasts a weekly card night that skips a week.
+DEFAULT_PACE = 0.8
+MAX_PACE = 10
+MAX_TURN_CLOCK = 60 * 60
+
+# Capacity: 2,500 tables of eight with room to spare. One machine may bring a fleet of bots.
+MAX_CONNECTIONS = 25_000
+MAX_CONNECTIONS_PER_ADDRESS = 1_024
+MAX_TABLES = 5_000
+MAX_TABLES_PER_ADDRESS = 512
+MAX_WATCHERS = 64  # At one table; each arrival is announced to all the others.
+MAX_QUEUED_BYTES = MAX_REPLY_BYTES  # For a client that does not read.
+
+# Requests other than legal moves, for one connection.
+REQUESTS_PER_SECOND = 50
+REQUEST_BURST = 500
+HEAVY_REQUEST_COST = 5  # What counts as several: those that reach other people or read a lot.
+
+# Wrong table codes, and separately wrong passwords, from one address.
+GUESS_BURST = 20
+GUESSES_PER_MINUTE = 10
+
+# Answers that could otherwise grow without end.
+RECORD_PAGE_HANDS = 100
+MAX_LISTED_TABLES = 200

@@ -1,0 +1,134 @@
+"""What a server may send. Text is checked, so whatever decodes is safe to print."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from eights_protocol.game.cards import Card, Move
+from eights_protocol.game.events import Event
+from eights_protocol.game.position import Position
+from eights_protocol.game.record import Record
+from eights_protocol.game.rules import MAX_PLAYERS, Rules
+from eights_protocol.messages.requests import RequestId
+from eights_protocol.text import UNSAFE
+
+Text = Annotated[str, Meta(pattern=rf"\A[^{UNSAFE}]*\Z", max_length=2_000)]
+Identifier = Annotated[str, Meta(pattern=r"\A[\w-]{1,64}\Z")]
+TableState = Literal["waiting", "playing", "over"]
+
+
+class Reply(Struct, tag_field="type", frozen=True):
+    pass
+
+
+class Welcome(Reply, frozen=True, tag="welcome"):
+    version: int
+    token: Identifier
+    server: Identifier  # The same across restarts and addresses.
+    table: Identifier | None = None  # The table that the token resumed.
+
+
+class Ok(Reply, frozen=True, tag="ok"):
+    id: RequestId
+
+
+class Error(Reply, frozen=True, tag="error", omit_defaults=True):
+    code: Identifier
+    message: Text
+    id: RequestId = None
+
+
+class Player(Struct, frozen=True):
+    name: Text
+    owned: bool  # A person or a script has the right to this seat.
+    present: bool  # Its owner is connected.
+    bot: Text | None  # The level of the house bot that plays it now.
+    left: bool = False  # Its owner left after the match, and the seat goes before the next.
+
+
+class TableInfo(Reply, frozen=True, tag="table"):
+    code: Identifier
+    seat: int | None
+    players: Annotated[tuple[Player, ...], Meta(max_length=MAX_PLAYERS)]
+    host: int | None
+    rules: Rules
+    state: TableState
+    match: int  # How many matches have been started here.
+    watchers: tuple[Text, ...]
+    pace: float
+    turn_clock: float
+    seats: int
+    private: bool
+    hints: bool
+
+
+class Update(Reply, frozen=True, tag="update"):
+    seq: int
+    events: tuple[Event, ...]
+    view: Position
+    hand: tuple[Card, ...]
+    drawn: tuple[Card, ...]
+    legal: tuple[Move, ...]
+
+
+class Left(Reply, frozen=True, tag="left"):
+    """You are no longer at a table."""
+
+    reason: Identifier
+    message: Text
+
+
+class Listing(Struct, frozen=True):
+    code: Identifier
+    state: TableState
+    preset: Text
+    players: tuple[Text, ...]
+    seats: int
+    open: bool  # `join` would find a seat, and somebody is there.
+
+
+class Tables(Reply, frozen=True, tag="tables"):
+    tables: tuple[Listing, ...]
+    total: int
+
+
+class Chat(Reply, frozen=True, tag="chat"):
+    name: Text
+    seat: int | None
+    text: Text
+
+
+class Notice(Reply, frozen=True, tag="notice"):
+    text: Text
+
+
+class Hint(Reply, frozen=True, tag="hint"):
+    seq: int
+    move: Move
+    reason: Text
+
+
+class RecordPage(Reply, frozen=True, tag="record"):
+    record: Record
+    page: int
+    pages: int
+
+
+class Pong(Reply, frozen=True, tag="pong"):
+    pass
+
+
+REPLIES: tuple[type[Reply], ...] = (
+    Welcome,
+    Ok,
+    Error,
+    TableInfo,
+    Update,
+    Left,
+    Tables,
+    Chat,
+    Notice,
+    Hint,
+    RecordPage,
+    Pong,
+)

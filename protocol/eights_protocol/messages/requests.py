@@ -1,0 +1,127 @@
+"""What a client may send. A request with an `id` gets exactly one `ok` or `error` with it."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from eights_protocol import limits
+from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
+
+RequestId = int | str | None
+RuleChanges = dict[str, str | int | bool | None]
+
+
+class Request(Struct, tag_field="type", kw_only=True, omit_defaults=True, gc=False):
+    id: RequestId = None
+
+
+class Hello(Request, tag="hello"):
+    versions: list[int]
+    name: str
+    token: str | None = None
+    password: str | None = None
+    heartbeat: bool = False
+    person: bool = False
+
+
+class TableChanges(Request):
+    """A field that is left out keeps its value, or the server's default at a new table."""
+
+    rules: RuleChanges | None = None
+    pace: Annotated[float, Meta(ge=0, le=limits.MAX_PACE)] | None = None
+    turn_clock: Annotated[float, Meta(ge=0, le=limits.MAX_TURN_CLOCK)] | None = None
+    seats: Annotated[int, Meta(ge=MIN_PLAYERS, le=MAX_PLAYERS)] | None = None
+    private: bool | None = None
+    hints: bool | None = None
+
+
+class Create(TableChanges, tag="create"):
+    pass
+
+
+class Configure(TableChanges, tag="configure"):
+    pass
+
+
+class ListTables(Request, tag="list_tables"):
+    pass
+
+
+class Join(Request, tag="join"):
+    code: str
+
+
+class Watch(Request, tag="watch"):
+    code: str
+
+
+class Leave(Request, tag="leave"):
+    pass
+
+
+class AddBot(Request, tag="add_bot"):
+    level: str
+
+
+class Remove(Request, tag="remove"):
+    name: str
+
+
+class Arrange(Request, tag="arrange"):
+    order: list[int]
+
+
+class GiveSeat(Request, tag="give_seat"):
+    seat: int
+    watcher: str
+
+
+class Start(Request, tag="start"):
+    pass
+
+
+class Stop(Request, tag="stop"):
+    pass
+
+
+class MakeMove(Request, tag="move"):
+    move: str
+    seq: int
+
+
+class AskHint(Request, tag="hint"):
+    pass
+
+
+class AskRecord(Request, tag="record"):
+    page: Annotated[int, Meta(ge=1, le=2**31)] = 1
+
+
+class Say(Request, tag="chat"):
+    text: str
+
+
+class Ping(Request, tag="ping"):
+    pass
+
+
+REQUESTS: tuple[type[Request], ...] = (
+    Hello,
+    Create,
+    Configure,
+    ListTables,
+    Join,
+    Watch,
+    Leave,
+    AddBot,
+    Remove,
+    Arrange,
+    GiveSeat,
+    Start,
+    Stop,
+    MakeMove,
+    AskHint,
+    AskRecord,
+    Say,
+    Ping,
+)
