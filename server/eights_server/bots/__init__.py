@@ -1,17 +1,34 @@
-"""House players: a seat's view in, a move out."""
+"""House players: a seat's view in, a move out.
 
+They keep nothing between moves, and the same view and random state give the same move.
+"""
+
+from collections.abc import Callable
 from random import Random
 
 from eights_protocol.game.cards import Move
 from eights_protocol.game.view import View
+from eights_server.bots.hard import choose_hard
+from eights_server.bots.simple import choose_easy, choose_normal, choose_random
 
-LEVELS = ("random",)
-SLOW_LEVELS: frozenset[str] = frozenset()
+_PLAYERS: dict[str, Callable[[View, Random], Move]] = {
+    "random": choose_random,
+    "easy": choose_easy,
+    "normal": choose_normal,
+    "hard": choose_hard,
+    "expert": choose_hard,
+}
+
+LEVELS = tuple(_PLAYERS)  # Weakest first.
+SLOW_LEVELS = frozenset({"expert"})  # Too slow for an event loop, as is `advise`.
 
 
 def choose(level: str, view: View, rng: Random) -> Move:
-    return rng.choice([move for move in view.legal if move.card] or view.legal)
+    """The move that `level` makes. It must be the turn of the view's seat."""
+    return view.legal[0] if len(view.legal) == 1 else _PLAYERS[level](view, rng)
 
 
 def advise(view: View, rng: Random) -> tuple[Move, str]:
-    return choose(LEVELS[-1], view, rng), "it is playable"
+    """The strongest level's move, and a reason for it in a player's words."""
+    reason = "it is your only move" if len(view.legal) == 1 else "it leaves you best placed"
+    return choose(LEVELS[-1], view, rng), reason

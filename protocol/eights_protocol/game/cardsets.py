@@ -1,0 +1,33 @@
+"""Sets of cards as the bits of an int, for code that intersects and counts them by the million.
+
+>>> cards_in(OF_RANK["Q"] & OF_SUIT["H"] | card_set([Card("2C")]))
+['2C', 'QH']
+"""
+
+from collections.abc import Iterable
+
+from eights_protocol.game.cards import DECK, RANKS, SUITS, WILD_RANK, Card
+from eights_protocol.game.hand import PLAYABLE
+
+CardSet = int
+
+BIT = {card: 1 << index for index, card in enumerate(DECK)}
+
+
+def card_set(cards: Iterable[Card]) -> CardSet:
+    found = 0
+    for card in cards:
+        found |= BIT[card]
+    return found
+
+
+def cards_in(cards: CardSet) -> list[Card]:
+    return [card for card, bit in BIT.items() if cards & bit]
+
+
+ANY_CARD = card_set(DECK)
+OF_SUIT = {suit: card_set(card for card in DECK if card.suit == suit) for suit in SUITS}
+OF_RANK = {rank: card_set(card for card in DECK if card.rank == rank) for rank in RANKS}
+EIGHTS = OF_RANK[WILD_RANK]
+# FOLLOWS[suit to follow][top card's rank], as in the engine's PLAYABLE.
+FOLLOWS = {suit: {rank: card_set(PLAYABLE[suit][rank]) for rank in RANKS} for suit in SUITS}
