@@ -2,16 +2,20 @@
 
 import argparse
 import os
+import re
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
 
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRules
-from eights_protocol.game.options import nearest, option_name, read_rules
+from eights_protocol.game.options import nearest, option_name, read_options, read_rules
 from eights_protocol.game.rules import PRESETS, Rules
 
 MAX_RULE_FILE_BYTES = 64 * 1024
+
+# What `--set` takes and TOML would refuse without quotes: `specials = On`, `target = 1,000`.
+_BARE_WORD = re.compile(r"^([^#=\n]+=[ \t]*)([A-Za-z]+|\d+,\d+)(?=[ \t]*(#|$))", re.MULTILINE)
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
@@ -40,27 +44,33 @@ def chosen_rules(args: argparse.Namespace) -> Rules:
 
 
 def _preset_or_file(source: str) -> dict[str, object]:
-    if source.strip().lower() in PRESETS:
-        return {"preset": source}
-    path = Path(source).expanduser()
-    if not path.suffix and not path.exists():
+    word = source.strip().lower()
+    if word in PRESETS:
+        return {"preset": word}
+    if re.fullmatch(r"\w{1,40}", source) and not Path(source).is_file():
         raise BadRules(
-            f"there is no preset {source!r}{nearest(source.lower(), PRESETS)}; "
+            f"there is no preset {source!r}{nearest(word, PRESETS)}; "
             f"--rules takes {', '.join(PRESETS)} or a TOML file"
         )
-    text = read_text(path, MAX_RULE_FILE_BYTES)
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's raises for an unknown ~user)
     try:
-        # Lowered first, since TOML itself would refuse `True`.
-        written = tomllib.loads(text.lower())
-    except (ValueError, RecursionError) as error:
-        raise BadRules(
-            f'{path} is not TOML: {error}; write lines like target = 200 or preset = "hollywood"'
-        ) from None
-    try:
-        read_rules(written)
+        return read_rule_file(read_text(path, MAX_RULE_FILE_BYTES))
     except BadRules as error:
         raise BadRules(f"{path}: {error}") from None
-    return {option_name(name): value for name, value in written.items()}
+
+
+def read_rule_file(text: str) -> dict[str, object]:
+    """The options in a file of house rules: TOML, in which a word needs no quotes."""
+    try:
+        written = tomllib.loads(_BARE_WORD.sub(r'\1"\2"', text))
+    except (ValueError, RecursionError) as error:
+        raise BadRules(
+            f"not TOML: {error}; give each option once, on a line like hand_size = 7"
+        ) from None
+    for name, value in written.items():
+        if isinstance(value, dict):
+            raise BadRules(f"a rule file has no sections; remove [{name[:40]}]")
+    return read_options(written)
 
 
 def read_text(path: Path, max_bytes: int) -> str:

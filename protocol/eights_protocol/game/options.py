@@ -42,19 +42,27 @@ _WORDS: dict[str, bool | None] = {
 _WHOLE_NUMBER = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
 
 
-def read_rules(changes: Mapping[str, object], base: Rules = PRESETS["classic"]) -> Rules:
+def read_rules(
+    changes: Mapping[str, object], base: Rules = PRESETS["classic"], *, players: int | None = None
+) -> Rules:
     """Apply `changes` to the preset that they name, or else to `base`."""
+    options = read_options(changes)
+    if "preset" in options:
+        base = PRESETS[str(options["preset"])]
+    rules = structs.replace(base, **options)
+    rules.check(players)
+    return rules
+
+
+def read_options(changes: Mapping[str, object]) -> dict[str, object]:
+    """Each option under its own name with a valid value, not yet checked against the others."""
     options: dict[str, object] = {}
     for written, value in changes.items():
         name = option_name(written)
         if name in options:
             raise BadRules(f"{name} is given twice")
         options[name] = _read_value(name, value)
-    if "preset" in options:
-        base = PRESETS[str(options["preset"])]
-    rules = structs.replace(base, **options)
-    rules.check()
-    return rules
+    return options
 
 
 def option_name(written: str) -> str:
@@ -90,10 +98,15 @@ def _read_value(name: str, written: object) -> object:
         value = int(word.replace(",", "")) if is_number else _WORDS.get(word, word)
     try:
         return getattr(convert({name: value}, Rules), name)
-    except ValidationError:
+    except (ValidationError, UnicodeEncodeError):  # The second for stray bytes in an argument.
         *others, last = CHOICES[name]
-        shown = repr(written)[:40] if isinstance(written, str | int | float | None) else "that"
         guess = nearest(value, CHOICES[name]) if isinstance(value, str) else ""
         raise BadRules(
-            f"{name} cannot be {shown}{guess}; it is {', '.join(others)} or {last}"
+            f"{name} cannot be {_shown(written)}{guess}; it is {', '.join(others)} or {last}"
         ) from None
+
+
+def _shown(value: object) -> str:
+    """`value` for a message. `repr` fails on deep lists and on integers of thousands of digits."""
+    is_short_number = isinstance(value, int) and value.bit_length() <= 64
+    return repr(value)[:40] if is_short_number or isinstance(value, str | float | None) else "that"

@@ -39,6 +39,6 @@ def read_record(text: str) -> Record:
         written_in = msgspec.json.decode(text, type=_Versioned).format
         if written_in == RECORD_FORMAT:
             return msgspec.json.decode(text, type=Record)
-    except (ValueError, RecursionError) as error:
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise BadRecord(f"not a match record: {error}") from None
     raise BadRecord(f"it is in format {written_in}, and this version reads format {RECORD_FORMAT}")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from eights_protocol.game.cards import Card, Move
+from eights_protocol.game.cards import DECK, Card, Move
 from eights_protocol.game.errors import BadRecord, GameError
 from eights_protocol.game.events import Event
 from eights_protocol.game.match import Match
@@ -51,7 +51,8 @@ class RecordedShuffles:
         written = [Card(text) for text in self.waiting.popleft()]
         missing, extra = Counter(cards) - Counter(written), Counter(written) - Counter(cards)
         if missing or extra:
-            what = "deck is wrong" if len(cards) % 52 == 0 else "reshuffle is not the discards"
+            is_deal = tuple(cards[: len(DECK)]) == DECK  # Two decks can leave 52 discards too.
+            what = "deck is wrong" if is_deal else "reshuffle is not the discards"
             lists = {"it lacks": missing, "it has too many of": extra}
             details = (f"{says} {' '.join(list(of)[:5])}" for says, of in lists.items() if of)
             raise BadRecord(f"the {what}: {'; '.join(details)}")
@@ -62,8 +63,7 @@ def replay(record: Record) -> Replay:
     """Raise BadRecord, naming the hand and move, unless the whole record is a legal match."""
     players = len(record.players)
     try:
-        rules = read_rules(record.rules)
-        rules.check(players)
+        rules = read_rules(record.rules, players=players)
     except GameError as error:
         raise BadRecord(f"rules: {error}") from None
     if record.dealer >= players:
