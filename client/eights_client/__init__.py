@@ -3,9 +3,24 @@
 from eights_client.client import Client
 from eights_client.connection import Disconnected, News, Reconnected
 from eights_client.progress import Progress
+from eights_client.runner import Unseated, play_seat
+from eights_client.scripting import play, play_async
+from eights_protocol.bot import Bot, BotFailed, Result
 from eights_protocol.codes import Refusal
 from eights_protocol.errors import EightsError
 from eights_protocol.game.cards import DRAW, PASS, Card, Move
+from eights_protocol.game.events import (
+    Dealt,
+    Drew,
+    Event,
+    HandOver,
+    MatchOver,
+    Passed,
+    Played,
+    Reshuffled,
+    Reversed,
+    Skipped,
+)
 from eights_protocol.game.rules import Rules
 from eights_protocol.game.view import View
 from eights_protocol.messages.replies import Chat, Error, Left, Notice, TableInfo
@@ -13,20 +28,37 @@ from eights_protocol.messages.replies import Chat, Error, Left, Notice, TableInf
 __all__ = [
     "DRAW",
     "PASS",
+    "Bot",
+    "BotFailed",
     "Card",
     "Chat",
     "Client",
+    "Dealt",
     "Disconnected",
+    "Drew",
     "EightsError",
     "Error",
+    "Event",
+    "HandOver",
     "Left",
+    "MatchOver",
     "Move",
     "News",
     "Notice",
+    "Passed",
+    "Played",
     "Progress",
     "Reconnected",
     "Refusal",
+    "Reshuffled",
+    "Result",
+    "Reversed",
     "Rules",
+    "Skipped",
     "TableInfo",
+    "Unseated",
     "View",
+    "play",
+    "play_async",
+    "play_seat",
 ]

@@ -25,7 +25,7 @@ RECENT_MOVES = 8  # Shown with a position: a round of the largest table.
 # A bot that calls sys.exit() has failed; it must not end the program that runs it.
 BOT_ERRORS = (Exception, SystemExit)
 
-_RUNNING_CODE = ("eights_", "asyncio.", "concurrent.", "importlib", "_frozen_importlib")
+_RUNNING_CODE = ("eights_", "asyncio.", "contextlib", "importlib", "_frozen_importlib")
 
 
 class Chooser(Protocol):

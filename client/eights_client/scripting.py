@@ -1,0 +1,124 @@
+"""`play`: connect, find or open a table, and let a bot play there."""
+
+import asyncio
+import sys
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+from eights_client.address import Address
+from eights_client.client import Client, RulesLike
+from eights_client.commentary import Commentary
+from eights_client.errors import NoSuchTable
+from eights_client.runner import leave_quietly, play_seat
+from eights_protocol.bot import Bot, BotFailed, Callbacks, Result
+from eights_protocol.codes import Code
+from eights_protocol.errors import EightsError
+from eights_protocol.limits import MAX_NAME_LENGTH
+
+# Set while a command imports a bot's file, which must not run off to a table of its own.
+loading_bot: ContextVar[bool] = ContextVar("loading_bot", default=False)
+
+
+class PlayOptions(TypedDict, total=False):
+    table: str | None  # The code of a table to join.
+    seats: int | None  # Open a table for this many, and start when it is full.
+    bots: Sequence[str]  # Open a table with house bots of these levels.
+    rules: RulesLike | None  # For a table that it opens; by default the server's.
+    pace: float | None  # For a table that it opens; by default 0, which never waits.
+    matches: int | None  # By default 1. None plays for ever.
+    name: str | None
+    password: str | None
+    say: Callable[[str], object] | None  # Hears what happens, a line at a time.
+
+
+def play(
+    bot: Bot, address: str | Address = "127.0.0.1", **options: Unpack[PlayOptions]
+) -> list[Result]:
+    """Seat `bot` at a table, and return the results when its matches are over.
+
+    With no `table`, `seats` or `bots` it sits down at the server's only open table. It prints
+    what happens, unless `say` is None.
+    """
+    if loading_bot.get():
+        raise EightsError('play() ran on import; put it under `if __name__ == "__main__":`')
+    options.setdefault("say", lambda line: print(line, flush=True))
+    try:
+        return asyncio.run(play_async(bot, address, **options))
+    except BotFailed as failure:
+        # Left uncaught, it then shows the bot's traceback and position instead of asyncio's.
+        failure.add_note(failure.report)
+        raise failure.with_traceback(None) from None
+
+
+async def play_async(
+    bot: Bot, address: str | Address = "127.0.0.1", **options: Unpack[PlayOptions]
+) -> list[Result]:
+    """`play` for a running event loop, which can hold hundreds of them. Silent by default."""
+    Callbacks.of(bot)  # What is no bot is refused before it takes a seat.
+    opens = _check(options)
+    name = options.get("name") or _script_name()
+    async with await Client.connect(address, name=name, password=options.get("password")) as client:
+        try:
+            if opens:
+                await _open_table(client, options)
+            else:
+                await client.join(options.get("table") or await _only_open_table(client))
+            say = options.get("say")
+            return await play_seat(
+                client,
+                bot,
+                matches=options.get("matches", 1),
+                start_when_full=opens,
+                observe=Commentary(client.address, opens, say).hear if say else None,
+            )
+        finally:
+            await leave_quietly(client)  # Nobody keeps the token, so the seat would be wasted.
+
+
+def _check(options: PlayOptions) -> bool:
+    """Refuse options that contradict each other, and say whether they open a table."""
+    if unknown := options.keys() - PlayOptions.__annotations__:
+        known = ", ".join(PlayOptions.__annotations__)
+        raise TypeError(f"play() has no option {min(unknown)!r}; it takes {known}")
+    seats, bots, matches = options.get("seats"), options.get("bots", ()), options.get("matches")
+    opens = seats is not None or bool(bots)
+    if isinstance(bots, str):
+        raise TypeError(f"bots is a list of levels, as in [{bots!r}]")
+    if matches is not None and matches < 1:
+        raise EightsError("matches is a number from 1, or None to play for ever")
+    if opens and options.get("table"):
+        raise EightsError("either name a table to join, or open one with seats or bots; not both")
+    if not opens and (options.get("rules") is not None or options.get("pace") is not None):
+        raise EightsError("rules and pace are for a table that the bot opens; add seats or bots")
+    if seats is not None and seats <= len(bots):
+        raise EightsError(f"your bot and {len(bots)} house bots need {len(bots) + 1} seats")
+    return opens
+
+
+def _script_name() -> str:
+    script = Path(sys.argv[0] if sys.argv else "")
+    return script.stem[:MAX_NAME_LENGTH] if script.suffix == ".py" else "bot"
+
+
+async def _open_table(client: Client, options: PlayOptions) -> None:
+    bots = options.get("bots", ())
+    seats = options.get("seats") or len(bots) + 1
+    table = await client.create(options.get("rules"), seats=seats, pace=options.get("pace") or 0)
+    table.rules.check(seats)  # Now, rather than when everyone has sat down.
+    for level in bots:
+        await client.add_bot(level)
+
+
+async def _only_open_table(client: Client) -> str:
+    codes = [listing.code for listing in await client.tables() if listing.open]
+    if len(codes) == 1:
+        return codes[0]
+    if codes:
+        problem = f"has {len(codes)} open tables; choose one with --table: {', '.join(codes[:10])}"
+    else:
+        problem = (
+            "has no open table; open one with --seats 2, or with --bots normal to play at once"
+        )
+    raise NoSuchTable(Code.NO_SUCH_TABLE, f"{client.address} {problem}")
