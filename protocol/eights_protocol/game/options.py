@@ -100,7 +100,8 @@ def _read_value(name: str, written: object) -> object:
         return getattr(convert({name: value}, Rules), name)
     except (ValidationError, UnicodeEncodeError):  # The second for stray bytes in an argument.
         *others, last = CHOICES[name]
-        guess = nearest(value, CHOICES[name]) if isinstance(value, str) else ""
+        words = filter(str.isalpha, CHOICES[name])
+        guess = nearest(value, words) if isinstance(value, str) else ""
         raise BadRules(
             f"{name} cannot be {_shown(written)}{guess}; it is {', '.join(others)} or {last}"
         ) from None
