@@ -1,0 +1,35 @@
+"""What the fuzz tests share. `FUZZ_EXAMPLES=50000 pytest -k fuzz` makes a long, fresh run."""
+
+import os
+
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+
+from eights_protocol.game.options import CHOICES
+
+fuzz = settings(
+    max_examples=int(os.environ.get("FUZZ_EXAMPLES", 100)),
+    derandomize="FUZZ_EXAMPLES" not in os.environ,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+
+any_text = st.text(st.characters(exclude_categories=()), max_size=20)
+option_names = st.sampled_from(list(CHOICES))
+option_words = st.sampled_from(sorted({word for words in CHOICES.values() for word in words}))
+scalars = st.one_of(
+    option_words,
+    st.integers(-1, 25),
+    st.none(),
+    st.booleans(),
+    st.integers(),
+    st.floats(),
+    any_text,
+    st.sampled_from(["draw", "pass", "8H", "8H:S", "7C", "1,000", "²", "٣"]),
+)
+json_values = st.recursive(
+    scalars,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(any_text, inner, max_size=3),
+    max_leaves=4,
+)
