@@ -1,0 +1,67 @@
+"""Runs the console, the news and the commands side by side until the user quits."""
+
+import asyncio
+import os
+import sys
+from typing import TextIO
+
+from eights_client.client import Client
+from eights_client.terminal.commands import dispatch
+from eights_client.terminal.commands.lobby import find_seat
+from eights_client.terminal.console import Console, Entry, Quit
+from eights_client.terminal.session import Session
+
+# Seconds that a typed line waits for the one before it, which may be stuck on a dying link.
+COMMAND_PATIENCE = 0.5
+
+
+async def run(client: Client, *, plain: bool, solo: bool) -> None:
+    """Play until the user quits. Raises EightsError if the server is lost or unseats us."""
+    console = _open_console(plain=plain)
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            session = Session(client, console, tasks, solo=solo)
+            tasks.create_task(console.run())
+            tasks.create_task(session.follow_news())
+            if client.table is None:
+                await session.attempt(find_seat(session))
+            await (_obey_person if _is_terminal(sys.stdin) else _obey_script)(session)
+    except ExceptionGroup as ended:
+        if not isinstance(cause := ended.exceptions[0], Quit):
+            raise cause from cause.__cause__
+    session.say_goodbye()
+
+
+def _open_console(*, plain: bool) -> Console:
+    can_draw = _is_terminal(sys.stdin) and _is_terminal(sys.stdout)
+    # Each is imported late: plain lines have no use for prompt_toolkit, which is slow to load.
+    if plain or not can_draw or os.environ.get("TERM") in ("dumb", "unknown"):
+        from eights_client.terminal.plain import PlainConsole
+
+        return PlainConsole()
+    from eights_client.terminal.prompt import PromptConsole
+
+    return PromptConsole()
+
+
+def _is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty()
+
+
+async def _obey_person(session: Session) -> None:
+    """A person's line is judged by what they could see, so none waits for a later turn."""
+    while entry := await session.console.read():
+        command = session.start(dispatch.obey(session, entry))
+        await asyncio.wait([command], timeout=COMMAND_PATIENCE)
+    raise Quit
+
+
+async def _obey_script(session: Session) -> None:
+    """A script cannot watch the screen, so each of its lines waits until it makes sense."""
+    while True:
+        entry = await session.console.read()
+        text = entry.text if entry else "quit"
+        await session.catch_up()
+        if dispatch.waits_for_turn(session.scene, text):
+            await session.wait_for_turn()
+        await session.attempt(dispatch.obey(session, Entry(text, session.scene, session.scene)))

@@ -1,0 +1,1 @@
+"""What the user can type. `catalog.COMMANDS` drives dispatch, aliases, help and completion."""

@@ -1,0 +1,242 @@
+"""Every command, in the order in which `help` lists them."""
+
+from eights_client.terminal.commands import hosting as host
+from eights_client.terminal.commands import lobby, playing, settings
+from eights_client.terminal.commands.command import (
+    Call,
+    Command,
+    at_table,
+    between_matches,
+    company,
+    dealt,
+    hints_on,
+    hosting,
+    in_match,
+    seated,
+    unseated,
+)
+from eights_client.terminal.console import Objection, Quit
+from eights_client.terminal.scene import ORDERS, Scene
+from eights_client.terminal.wording import listed, sentence
+from eights_protocol.game.cards import DRAW, PASS
+from eights_protocol.game.options import nearest
+
+
+async def _help(call: Call) -> None:
+    console = call.session.console
+    if not call.argument:
+        usable = [command for command in COMMANDS if not command.obstacle(call.scene)]
+        console.tell_columns([_help_row(command) for command in usable])
+        return
+    word = call.argument.lower()
+    if (command := BY_WORD.get(word)) is None:
+        raise Objection(f"there is no command {word[:20]!r}{nearest(word, BY_WORD)}")
+    console.tell_columns([_help_row(command)])
+    if command.arguments is settings.option_words:
+        console.tell_columns(settings.option_rows(call.scene))
+    if command.aliases:
+        call.tell(f"Also typed as {listed(command.aliases, 'or')}.")
+    if obstacle := command.obstacle(call.scene):
+        call.tell(sentence(f"not now: {obstacle}"))
+
+
+def _help_row(command: Command) -> tuple[str, str]:
+    return f"{command.name} {command.usage}".strip(), command.summary
+
+
+def _help_topics(scene: Scene, argument: str) -> dict[str, str]:
+    return {command.name: command.summary for command in COMMANDS if not command.obstacle(scene)}
+
+
+async def _quit(call: Call) -> None:
+    raise Quit
+
+
+PLAY = Command(
+    "play",
+    "or just the card (7h, 10d, qs) or its number; 8s h names hearts",
+    playing.play,
+    usage="CARD",
+    needs=(seated, in_match),
+    arguments=playing.playable_cards,
+    is_valid=lambda scene: bool(scene.playable),
+    on_turn=True,
+)
+QUIT = Command(
+    "quit", "close the game and keep your seat", _quit, aliases=("exit", ":q"), offline=True
+)
+COMMANDS = (
+    PLAY,
+    Command(
+        "draw",
+        "take a card; with nothing to play, Enter draws until you can",
+        playing.draw,
+        aliases=("d",),
+        needs=(seated, in_match),
+        is_valid=lambda scene: DRAW in scene.legal,
+        on_turn=True,
+    ),
+    Command(
+        "pass",
+        "end your turn, once you may draw no more",
+        playing.pass_turn,
+        aliases=("p",),
+        needs=(seated, in_match),
+        is_valid=lambda scene: PASS in scene.legal,
+        on_turn=True,
+    ),
+    Command(
+        "hint",
+        "what a house bot would do, and why",
+        playing.hint,
+        needs=(seated, in_match, hints_on),
+        is_valid=lambda scene: bool(scene.legal),
+        on_turn=True,
+    ),
+    Command(
+        "hand",
+        "the pile and your cards, in words",
+        playing.hand,
+        aliases=("cards",),
+        needs=(in_match,),
+        offline=True,
+    ),
+    Command(
+        "sort",
+        "order your cards by suit, by rank or as dealt",
+        playing.sort,
+        usage="[ORDER]",
+        needs=(seated, in_match),
+        arguments=lambda scene, argument: dict.fromkeys(ORDERS, ""),
+        offline=True,
+    ),
+    Command(
+        "score",
+        "the score sheet",
+        playing.score,
+        aliases=("scores", "sheet"),
+        needs=(dealt,),
+        offline=True,
+    ),
+    Command("rules", "how this table plays", playing.rules, needs=(at_table,), offline=True),
+    Command(
+        "table",
+        "who is here, and the settings",
+        lobby.table,
+        aliases=("who", "players"),
+        needs=(at_table,),
+        offline=True,
+    ),
+    Command(
+        "say",
+        "talk to the table",
+        lobby.say,
+        usage="TEXT",
+        aliases=("chat",),
+        needs=(company, at_table),
+    ),
+    Command(
+        "start",
+        "deal a match or a rematch",
+        host.start,
+        aliases=("rematch", "deal"),
+        needs=(hosting, between_matches),
+    ),
+    Command(
+        "add",
+        "seat a house bot, from random to expert",
+        host.add,
+        usage="[LEVEL]",
+        aliases=("bot", "addbot", "add_bot"),
+        needs=(hosting, between_matches),
+        arguments=host.levels,
+    ),
+    Command(
+        "set",
+        "change a rule or a setting; set alone lists them",
+        host.set_options,
+        usage="OPTION VALUE",
+        needs=(hosting,),
+        arguments=settings.option_words,
+    ),
+    Command(
+        "swap",
+        "exchange two seats; partners are 1 and 3, 2 and 4",
+        host.swap,
+        usage="WHO WHO",
+        needs=(hosting, between_matches),
+        arguments=host.swaps,
+    ),
+    Command(
+        "remove",
+        "send a player, a bot or a spectator away",
+        host.remove,
+        usage="WHO",
+        aliases=("kick",),
+        needs=(hosting, lambda scene: between_matches(scene) if scene.solo else None),
+        arguments=host.removable,
+        is_valid=lambda scene: bool(host.removable(scene, "")),
+    ),
+    Command(
+        "give",
+        "give a house bot's seat to a spectator",
+        host.give,
+        usage="BOT to WHO",
+        needs=(company, hosting),
+        arguments=host.gifts,
+        is_valid=lambda scene: bool(host.gifts(scene, "")),
+    ),
+    Command("stop", "end the match as the score stands", host.stop, needs=(hosting, in_match)),
+    Command("tables", "list the tables", lobby.tables, aliases=("list", "ls"), needs=(company,)),
+    Command(
+        "join",
+        "sit down at a table",
+        lobby.join,
+        usage="[CODE]",
+        aliases=("sit",),
+        needs=(company, unseated),
+        arguments=lobby.open_codes,
+    ),
+    Command(
+        "watch",
+        "look on at a table",
+        lobby.watch,
+        usage="[CODE]",
+        needs=(company, unseated),
+        arguments=lobby.all_codes,
+    ),
+    Command(
+        "create",
+        "open a table, as in: create hollywood private",
+        lobby.create,
+        usage="[OPTIONS]",
+        aliases=("new",),
+        needs=(company, unseated),
+        arguments=settings.option_words,
+    ),
+    Command("leave", "give up your place for good", lobby.leave, needs=(company, at_table)),
+    Command(
+        "bell",
+        "ring when your turn comes, or not",
+        playing.bell,
+        usage="[on|off]",
+        needs=(seated,),
+        arguments=lambda scene, argument: dict.fromkeys(("on", "off"), ""),
+        offline=True,
+    ),
+    Command(
+        "help",
+        "this list, or more about one command",
+        _help,
+        usage="[COMMAND]",
+        aliases=("?",),
+        arguments=_help_topics,
+        offline=True,
+    ),
+    QUIT,
+)
+BY_WORD = {word: command for command in COMMANDS for word in (command.name, *command.aliases)}
+
+# Answers rather than words, so `help` and completion leave them out.
+EMPTY_LINE = Command("", "", playing.take_only_choice, on_turn=True)
+PICKER_ANSWER = Command("", "", playing.name_suit, usage="SUIT", on_turn=True)

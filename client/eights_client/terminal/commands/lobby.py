@@ -1,0 +1,98 @@
+"""Finding, entering and leaving tables, and talking at one."""
+
+from dataclasses import replace
+
+from eights_client.terminal import tabletalk
+from eights_client.terminal.commands.command import Call
+from eights_client.terminal.commands.settings import read_changes
+from eights_client.terminal.console import Line, Objection
+from eights_client.terminal.scene import Scene
+from eights_client.terminal.session import Session
+from eights_client.terminal.wording import counted
+from eights_protocol.messages.replies import Listing, TableInfo
+
+
+async def find_seat(session: Session) -> None:
+    """Sit down at the only open table, open one if there is none, or else offer the choice."""
+    listings = await _look(session)
+    open_tables = [listing for listing in listings if listing.open]
+    if len(open_tables) > 1:
+        _list(session, listings)
+        if not session.console.is_live:
+            session.console.tell(Line(tabletalk.next_step(session.scene)))
+    elif open_tables:
+        await session.client.join(open_tables[0].code)
+    else:
+        _invite(session, await session.client.create())
+        if running := [listing for listing in listings if listing.state == "playing"]:
+            where = f"at {counted(len(running), 'other table')}"
+            how = f"type leave, then watch {running[0].code}"
+            session.console.tell(Line(f"A match is running {where}. To look on, {how}."))
+
+
+async def _look(session: Session) -> tuple[Listing, ...]:
+    listings = await session.client.tables()
+    session.show(replace(session.scene, listings=listings))
+    return listings
+
+
+def _list(session: Session, listings: tuple[Listing, ...]) -> None:
+    session.console.tell(Line("Tables" if listings else "No table is listed.", "strong"))
+    session.console.tell_columns(
+        [(listing.code, tabletalk.describe_listing(listing)) for listing in listings]
+    )
+
+
+def _invite(session: Session, table: TableInfo) -> None:
+    session.console.tell(Line(f"Friends sit down here with `eights join --table {table.code}`."))
+
+
+async def tables(call: Call) -> None:
+    _list(call.session, await _look(call.session))
+
+
+async def create(call: Call) -> None:
+    rules, settings = read_changes(call.argument)
+    _invite(call.session, await call.session.client.create(rules or None, **settings))
+
+
+async def join(call: Call) -> None:
+    here = call.scene.table.code if call.scene.table else ""
+    code = call.argument or here or await _only_table(call, "join")
+    await call.session.client.join(code)
+
+
+async def watch(call: Call) -> None:
+    await call.session.client.watch(call.argument or await _only_table(call, "watch"))
+
+
+async def _only_table(call: Call, verb: str) -> str:
+    listings = await _look(call.session)
+    fitting = [listing for listing in listings if listing.open or verb == "watch"]
+    if len(fitting) == 1:
+        return fitting[0].code
+    _list(call.session, listings)
+    raise Objection(f"which table? Type {verb} and its code")
+
+
+def open_codes(scene: Scene, argument: str) -> dict[str, str]:
+    return {each.code: tabletalk.describe_listing(each) for each in scene.listings if each.open}
+
+
+def all_codes(scene: Scene, argument: str) -> dict[str, str]:
+    return {each.code: tabletalk.describe_listing(each) for each in scene.listings}
+
+
+async def leave(call: Call) -> None:
+    await call.session.client.leave()
+    await tables(call)
+
+
+async def table(call: Call) -> None:
+    call.session.console.tell(*tabletalk.describe_table(call.scene, call.table))
+
+
+async def say(call: Call) -> None:
+    if not call.argument:
+        raise Objection("say what? Type say and your message")
+    await call.session.client.chat(call.argument)

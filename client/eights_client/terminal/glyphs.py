@@ -1,0 +1,33 @@
+"""Stand-ins for the symbols that an output cannot encode."""
+
+import re
+
+from eights_protocol.game.cards import SUIT_NAMES, SUIT_SYMBOLS
+
+_STAND_INS = {
+    **{symbol: suit for suit, symbol in SUIT_SYMBOLS.items()},
+    **dict(zip("╭╮╰╯─│·▸…", "++++-||>~", strict=True)),
+}
+_SUIT_WORDS = {symbol: f"{SUIT_NAMES[suit]}s" for suit, symbol in SUIT_SYMBOLS.items()}
+_LONE_SUIT = re.compile(rf"(?<![\dAJQK])([♣♦♥♠])(?: (?:{'|'.join(_SUIT_WORDS.values())}))?")
+
+
+class Glyphs:
+    """
+    >>> Glyphs("ascii").fit("8♠ names ♥")
+    '8S names hearts'
+    """
+
+    def __init__(self, encoding: str) -> None:
+        self._encoding = encoding
+        self._stand_ins = {
+            ord(symbol): stand_in
+            for symbol, stand_in in _STAND_INS.items()
+            if not symbol.encode(encoding, "ignore")
+        }
+
+    def fit(self, text: str) -> str:
+        if ord("♠") in self._stand_ins:
+            text = _LONE_SUIT.sub(lambda found: _SUIT_WORDS[found[1]], text)
+        encoded = text.translate(self._stand_ins).encode(self._encoding, "replace")
+        return encoded.decode(self._encoding)

@@ -1,0 +1,77 @@
+"""Plain lines in and out, for screen readers, pipes and scripts."""
+
+import asyncio
+import signal
+import sys
+import threading
+from contextlib import suppress
+
+from eights_client.terminal.console import Entry, Line, Quit
+from eights_client.terminal.glyphs import Glyphs
+from eights_client.terminal.scene import Scene
+from eights_client.terminal.scores import describe_scores
+
+
+class PlainConsole:
+    is_live = False
+
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._glyphs = Glyphs(sys.stdout.encoding)
+        self._scene = Scene()
+        self._entries: asyncio.Queue[Entry | None] = asyncio.Queue()
+        self._wanted = threading.Semaphore(0)  # So that endless input is not read ahead.
+
+    async def run(self) -> None:
+        interrupted = asyncio.Event()
+        # A daemon thread, since nothing portable can wait on standard input or cancel a read.
+        threading.Thread(target=self._read_lines, daemon=True).start()
+        usual = signal.signal(
+            signal.SIGINT, lambda *_: self._loop.call_soon_threadsafe(interrupted.set)
+        )
+        try:
+            await interrupted.wait()
+        finally:
+            signal.signal(signal.SIGINT, usual)
+        raise Quit
+
+    async def read(self) -> Entry | None:
+        self._wanted.release()
+        return await self._entries.get()
+
+    def show(self, scene: Scene) -> None:
+        self._scene = scene
+
+    def tell(self, *lines: Line) -> None:
+        sys.stdout.write("".join(f"{self._glyphs.fit(line.text)}\n" for line in lines))
+        sys.stdout.flush()
+
+    def tell_scores(self, scene: Scene) -> None:
+        if scene.progress:
+            self.tell(*describe_scores(scene, scene.progress))
+
+    def tell_columns(self, rows: list[tuple[str, str]]) -> None:
+        self.tell(*(Line(f"{term}: {meaning}") for term, meaning in rows))
+
+    def ring(self) -> None:
+        if sys.stdout.isatty():
+            print("\a", end="", flush=True)
+
+    def _read_lines(self) -> None:
+        # RuntimeError says that the loop has closed; OSError, that there is no input.
+        with suppress(RuntimeError):
+            with suppress(OSError):
+                self._pass_lines_on()
+            self._loop.call_soon_threadsafe(self._entries.put_nowait, None)
+
+    def _pass_lines_on(self) -> None:
+        if sys.stdin is None:
+            return
+        # A stream of its own: Python aborts at exit if a thread is still reading sys.stdin.
+        with open(
+            sys.stdin.fileno(), encoding=sys.stdin.encoding, errors="replace", closefd=False
+        ) as lines:
+            for line in lines:
+                entry = Entry(line, self._scene, self._scene)
+                self._wanted.acquire()
+                self._loop.call_soon_threadsafe(self._entries.put_nowait, entry)

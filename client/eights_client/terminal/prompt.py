@@ -1,0 +1,248 @@
+"""The console for a real terminal: talk scrolls above a live board, a prompt and a toolbar.
+
+One prompt_toolkit application runs for the whole session, so no key falls between two prompts.
+Everything printed, a bot's stray output too, is queued and written just before a repaint.
+"""
+
+import asyncio
+import io
+import re
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import redirect_stderr, redirect_stdout
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.input.typeahead import store_typeahead
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import (
+    BufferControl,
+    CompletionsMenu,
+    Dimension,
+    FormattedTextControl,
+    HSplit,
+    Layout,
+    VerticalAlign,
+    Window,
+)
+from prompt_toolkit.layout.processors import BeforeInput
+from prompt_toolkit.renderer import print_formatted_text
+from prompt_toolkit.styles import Style
+
+from eights_client.terminal.board import MARGIN, draw_board, indented
+from eights_client.terminal.commands.completion import complete
+from eights_client.terminal.console import BLANK, Entry, Line, Quit
+from eights_client.terminal.glyphs import Glyphs
+from eights_client.terminal.layout import cells, flow, pad
+from eights_client.terminal.scene import Scene
+from eights_client.terminal.sheet import draw_sheet
+from eights_client.terminal.toolbar import prompt_text, toolbar_text
+from eights_protocol.text import printable
+
+# The terminal's own colours, and no black, white or grey, so that any background suits them.
+STYLE = Style.from_dict(
+    {
+        "strong": "bold",
+        "problem": "bold ansimagenta",
+        "chat": "ansigreen",
+        "notice": "italic",
+        "red-suit": "ansired",
+        "black-suit": "ansidefault",
+        "toolbar": "reverse",
+    }
+)
+CLOCK_REFRESH = 0.5
+ESCAPE_WAIT = 0.1  # Seconds to tell Esc from the start of an arrow key.
+_CARD_OR_SUIT = re.compile(r"((?:10|[2-9AJQK])?[♣♦♥♠]|\b(?:10|[2-9AJQK])[CDHS]\b)")
+
+
+class PromptConsole:
+    is_live = True
+
+    def __init__(self) -> None:
+        self._glyphs = Glyphs(sys.stdout.encoding)
+        self._scene = self._painted = self._begun = Scene()
+        self._is_line_begun = False
+        self._unprinted: deque[Line] = deque()
+        self._entries: asyncio.Queue[Entry] = asyncio.Queue()
+        self._buffer = Buffer(
+            multiline=False,
+            completer=_SceneCompleter(lambda: self._scene, self._glyphs),
+            accept_handler=self._accept,
+            on_text_changed=self._note_first_key,
+        )
+        self._app: Application[None] = Application(
+            self._layout(),
+            style=STYLE,
+            key_bindings=self._key_bindings(),
+            erase_when_done=True,
+            refresh_interval=CLOCK_REFRESH,
+            before_render=self._before_paint,
+        )
+        self._app.ttimeoutlen = ESCAPE_WAIT
+
+    async def run(self) -> None:
+        app, stray = self._app, _StrayOutput(self._print)
+        # Keys from before the first paint are taken now, so that they count as typed blind.
+        with app.input.raw_mode():
+            store_typeahead(app.input, app.input.read_keys())
+        try:
+            with redirect_stdout(stray), redirect_stderr(stray):
+                await app.run_async(set_exception_handler=False)
+        except EOFError:
+            pass  # The terminal was closed.
+        raise Quit
+
+    async def read(self) -> Entry:
+        return await self._entries.get()
+
+    def show(self, scene: Scene) -> None:
+        self._scene = scene
+        self._app.invalidate()
+
+    def tell(self, *lines: Line) -> None:
+        self._print(*indented([self._fit(line) for line in lines], self._width))
+
+    def tell_scores(self, scene: Scene) -> None:
+        if scene.progress:
+            self.tell(BLANK, *draw_sheet(scene, scene.progress, self._width - len(MARGIN)))
+
+    def tell_columns(self, rows: list[tuple[str, str]]) -> None:
+        left = max((cells(term) for term, _ in rows), default=0) + 2
+        room = self._width - len(MARGIN) - left
+        for term, meaning in rows:
+            if room < left:
+                self.tell(Line(term, "strong"), Line(MARGIN + meaning))
+                continue
+            for index, part in enumerate(flow(meaning.split(), room)):
+                self.tell(Line(pad("" if index else term, left) + part))
+
+    def ring(self) -> None:
+        self._app.output.bell()
+
+    @property
+    def _width(self) -> int:
+        # One cell is spared, since some terminals wrap on writing the last.
+        return self._app.output.get_size().columns - 1
+
+    def _fit(self, line: Line) -> Line:
+        return Line(self._glyphs.fit(line.text), line.tone)
+
+    def _print(self, *lines: Line) -> None:
+        self._unprinted.extend(lines)
+        if self._app.is_running:
+            self._app.invalidate()
+        else:
+            self._flush()
+
+    def _flush(self) -> None:
+        lines = [self._unprinted.popleft() for _ in range(len(self._unprinted))]
+        app = self._app
+        print_formatted_text(app.output, _styled(lines), STYLE, color_depth=app.color_depth)
+
+    def _before_paint(self, app: Application[None]) -> None:
+        self._painted = self._scene
+        if self._unprinted:
+            app.renderer.erase()
+            self._flush()
+
+    def _note_first_key(self, buffer: Buffer) -> None:
+        if not self._is_line_begun:
+            self._begun = self._painted
+        self._is_line_begun = bool(buffer.text)
+
+    def _accept(self, buffer: Buffer) -> bool:
+        begun = self._begun if self._is_line_begun else self._painted
+        self._is_line_begun = False
+        # A paste may hold several lines.
+        for text in buffer.text.strip().splitlines() or [""]:
+            if text:
+                self._print(self._fit(Line(f"> {printable(text)}")))
+            self._entries.put_nowait(Entry(text, begun, self._painted))
+        return False
+
+    def _board(self) -> StyleAndTextTuples:
+        lines = draw_board(self._scene, self._width, self._app.output.get_size().rows)
+        return _styled(map(self._fit, lines))[:-1]
+
+    def _prompt(self) -> StyleAndTextTuples:
+        return [("class:strong" if self._scene.legal else "", prompt_text(self._scene))]
+
+    def _toolbar(self) -> str:
+        return self._glyphs.fit(toolbar_text(self._scene, self._width, time.monotonic()))
+
+    def _layout(self) -> Layout:
+        line = Window(
+            BufferControl(self._buffer, input_processors=[BeforeInput(self._prompt)]),
+            height=Dimension(min=1),
+            wrap_lines=True,
+            dont_extend_height=True,
+        )
+        parts = [
+            Window(FormattedTextControl(self._board), dont_extend_height=True),
+            line,
+            CompletionsMenu(max_height=6),
+            Window(FormattedTextControl(self._toolbar), height=1, style="class:toolbar"),
+        ]
+        return Layout(HSplit(parts, align=VerticalAlign.TOP), focused_element=line)
+
+    def _key_bindings(self) -> KeyBindings:
+        keys = KeyBindings()
+
+        @keys.add("enter")
+        def accept(event: KeyPressEvent) -> None:
+            self._buffer.validate_and_handle()
+
+        @keys.add("c-c")
+        @keys.add("<sigint>")
+        @keys.add("c-d", filter=Condition(lambda: not self._buffer.text))
+        def finish(event: KeyPressEvent) -> None:
+            if not event.app.is_done:
+                event.app.exit()
+
+        @keys.add("escape", eager=True, filter=Condition(lambda: bool(self._scene.picking)))
+        def cancel(event: KeyPressEvent) -> None:
+            self._buffer.text = ""
+            self._entries.put_nowait(Entry("cancel", self._painted, self._painted))
+
+        return keys
+
+
+class _SceneCompleter(Completer):
+    def __init__(self, scene: Callable[[], Scene], glyphs: Glyphs) -> None:
+        self._scene = scene
+        self._glyphs = glyphs
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        for offer in complete(self._scene(), document.text_before_cursor):
+            yield Completion(offer.text, -offer.replaces, display_meta=self._glyphs.fit(offer.note))
+
+
+class _StrayOutput(io.StringIO):
+    """Stands in for stdout and stderr, and passes whole lines on. Any thread may write."""
+
+    def __init__(self, print_lines: Callable[..., None]) -> None:
+        super().__init__()
+        self._print_lines = print_lines
+        self._unfinished = ""
+
+    def write(self, text: str) -> int:
+        *lines, self._unfinished = (self._unfinished + text).split("\n")
+        self._print_lines(*map(Line, lines))
+        return len(text)
+
+
+def _styled(lines: Iterable[Line]) -> StyleAndTextTuples:
+    fragments: StyleAndTextTuples = []
+    for text, tone in lines:
+        for index, piece in enumerate(_CARD_OR_SUIT.split(text)):
+            colour = "" if index % 2 == 0 else ",red-suit" if piece[-1] in "♦♥DH" else ",black-suit"
+            fragments.append((f"class:{tone}{colour}", piece))
+        fragments.append(("", "\n"))
+    return fragments

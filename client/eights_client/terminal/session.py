@@ -1,0 +1,220 @@
+"""Keeps the scene in step with the news, tells what happens, and makes the moves."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from msgspec import structs
+
+from eights_client.client import Client
+from eights_client.connection import Disconnected, News, Reconnected
+from eights_client.errors import BadServer, Replaced
+from eights_client.progress import Progress
+from eights_client.terminal import tabletalk
+from eights_client.terminal.console import BLANK, Console, Line, Quit
+from eights_client.terminal.narration import Narrator, match_result
+from eights_client.terminal.rulebook import rules_title
+from eights_client.terminal.scene import Scene
+from eights_client.terminal.situation import describe_hand
+from eights_client.terminal.wording import sentence
+from eights_protocol.errors import EightsError
+from eights_protocol.game.cards import DRAW, PASS, Move
+from eights_protocol.game.events import Drew, HandOver, MatchOver
+from eights_protocol.messages.replies import Chat, Error, Left, Notice, TableInfo
+from eights_protocol.text import printable
+
+
+class Session:
+    def __init__(
+        self, client: Client, console: Console, tasks: asyncio.TaskGroup, *, solo: bool
+    ) -> None:
+        self.client = client
+        self.console = console
+        self.scene = Scene(solo=solo)
+        self.rings = True
+        self._tasks = tasks
+        self._narrator = Narrator()
+        self._changed = asyncio.Event()
+        self._answered: tuple[str, int] | None = None  # The moment of the move last sent.
+        self._keeps_drawing = False
+        self._is_setting_up = solo  # How a solo table was laid is no news to its only player.
+        console.show(self.scene)
+
+    def show(self, scene: Scene) -> None:
+        self.scene = scene
+        self.console.show(scene)
+        self._changed.set()
+
+    def start(self, action: Awaitable[object]) -> asyncio.Task[None]:
+        return self._tasks.create_task(self.attempt(action))
+
+    async def attempt(self, action: Awaitable[object]) -> None:
+        """Carry out `action`, and tell the user if it is refused."""
+        try:
+            await action
+        except (Replaced, BadServer):
+            raise
+        except EightsError as error:
+            self.console.tell(Line(sentence(printable(str(error))), "problem"))
+
+    @property
+    def can_move(self) -> bool:
+        return bool(self.scene.legal) and self.scene.moment != self._answered
+
+    def move(self, move: Move, *, keep_drawing: bool = False) -> Awaitable[None]:
+        """Answer the scene now shown. From this call on, that scene takes no second move."""
+        self._answered, self._keeps_drawing = self.scene.moment, keep_drawing
+        self.show(replace(self.scene, picking=None))
+        return self._send(move, self.scene)
+
+    async def _send(self, move: Move, scene: Scene) -> None:
+        try:
+            await self.client.move(move, scene.progress.seq if scene.progress else 0)
+        except EightsError:
+            if self._answered == scene.moment:
+                self._answered, self._keeps_drawing = None, False
+                self._changed.set()
+            raise
+
+    async def catch_up(self) -> None:
+        """Wait until what the client already knows has been told."""
+        await self._until(lambda: self.scene.table is self.client.table)
+        await self._until(lambda: self.scene.progress is self.client.progress)
+
+    async def wait_for_turn(self) -> None:
+        """Wait until the user has a move to make, or no turn can come without their doing."""
+
+        def is_due() -> bool:
+            scene = self.scene
+            if scene.table is None or scene.seat is None:
+                return True
+            if scene.table.state == "waiting":
+                return scene.is_host
+            if scene.is_playing:
+                return self.can_move and scene.connected
+            return scene.progress is None or isinstance(scene.progress.history[-1], MatchOver)
+
+        await self._until(is_due)
+
+    async def _until(self, is_so: Callable[[], bool]) -> None:
+        while not is_so():
+            self._changed.clear()
+            await self._changed.wait()
+
+    def say_goodbye(self) -> None:
+        table = self.scene.table
+        if table is None or table.seat is None:
+            return
+        if not self.scene.solo:
+            kept = f"Your seat at table {table.code} is kept: the same `eights join` returns to it."
+            self.console.tell(Line(kept))
+        elif self.scene.is_playing:
+            self.console.tell(Line("The match is saved: `eights play --resume` goes on with it."))
+
+    async def follow_news(self) -> None:
+        async for news in self.client:
+            self._take(news)
+        raise Quit
+
+    def _take(self, news: News) -> None:
+        match news:
+            case Progress():
+                self._take_progress(news)
+            case TableInfo():
+                self._take_table(news)
+            case Chat():
+                self.console.tell(tabletalk.chat_line(self.scene, news))
+            case Notice() if not self._is_setting_up:
+                self.console.tell(Line(news.text, "notice"))
+            case Error():
+                self.console.tell(Line(sentence(news.message), "problem"))
+            case Left():
+                self.show(replace(self.scene, table=None, progress=None, picking=None))
+                self.console.tell(Line(sentence(news.message), "notice"))
+                if self.scene.solo:
+                    raise Quit
+                self._tell_unless_shown(Line(tabletalk.next_step(self.scene)))
+            case Disconnected():
+                self.show(replace(self.scene, connected=False))
+                lost = f"Disconnected: {printable(news.reason)}. Trying to reconnect..."
+                self.console.tell(Line(lost, "problem"))
+            case Reconnected():
+                self.show(replace(self.scene, connected=True))
+                self.console.tell(Line("Reconnected.", "notice"))
+
+    def _take_table(self, table: TableInfo) -> None:
+        was, before = self.scene, self.scene.table
+        scene = replace(was, table=table)
+        is_same_match = before and (before.code, before.match) == (table.code, table.match)
+        if not is_same_match or table.state == "waiting":
+            scene = replace(scene, progress=None, picking=None)
+        self.show(scene)
+        if self._is_setting_up:
+            return
+        if before is None or before.code != table.code:
+            role = "watch" if table.seat is None else "sit at"
+            self.console.tell(Line(f"You {role} table {table.code}.", "strong"))
+            self._tell_unless_shown(*tabletalk.describe_table(scene, table))
+        else:
+            self.console.tell(*tabletalk.table_changes(scene, before, table))
+        step = tabletalk.next_step(scene)
+        is_result_due = was.is_playing and table.state == "over"
+        if not scene.is_playing and not is_result_due and step != tabletalk.next_step(was):
+            self._tell_unless_shown(Line(step))
+
+    def _take_progress(self, progress: Progress) -> None:
+        was = self.scene
+        scene = replace(was, progress=progress)
+        has_moved = scene.moment != was.moment
+        last = progress.events[-1] if progress.events else None
+        is_same_turn = isinstance(last, Drew) and last.seat == progress.position.turn
+        if has_moved:
+            began = was.turn_began if is_same_turn and was.progress else time.monotonic()
+            scene = replace(scene, picking=None, turn_began=began)
+            self._keeps_drawing &= is_same_turn and progress.legal == (DRAW,)
+        self.show(scene)
+        if was.progress is None:
+            self._introduce_match(progress)
+        self._narrate(progress)
+        if not self.can_move:
+            return
+        if self._keeps_drawing:
+            self.start(self.move(DRAW, keep_drawing=True))
+        elif progress.legal == (PASS,) and has_moved:
+            self.start(self.move(PASS))
+        else:
+            self._tell_unless_shown(*describe_hand(scene, progress))
+            if self.rings and not (is_same_turn and was.legal):
+                self.console.ring()
+
+    def _introduce_match(self, progress: Progress) -> None:
+        self._is_setting_up = False
+        self._narrator = Narrator()
+        scene = self.scene
+        others = [side for side in scene.sides if scene.seat not in side]
+        if scene.seat is None:
+            who = " against ".join(map(scene.names, others))
+        else:
+            own = [scene.seat] if scene.partner is None else [scene.seat, scene.partner]
+            who = f"{scene.names(own)} against {scene.names(s for side in others for s in side)}"
+        self.console.tell(
+            BLANK,
+            Line(f"Crazy Eights, {rules_title(progress.table.rules)}: {who}.", "strong"),
+            Line("Type help for the commands, or rules for how to play."),
+        )
+
+    def _narrate(self, progress: Progress) -> None:
+        scene, tell = self.scene, self.console.tell
+        tell(*self._narrator.narrate(scene, progress, keeps_drawing=self._keeps_drawing))
+        if any(isinstance(event, HandOver | MatchOver) for event in progress.events):
+            self.console.tell_scores(scene)
+        if progress.events and isinstance(end := progress.events[-1], MatchOver):
+            tell(match_result(scene, end))
+            # The table's own word that the match is over may come before or after this.
+            over = replace(scene, table=structs.replace(progress.table, state="over"))
+            self._tell_unless_shown(Line(tabletalk.next_step(over)))
+
+    def _tell_unless_shown(self, *lines: Line) -> None:
+        if not self.console.is_live:
+            self.console.tell(*lines)
