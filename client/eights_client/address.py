@@ -31,6 +31,10 @@ class Address(NamedTuple):
             )
         return cls(host, int(port or DEFAULT_PORT))
 
+    def join_command(self) -> str:
+        """A line to paste. Brackets are quoted, since shells read them as a pattern."""
+        return f'eights join "{self}"' if "[" in str(self) else f"eights join {self}"
+
     def __str__(self) -> str:
         if self.port == DEFAULT_PORT:
             return self.host

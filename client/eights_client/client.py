@@ -1,5 +1,6 @@
 """The async client: everything that a player, a host or a spectator can do."""
 
+import asyncio
 import os
 from collections.abc import Mapping, Sequence
 from typing import Self, TypedDict, TypeVar, Unpack
@@ -10,7 +11,7 @@ from eights_client.address import Address
 from eights_client.connection import Connection
 from eights_client.errors import BadServer, ConnectionLost, MoveRefused
 from eights_client.link import Link
-from eights_protocol.codes import Code
+from eights_protocol.codes import Code, Refusal
 from eights_protocol.game.cards import Move
 from eights_protocol.game.record import Record
 from eights_protocol.game.rules import Rules
@@ -144,12 +145,21 @@ class Client(Connection):
 
     async def record(self) -> Record:
         """The finished hands of this table's latest match."""
-        page = _expect(RecordPage, await self.request(requests.AskRecord()))
+        page = await self._record_page(1)
         hands = page.record.hands
         while page.page < page.pages:
-            page = _expect(RecordPage, await self.request(requests.AskRecord(page.page + 1)))
+            page = await self._record_page(page.page + 1)
             hands += page.record.hands
         return structs.replace(page.record, hands=hands)
+
+    async def _record_page(self, number: int) -> RecordPage:
+        while True:
+            try:
+                return _expect(RecordPage, await self.request(requests.AskRecord(number)))
+            except Refusal as refusal:
+                if refusal.code != Code.RATE_LIMITED:
+                    raise
+            await asyncio.sleep(1)  # A very long match has more pages than one burst allows.
 
     async def _enter(self, request: requests.Request) -> TableInfo:
         return _expect(TableInfo, await self.request(request))

@@ -8,6 +8,7 @@ import asyncio
 import itertools
 import random
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -56,6 +57,7 @@ class Connection:
         self.token = welcome.token
         self.table: TableInfo | None = None
         self.progress: Progress | None = None
+        self.on_new_token: Callable[[], None] | None = None  # For whoever keeps tokens on disk.
         self._hello = hello
         self._link = link
         self._patience = patience
@@ -109,8 +111,8 @@ class Connection:
             raise self._failure or ConnectionLost("the client is closed")
         request.id = next(self._ids)
         self._link.send(request)
-        self._awaited[request.id] = answer = asyncio.get_running_loop().create_future()
-        return await answer
+        self._awaited[request.id] = asyncio.get_running_loop().create_future()
+        return await self._awaited[request.id]
 
     async def _converse(self) -> None:
         try:
@@ -186,7 +188,10 @@ class Connection:
                 self._link, welcome = await self._retry()
         except TimeoutError:
             raise ConnectionLost(f"lost {self.address}: {loss}") from None
+        is_new = welcome.token != self.token
         self.server_id, self.token = welcome.server, welcome.token
+        if is_new and self.on_new_token:
+            self.on_new_token()
         self._tell(Reconnected())
         if self.table and welcome.table is None:
             self._find_table_again(self.table)

@@ -1,18 +1,22 @@
 """Arguments that several commands share."""
 
 import argparse
+import getpass
 import os
 import re
 import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.options import nearest, option_name, read_options, read_rules
 from eights_protocol.game.rules import PRESETS, Rules
+from eights_protocol.limits import MAX_NAME_LENGTH
 
 MAX_RULE_FILE_BYTES = 64 * 1024
+SOLO_FOLDER = "solo"  # In the data folder, with a folder in it for each solo game.
 
 # What `--set` takes and TOML would refuse without quotes: `specials = On`, `target = 1,000`.
 _BARE_WORD = re.compile(r"^([^#=\n]+=[ \t]*)([A-Za-z]+|\d+,\d+)(?=[ \t]*(#|$))", re.MULTILINE)
@@ -87,6 +91,20 @@ def read_text(path: Path, max_bytes: int) -> str:
     return text
 
 
+def add_player(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--name", help="what the table calls you (default: your login name)")
+    parser.add_argument(
+        "--plain", action="store_true", help="plain lines, for a screen reader or a script"
+    )
+
+
+def login_name() -> str:
+    try:
+        return getpass.getuser()[:MAX_NAME_LENGTH]
+    except (OSError, KeyError, ImportError):
+        return "Player"
+
+
 def add_password(parser: argparse.ArgumentParser, purpose: str = "the server's password") -> None:
     parser.add_argument(
         "--password",
@@ -119,5 +137,17 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
         if not (text.strip().isdecimal() and len(text) < 30 and least <= int(text) <= most):
             raise argparse.ArgumentTypeError(f"{text!r} is not a number from {least} to {most}")
         return int(text)
+
+    return read
+
+
+def seconds(most: float) -> Callable[[str], float]:
+    """An argparse type."""
+
+    def read(text: str) -> float:
+        with suppress(ValueError):
+            if 0 <= float(text) <= most:
+                return float(text)
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds from 0 to {most}")
 
     return read

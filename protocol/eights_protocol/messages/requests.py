@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 from eights_protocol import limits
 from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
 
+BOT_LEVELS = ("random", "easy", "normal", "hard", "expert")
+
 RequestId = int | str | None
 RuleChanges = dict[str, str | int | bool | None]
 

@@ -1,0 +1,47 @@
+"""The few questions that come before the game's own prompt."""
+
+import getpass
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+from eights_protocol.errors import EightsError
+
+_Choice = TypeVar("_Choice")
+
+
+def can_ask() -> bool:
+    """Piped input belongs to the game, so only a terminal is asked."""
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def pick(question: str, choices: Sequence[_Choice], *, otherwise: str) -> _Choice:
+    """`otherwise` tells someone who cannot be asked what to do."""
+    if not can_ask():
+        raise EightsError(f"{question} There is {' and '.join(map(str, choices))}; {otherwise}")
+    numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
+    for number, choice in numbered.items():
+        print(f"  {number}  {choice}")
+    with _interruptible():
+        while (answer := input(f"{question} [1-{len(choices)}] ").strip()) not in numbered:
+            print(f"Type a number from 1 to {len(choices)}.")
+    return numbered[answer]
+
+
+def ask_password() -> str:
+    with _interruptible():
+        return getpass.getpass("Password: ")
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """asyncio's own Ctrl-C handler only cancels a task, which a blocking read never notices."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        yield
+    except EOFError:
+        raise KeyboardInterrupt from None
+    finally:
+        signal.signal(signal.SIGINT, before)

@@ -1,0 +1,110 @@
+"""Sit down at a table on a server, or go back to the seat that you have there.
+
+examples:
+  eights join
+  eights join 192.168.1.20 --table KQZT --name Ada
+"""
+
+import argparse
+import asyncio
+import sys
+from contextlib import AsyncExitStack
+
+from eights_client import terminal
+from eights_client.address import Address
+from eights_client.cli import arguments
+from eights_client.cli.asking import ask_password, can_ask
+from eights_client.cli.saved_seats import Identity, SeatFile, claim_seat_file
+from eights_client.client import Client
+from eights_client.errors import WrongPassword
+from eights_protocol.codes import Code, Refusal
+
+PASSWORD_TRIES = 3
+PATIENCE = 24 * 60 * 60  # A person can quit when they tire of waiting for the server.
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("host", nargs="?", metavar="HOST[:PORT]", help="default: look on the LAN")
+    parser.add_argument("--table", metavar="CODE", help="default: the only open one, or a new one")
+    parser.add_argument("--watch", action="store_true", help="watch the table that --table names")
+    arguments.add_player(parser)
+    arguments.add_password(parser)
+    arguments.add_data(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.watch and not args.table:
+        raise Refusal(Code.BAD_REQUEST, "--watch needs --table CODE")
+    asyncio.run(_join(args))
+    return 0
+
+
+async def _join(args: argparse.Namespace) -> None:
+    if args.host:
+        address = Address.parse(args.host)
+    else:
+        from eights_client.cli.discovery import choose_server
+
+        address = await choose_server()
+    usual_name = arguments.login_name()
+    name = args.name or usual_name
+    async with AsyncExitStack() as stack:
+        # Tokens are filed by the server's id, which only a first greeting tells.
+        client, password = await _greet(address, name, args.password)
+        stack.push_async_callback(client.close)
+        file = claim_seat_file(arguments.data_folder(args), client.server_id, args.name, usual_name)
+        stack.callback(file.release)
+        if file.identity:
+            await client.close()
+            name = file.identity.name
+            client = await _connect(address, name, password, file.identity.token)
+            stack.push_async_callback(client.close)
+        await _play(client, file, name, args)
+
+
+async def _play(client: Client, file: SeatFile, name: str, args: argparse.Namespace) -> None:
+    client.on_new_token = lambda: file.save(Identity(name, client.token))
+    client.on_new_token()
+    try:
+        if args.table:
+            await _go_to(client, args.table, watch=args.watch)
+        await terminal.run(client, plain=args.plain, solo=False)
+    finally:
+        # Without a link there is no telling whether a last request won a seat.
+        if client.connected and (client.table is None or client.table.seat is None):
+            file.forget()
+
+
+async def _go_to(client: Client, code: str, *, watch: bool) -> None:
+    if client.table:
+        if client.table.code != code.strip().upper():
+            print(f"You still have a seat at {client.table.code}. To move, type leave, then join.")
+        return
+    try:
+        await (client.watch(code) if watch else client.join(code))
+    except Refusal as refusal:
+        if watch or refusal.code not in (Code.MATCH_IN_PROGRESS, Code.TABLE_FULL):
+            raise
+        print(f"You can't sit down ({refusal}), so you are watching.")
+        await client.watch(code)
+
+
+async def _greet(address: Address, name: str, password: str | None) -> tuple[Client, str | None]:
+    for _ in range(PASSWORD_TRIES if can_ask() else 0):
+        try:
+            return await _connect(address, name, password), password
+        except WrongPassword as refusal:
+            print(f"{str(refusal).capitalize()}.", file=sys.stderr)
+            password = ask_password()
+    try:
+        return await _connect(address, name, password), password
+    except WrongPassword as refusal:
+        raise WrongPassword(refusal.code, f"{refusal}; give it with --password") from None
+
+
+async def _connect(
+    address: Address, name: str, password: str | None, token: str | None = None
+) -> Client:
+    return await Client.connect(
+        address, name=name, password=password, token=token, person=True, patience=PATIENCE
+    )

@@ -1,0 +1,67 @@
+"""The tokens that let `eights join` take up a seat again, filed by the server's lasting id.
+
+A running terminal holds a lock on its file, so a second one on this machine is a second player.
+"""
+
+import itertools
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from msgspec import Struct
+
+from eights_client.cli.asking import pick
+from eights_client.cli.private_files import make_private_folder, read_private, write_private
+
+
+class Identity(Struct):
+    name: str
+    token: str
+
+
+class SeatFile:
+    def __init__(self, path: Path) -> None:
+        """Raises Timeout if another terminal has it."""
+        self._path = path
+        self._lock = FileLock(path.with_suffix(".lock"), mode=0o600, blocking=False)
+        self._lock.acquire()
+        self.identity = read_private(path, Identity)
+
+    def __str__(self) -> str:
+        return self.identity.name if self.identity else "someone else"
+
+    def save(self, identity: Identity) -> None:
+        write_private(self._path, identity)
+
+    def forget(self) -> None:
+        self._path.unlink(missing_ok=True)
+
+    def release(self) -> None:
+        self._lock.release()
+
+
+def claim_seat_file(data: Path, server_id: str, name: str | None, usual_name: str) -> SeatFile:
+    """The file of whoever is at this terminal, which is empty for someone new."""
+    folder = make_private_folder(data, "seats", server_id)
+    saved = [file for file in map(_claim, sorted(folder.glob("*.json"))) if file and file.identity]
+    wanted = (name or usual_name).strip().casefold()
+    chosen = next((file for file in saved if str(file).strip().casefold() == wanted), None)
+    if chosen is None and name is None and len(saved) == 1:
+        chosen = saved[0]
+    elif chosen is None and name is None and saved:
+        chosen = pick("Who is playing?", [*saved, _empty(folder)], otherwise="say with --name")
+    for file in saved:
+        if file is not chosen:
+            file.release()
+    return chosen or _empty(folder)
+
+
+def _empty(folder: Path) -> SeatFile:
+    files = (_claim(folder / f"{number}.json") for number in itertools.count(1))
+    return next(file for file in files if file and file.identity is None)
+
+
+def _claim(path: Path) -> SeatFile | None:
+    try:
+        return SeatFile(path)
+    except Timeout:
+        return None

@@ -1,0 +1,105 @@
+"""One socket: its bytes go to the hall as frames, and the hall's bytes go out without waiting."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from typing import cast
+
+from eights_protocol import limits
+from eights_protocol.codes import Refusal
+from eights_protocol.framing import FrameReader
+from eights_server.hall import Hall
+
+LINGER = 2.0  # For a last error to reach a client that is still sending, or reads slowly.
+
+# For clients without heartbeats, which may be silent for ever: (option, value), where it exists.
+_KEEPALIVE = (
+    ("TCP_KEEPIDLE", 30),
+    ("TCP_KEEPALIVE", 30),
+    ("TCP_KEEPINTVL", 10),
+    ("TCP_KEEPCNT", 3),
+)
+
+
+class Connection(asyncio.Protocol):
+    __slots__ = (
+        "_frames",
+        "_hall",
+        "_has_ended",
+        "_is_writable",
+        "_session",
+        "_transport",
+        "_turn_soon",
+    )
+
+    def __init__(self, hall: Hall, turn_soon: Callable[[], None]) -> None:
+        self._hall = hall
+        self._turn_soon = turn_soon
+        self._frames = FrameReader.for_requests()
+        self._is_writable = True
+        self._has_ended = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(limits.MAX_QUEUED_BYTES)
+        # A peer that has already hung up has no name, and its socket may refuse options.
+        peer = transport.get_extra_info("peername") or ("0.0.0.0",)
+        with suppress(OSError):
+            _tune(transport.get_extra_info("socket"))
+        self._session = self._hall.door.admit(self, peer[0])
+        self._turn_soon()
+
+    def data_received(self, data: bytes) -> None:
+        session = self._session
+        if not session.is_open:
+            return
+        try:
+            for fields in self._frames.feed(data):
+                self._hall.desk.receive(session, fields)
+                if not (session.is_open and self._is_writable):
+                    break
+        except Refusal as refusal:
+            self._hall.door.turn_out(session, refusal)
+        self._turn_soon()
+
+    def eof_received(self) -> bool:
+        """Stay open until the next turn has answered what came before the end."""
+        self._has_ended = True
+        self._hall.door.hang_up(self._session)
+        self._turn_soon()
+        return self._is_writable
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._is_writable = False
+        self._hall.door.part(self._session)
+        self._turn_soon()
+
+    def pause_writing(self) -> None:
+        """The queue is past its limit. No error could get through to such a client."""
+        self._is_writable = False
+        self._transport.abort()
+
+    def write(self, data: bytes) -> None:
+        if self._is_writable and not self._transport.is_closing():
+            self._transport.write(data)
+
+    def close(self) -> None:
+        if not self._is_writable or self._transport.is_closing():
+            return
+        self._is_writable = False
+        if self._has_ended and not self._transport.get_write_buffer_size():
+            self._transport.close()
+            return
+        # Closing with input unread would reset the connection, and lose the error on its way.
+        with suppress(OSError):
+            self._transport.write_eof()
+        asyncio.get_running_loop().call_later(LINGER, self._transport.abort)
+
+
+def _tune(connection: socket.socket) -> None:
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
+    for name, value in _KEEPALIVE:
+        if hasattr(socket, name):
+            connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)

@@ -1,0 +1,141 @@
+"""The whole server short of its sockets, driven by frames and by `turn`.
+
+The one rule: what the tables did is committed before any client hears of it. If the commit
+fails, nobody hears of it, and those tables fall back to what is stored.
+"""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from random import Random, SystemRandom
+
+from eights_protocol import limits
+from eights_protocol.codes import Code, Refusal
+from eights_protocol.game.cards import shuffler
+from eights_protocol.game.rules import PRESETS, Rules
+from eights_protocol.messages.replies import Left, RecordPage
+from eights_server.desk import Desk
+from eights_server.door import SWEEP_INTERVAL, Door
+from eights_server.journal import Journal, Settings
+from eights_server.lobby import Lobby
+from eights_server.session import Post, Session
+from eights_server.storage.database import StorageError
+from eights_server.storage.store import Store
+from eights_server.table.house import House, Thinker
+
+log = logging.getLogger(__name__)
+
+STORAGE_RETRY = 3.0  # Bots resend at once, and would spin against a full disk.
+
+
+@dataclass(frozen=True)
+class Config:
+    rules: Rules = PRESETS["classic"]  # For new tables.
+    password: str | None = None
+    seed: int | None = None  # For solo play and tests. A LAN server has none.
+    max_connections: int = limits.MAX_CONNECTIONS
+
+
+class Hall:
+    def __init__(
+        self, store: Store, config: Config, clock: Callable[[], float], think: Thinker
+    ) -> None:
+        is_seeded = config.seed is not None
+        house = House(
+            clock=clock,
+            shuffle=shuffler(Random(f"cards {config.seed}") if is_seeded else SystemRandom()),
+            lots=Random(f"lots {config.seed}") if is_seeded else Random(),
+            think=think,
+            journal=Journal(store.next_id()),
+            post=Post(),
+        )
+        self.lobby = Lobby(house, store)
+        self.door = Door(
+            house, self.lobby, store.server_id, config.password, config.max_connections
+        )
+        self.desk = Desk(house, self.door, self.lobby, Settings(config.rules), self._read_record)
+        self._house = house
+        self._store = store
+        self._next_sweep = clock() + SWEEP_INTERVAL
+        self._retry_at = 0.0
+        self.lobby.load(store.table_ids())
+
+    def turn(self) -> float:
+        """Do what is due, commit, and deliver. Returns the time by which to call again."""
+        now = self._house.clock()
+        if now < self._retry_at:
+            return self._retry_at
+        if now >= self._next_sweep:
+            self._next_sweep = now + SWEEP_INTERVAL
+            self.door.sweep()
+            self.lobby.sweep()
+        if now >= self.lobby.next_alarm:
+            self.lobby.ring_alarms()
+        self._flush()
+        return min(self._next_sweep, self.lobby.next_alarm)
+
+    def close(self) -> None:
+        """Tell every client. Seats are kept for the next start."""
+        self._flush()
+        for table_id in list(self.lobby.tables):
+            self.lobby.unload(table_id)
+        stopping = Refusal(Code.SHUTTING_DOWN, "the server was stopped; your game is kept")
+        for session in list(self.door.sessions):
+            self._house.post.dismiss(session, stopping)
+            self.door.part(session)
+        self._house.post.deliver()
+
+    def _flush(self) -> bool:
+        """Returns whether all was stored."""
+        journal = self._house.journal
+        is_stored = True
+        if journal.touched:
+            try:
+                self._store.commit(journal)
+                journal.clear()
+            except StorageError as error:
+                self._fall_back(error)
+                is_stored = False
+        self._house.post.deliver()
+        return is_stored
+
+    def _read_record(self, match_id: int, page: int) -> RecordPage:
+        # The move that ended the hand may have come in the same read as this request.
+        if not self._flush():
+            raise Refusal(Code.STORAGE_FAILED, "the server cannot store games just now")
+        try:
+            return self._store.record_page(match_id, page)
+        except StorageError as error:
+            log.error("%s", error)
+            raise Refusal(Code.STORAGE_FAILED, "the server cannot read that record") from None
+
+    def _fall_back(self, error: StorageError) -> None:
+        log.error("%s; tables fall back to what is stored", error)
+        self._retry_at = self._house.clock() + STORAGE_RETRY
+        journal, post = self._house.journal, self._house.post
+        touched = sorted(journal.touched)
+        journal.clear()
+        refusal = Refusal(
+            Code.STORAGE_FAILED, f"the server cannot store the game ({error.cause}); it will retry"
+        )
+        unanswered = post.recall(refusal)
+        was_at = {session: i for i in touched for session in self.lobby.unload(i)}
+        self.lobby.load(touched)
+        for session in dict.fromkeys([*unanswered, *was_at]):
+            if session.is_open and session.key:
+                self._put_back(session, was_at.get(session, 0))
+
+    def _put_back(self, session: Session, watched_id: int) -> None:
+        owned = self.lobby.table_owned_by(session.key)
+        if session.table and owned and session.table is not owned:
+            session.table.disconnect(session)
+        if table := session.table:
+            table.show(session)
+            table.dealer.catch_up(session)
+        elif owned:
+            self.lobby.guarded(owned.id, partial(owned.resume, session))
+        elif watched := self.lobby.tables.get(watched_id):
+            self.lobby.guarded(watched.id, partial(watched.watch, session))
+        else:
+            self._house.post.send(session, Left("failed", "you are at no table"))

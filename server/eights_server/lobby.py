@@ -1,0 +1,161 @@
+"""All the tables: opening, finding, waking and restoring them, and keeping their faults apart."""
+
+import heapq
+import logging
+import secrets
+from collections.abc import Callable, Iterable
+from functools import partial
+from math import inf
+
+from eights_protocol import limits
+from eights_protocol.codes import Code, Refusal
+from eights_protocol.messages.replies import Left, Tables
+from eights_server.allowance import Guesses
+from eights_server.journal import Settings
+from eights_server.quota import Quota
+from eights_server.session import Session
+from eights_server.storage.store import Store
+from eights_server.table.house import House
+from eights_server.table.table import Table
+
+log = logging.getLogger(__name__)
+
+CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # No vowels, so no words.
+LISTED_CODE_LENGTH = 4
+PRIVATE_CODE_LENGTH = 6  # 64 million codes, against a few guesses a minute.
+
+
+class Lobby:
+    def __init__(self, house: House, store: Store) -> None:
+        self.tables: dict[int, Table] = {}
+        self._house = house
+        self._store = store
+        self._by_code: dict[str, Table] = {}
+        self._by_owner: dict[str, int] = {}
+        self._alarms: list[tuple[float, int]] = []
+        self._guesses = Guesses("table codes", house.clock)
+        self._quota = Quota(
+            "tables",
+            Code.TOO_MANY_TABLES,
+            in_all=limits.MAX_TABLES,
+            per_address=limits.MAX_TABLES_PER_ADDRESS,
+        )
+
+    @property
+    def next_alarm(self) -> float:
+        return self._alarms[0][0] if self._alarms else inf
+
+    def open_table(self, opener: Session, settings: Settings) -> Table:
+        self._quota.check(opener.address)
+        code = self._free_code(PRIVATE_CODE_LENGTH if settings.private else LISTED_CODE_LENGTH)
+        table = Table(
+            self._house, self, self._house.journal.new_id(), code, settings, opener.address
+        )
+        self._add(table)
+        log.info("%s: opened by %s", code, opener.name)
+        return table
+
+    def find(self, seeker: Session, code: str) -> Table:
+        table = self._by_code.get(code.strip().upper())
+        if table and not table.settings.private:
+            return table
+        self._guesses.check(seeker.address)
+        if table is None:
+            self._guesses.count_wrong(seeker.address)
+            raise Refusal(Code.NO_SUCH_TABLE, f"there is no table {code[:20]!r}")
+        return table
+
+    def table_owned_by(self, key: str) -> Table | None:
+        return self.tables.get(self._by_owner.get(key, 0))
+
+    def listing(self) -> Tables:
+        listed = [table for table in self.tables.values() if not table.settings.private]
+        first = heapq.nsmallest(limits.MAX_LISTED_TABLES, listed, key=_least_inviting)
+        return Tables(tuple(table.listing() for table in first), len(listed))
+
+    def ring_alarms(self) -> None:
+        """Let each table that is due take one step, so that none can hog the loop."""
+        now = self._house.clock()
+        due = []
+        while self.next_alarm <= now:
+            due.append(heapq.heappop(self._alarms))
+        for when, table_id in due:
+            if table := self.tables.get(table_id):
+                self.guarded(table_id, partial(table.pacer.wake, when))
+
+    def sweep(self) -> None:
+        self._guesses.forget_recovered()
+        for table in [table for table in self.tables.values() if table.is_missing_someone]:
+            self.guarded(table.id, table.sweep)
+
+    def load(self, table_ids: Iterable[int]) -> list[Table]:
+        """Take tables up from the store. One that fails stays there, and the others go on."""
+        loaded = []
+        for table_id in table_ids:
+            try:
+                if stored := self._store.load_table(table_id):
+                    loaded.append(Table.restore(self._house, self, table_id, *stored))
+                    self._add(loaded[-1])
+            except Exception:
+                log.exception("stored table %d cannot be taken up, and is left as it is", table_id)
+        return loaded
+
+    def unload(self, table_id: int) -> list[Session]:
+        """Drop a table from memory alone, and return who was connected to it."""
+        if table_id not in self.tables:
+            return []
+        sessions = self.tables[table_id].evict()
+        self.table_closed(table_id)
+        return sessions
+
+    def stop_faulty(self, table_id: int) -> None:
+        """For an exception handler. What was stored stays, and a restart takes it up again."""
+        code = self.tables[table_id].code if table_id in self.tables else "a closed table"
+        log.exception("%s: stopped by a fault", code)
+        for session in self.unload(table_id):
+            self._house.post.send(session, Left("failed", f"a server fault stopped table {code}"))
+
+    # The Registry that tables report to.
+
+    def wake_at(self, table_id: int, when: float) -> None:
+        heapq.heappush(self._alarms, (when, table_id))
+
+    def guarded(self, table_id: int, action: Callable[[], None]) -> None:
+        try:
+            action()
+        except Exception:
+            self.stop_faulty(table_id)
+
+    def seat_taken(self, table_id: int, owner: str) -> None:
+        self._by_owner[owner] = table_id
+
+    def seat_given_up(self, table_id: int, owner: str) -> None:
+        # A table that a fault stopped can come back naming an owner who has since sat elsewhere.
+        if self._by_owner.get(owner) == table_id:
+            del self._by_owner[owner]
+
+    def table_closed(self, table_id: int) -> None:
+        table = self.tables.pop(table_id)
+        if self._by_code.get(table.code) is table:
+            del self._by_code[table.code]
+        self._quota.release(table.opened_from)
+        for seat in table.seating.seats:
+            if seat.owner:
+                self.seat_given_up(table_id, seat.owner)
+
+    def _add(self, table: Table) -> None:
+        self.tables[table.id] = self._by_code[table.code] = table
+        self._quota.take(table.opened_from)
+        for seat in table.seating.seats:
+            if seat.owner:
+                self.seat_taken(table.id, seat.owner)
+
+    def _free_code(self, length: int) -> str:
+        while True:
+            code = "".join(secrets.choice(CODE_LETTERS) for _ in range(length))
+            if code not in self._by_code:
+                return code
+
+
+def _least_inviting(table: Table) -> tuple[bool, bool, bool]:
+    return table.paused, table.state == "playing", len(table.seating.seats) >= table.settings.seats

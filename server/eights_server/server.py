@@ -1,0 +1,99 @@
+"""The thin asyncio shell around the hall: sockets in, one timer, one turn for each loop pass."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from math import inf
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from eights_server.connection import Connection
+from eights_server.hall import Config, Hall
+from eights_server.listening import BACKLOG, listen
+from eights_server.storage.store import Store
+from eights_server.table.house import Thought
+
+if TYPE_CHECKING:
+    from eights_server.thinking import ThinkingPool
+
+
+class Server:
+    """Serves from `async with` on. Raises EightsError if the port or the data cannot be had."""
+
+    def __init__(self, data: Path, host: str | None, port: int, config: Config) -> None:
+        with ExitStack() as undo:
+            self._sockets = [undo.enter_context(listener) for listener in listen(host, port)]
+            self.store = Store(data)
+            undo.callback(self.store.close)
+            self.hall = Hall(self.store, config, time.monotonic, self._think)
+            undo.pop_all()
+        self.hosts: list[str] = [listener.getsockname()[0] for listener in self._sockets]
+        self.port: int = self._sockets[0].getsockname()[1]
+        self._listeners: list[asyncio.Server] = []
+        self._pool: ThinkingPool | None = None
+        self._thoughts: set[asyncio.Task[None]] = set()
+        self._is_turn_planned = False
+        self._timer: asyncio.TimerHandle | None = None
+        self._timer_due = inf
+
+    async def __aenter__(self) -> Self:
+        self._loop = asyncio.get_running_loop()
+        for listener in self._sockets:
+            self._listeners.append(
+                await self._loop.create_server(self._connection, sock=listener, backlog=BACKLOG)
+            )
+        self._turn_soon()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        # Not `wait_closed`: from Python 3.12 that waits for clients that may never read.
+        for listener in self._listeners:
+            listener.close()
+        self._listeners.clear()
+        if self._timer:
+            self._timer.cancel()
+        for thought in self._thoughts:
+            thought.cancel()
+        self.hall.close()
+        self.store.close()
+        if self._pool:
+            await asyncio.to_thread(self._pool.close)
+        await asyncio.sleep(0)
+
+    def _connection(self) -> Connection:
+        return Connection(self.hall, self._turn_soon)
+
+    def _turn_soon(self) -> None:
+        """The turn comes after every read of this pass, so they all share one commit."""
+        if not self._is_turn_planned:
+            self._is_turn_planned = True
+            self._loop.call_soon(self._turn)
+
+    def _turn(self) -> None:
+        self._is_turn_planned = False
+        if not self._listeners:
+            return
+        due = self.hall.turn()
+        if due < self._timer_due:
+            if self._timer:
+                self._timer.cancel()
+            self._timer_due = due
+            self._timer = self._loop.call_later(max(0, due - time.monotonic()), self._ring)
+
+    def _ring(self) -> None:
+        self._timer_due = inf
+        self._turn_soon()
+
+    def _think(self, job: Callable[[], Thought], done: Callable[[Thought | None], None]) -> None:
+        from eights_server.thinking import ThinkingPool  # Most games never need its imports.
+
+        pool = self._pool = self._pool or ThinkingPool()
+
+        async def think() -> None:
+            done(await pool.run(job))
+            self._turn_soon()
+
+        thought = self._loop.create_task(think())
+        self._thoughts.add(thought)
+        thought.add_done_callback(self._thoughts.discard)

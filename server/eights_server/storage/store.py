@@ -1,0 +1,132 @@
+"""A server's hold on its data folder: commits the journal, and gives tables back.
+
+A hand is one row from its deal on, and each move is appended to that row. That costs no more
+than a row for each move, and leaves nothing to fold up when the hand ends.
+"""
+
+import time
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from msgspec import json
+
+from eights_protocol import limits
+from eights_protocol.codes import Code, Refusal
+from eights_protocol.game.sheet import Sheet
+from eights_protocol.messages.replies import RecordPage
+from eights_server.journal import Journal, StoredMatch, StoredTable
+from eights_server.storage.archive import Archive, hand_record
+from eights_server.storage.database import FILE_NAME, StorageError, open_for_writing, storage_errors
+
+
+class FolderInUse(StorageError):
+    pass
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        self._lock = FileLock(folder / "eights.lock", mode=0o600, blocking=False)
+        with storage_errors(folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            try:
+                self._lock.acquire()
+            except Timeout:
+                raise FolderInUse(
+                    folder, "another server is using this data; stop it, or give this one --data"
+                ) from None
+        try:
+            self._database = open_for_writing(self.path)
+        except BaseException:
+            self._lock.release()
+            raise
+        self._archive = Archive(self._database, self.path)
+        self.server_id: str = self._database.execute("SELECT id FROM server").fetchone()[0]
+
+    def close(self) -> None:
+        self._database.close()
+        self._lock.release()
+
+    def next_id(self) -> int:
+        """Tables, matches and hands draw their ids from one count."""
+        highest = (f"SELECT max(id) FROM {name}" for name in ("tables", "matches", "hands"))
+        return 1 + max(int(self._database.execute(query).fetchone()[0] or 0) for query in highest)
+
+    def table_ids(self) -> list[int]:
+        return [row[0] for row in self._database.execute("SELECT id FROM tables ORDER BY id")]
+
+    def load_table(self, table_id: int) -> tuple[StoredTable, StoredMatch | None] | None:
+        row = self._database.execute(
+            "SELECT state FROM tables WHERE id = ?", (table_id,)
+        ).fetchone()
+        if row is None:
+            return None
+        table = json.decode(row[0], type=StoredTable)
+        if table.waiting or table.match_id is None:
+            return table, None
+        start, result = self._archive.match(table.match_id)
+        hand_id, number, seq, sheet, *played = self._database.execute(
+            "SELECT id, number, seq, sheet, deck, reshuffles, moves FROM hands "
+            "WHERE match_id = ? ORDER BY number DESC LIMIT 1",
+            (table.match_id,),
+        ).fetchone()
+        stopped = bool(result and result.stopped)
+        before = json.decode(sheet, type=Sheet)
+        return table, StoredMatch(
+            start, stopped, hand_id, number, seq, before, hand_record(*played)
+        )
+
+    def record_page(self, match_id: int, page: int) -> RecordPage:
+        size = limits.RECORD_PAGE_HANDS
+        pages = max(1, -(-self._archive.finished_hands(match_id) // size))
+        if page > pages:
+            raise Refusal(Code.BAD_REQUEST, f"the record's last page is {pages}")
+        record = self._archive.record(match_id, (page - 1) * size + 1, page * size)
+        return RecordPage(record, page, pages)
+
+    def commit(self, journal: Journal) -> None:
+        """Store all of the journal or, raising StorageError, none of it."""
+        with storage_errors(self.path), self._database:
+            if journal.tables or journal.hands:
+                self._write_beginnings(journal)
+            self._database.executemany(
+                "UPDATE hands SET moves = moves || ? WHERE id = ?",
+                [(move + " ", hand_id) for move, hand_id in journal.moves],
+            )
+            if journal.reshuffles or journal.finished_hands or journal.results:
+                self._write_endings(journal)
+
+    def _write_beginnings(self, journal: Journal) -> None:
+        run = self._database.execute
+        for table_id, table in journal.tables.items():
+            if table:
+                run("INSERT OR REPLACE INTO tables VALUES (?, ?)", (table_id, _text(table)))
+            else:
+                run("DELETE FROM tables WHERE id = ?", (table_id,))
+        for match_id, start in journal.matches:
+            run("INSERT INTO matches (id, start) VALUES (?, ?)", (match_id, _text(start)))
+        for *numbers, sheet, deck in journal.hands:
+            run(
+                "INSERT INTO hands (id, match_id, number, seq, sheet, deck) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                (*numbers, _text(sheet), " ".join(deck)),
+            )
+
+    def _write_endings(self, journal: Journal) -> None:
+        run = self._database.execute
+        for cards, hand_id in journal.reshuffles:
+            run(
+                "UPDATE hands SET reshuffles = reshuffles || ? WHERE id = ?",
+                (" ".join(cards) + ",", hand_id),
+            )
+        for hand_id in journal.finished_hands:
+            run("UPDATE hands SET finished = 1 WHERE id = ?", (hand_id,))
+        for result, match_id in journal.results:
+            run(
+                "UPDATE matches SET result = ?, finished_at = ? WHERE id = ?",
+                (_text(result), time.time(), match_id),
+            )
+
+
+def _text(value: object) -> str:
+    return json.encode(value).decode()

@@ -1,0 +1,28 @@
+import pytest
+
+from eights_server.hall import Config
+from eights_server.server import Server
+from tests.support.processes import Served
+
+
+@pytest.fixture(autouse=True)
+def data(tmp_path, monkeypatch):
+    """No test touches the user's own games."""
+    monkeypatch.setenv("EIGHTS_DATA", str(tmp_path / "data"))
+    monkeypatch.delenv("EIGHTS_PASSWORD", raising=False)
+    return tmp_path / "data"
+
+
+@pytest.fixture
+async def server(tmp_path):
+    """A server on this test's own event loop."""
+    async with Server(tmp_path / "server", "127.0.0.1", 0, Config()) as running:
+        running.address = f"127.0.0.1:{running.port}"
+        yield running
+
+
+@pytest.fixture
+def served(tmp_path):
+    """`eights serve` in a process of its own."""
+    with Served(tmp_path / "served") as running:
+        yield running
