@@ -23,8 +23,6 @@ async def run(client: Client, *, plain: bool, solo: bool) -> None:
             session = Session(client, console, tasks, solo=solo)
             tasks.create_task(console.run())
             tasks.create_task(session.follow_news())
-            if client.table is None:
-                await session.attempt(find_seat(session))
             await (_obey_person if _is_terminal(sys.stdin) else _obey_script)(session)
     except ExceptionGroup as ended:
         if not isinstance(cause := ended.exceptions[0], Quit):
@@ -50,6 +48,7 @@ def _is_terminal(stream: TextIO | None) -> bool:
 
 async def _obey_person(session: Session) -> None:
     """A person's line is judged by what they could see, so none waits for a later turn."""
+    await asyncio.wait([session.start(find_seat(session))], timeout=COMMAND_PATIENCE)
     while entry := await session.console.read():
         command = session.start(dispatch.obey(session, entry))
         await asyncio.wait([command], timeout=COMMAND_PATIENCE)
@@ -58,6 +57,7 @@ async def _obey_person(session: Session) -> None:
 
 async def _obey_script(session: Session) -> None:
     """A script cannot watch the screen, so each of its lines waits until it makes sense."""
+    await session.attempt(find_seat(session))
     while True:
         entry = await session.console.read()
         text = entry.text if entry else "quit"

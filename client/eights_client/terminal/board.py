@@ -1,6 +1,6 @@
 """The picture above the prompt: the pile, the players, and the hand with its raised cards."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count, zip_longest
 
 from eights_client.progress import Progress
@@ -12,23 +12,36 @@ from eights_protocol.game.cards import Card
 
 MARGIN = "  "
 BOX_PITCH = 6
-BOX_ROW_LINES = 4
 BRACKET_PITCH = 5
-LINES_BESIDE_HAND = 14  # The pile, the prompt, the toolbar, and a round of table talk.
 
 _Labelled = tuple[Card, int | None]
 
 
 def draw_board(scene: Scene, width: int, height: int) -> list[Line]:
-    if scene.progress and scene.is_playing:
-        lines = [*_pile(scene, scene.progress, width), *_hand(scene, width, height)]
-        return [BLANK, *lines, *_guidance(scene, scene.progress, width)]
-    if scene.is_playing or (scene.solo and scene.table is None):
-        return []
-    # After a match the room is left to its result.
-    is_waiting = scene.table and scene.table.state == "waiting"
-    lines = tabletalk.describe_table(scene, scene.table) if scene.table and is_waiting else []
-    return [BLANK, *indented([*lines, Line(tabletalk.next_step(scene), "strong")], width)]
+    """The fullest picture that fits in `height` lines, or else the smallest."""
+    for picture in _pictures(scene, width):
+        if len(picture) <= height:
+            break
+    return picture
+
+
+def _pictures(scene: Scene, width: int) -> Iterator[list[Line]]:
+    if scene.progress and scene.turn is not None:
+        pile, guidance = (
+            _pile(scene, scene.progress, width),
+            _guidance(scene, scene.progress, width),
+        )
+        bracketed = _hand(scene, _bracketed, (width - 1) // BRACKET_PITCH)
+        yield [BLANK, *pile, *_hand(scene, _boxed, width // BOX_PITCH), *guidance]
+        yield [BLANK, *pile, *bracketed, *guidance]
+        yield [*_pile_line(scene, scene.progress, width), *bracketed, *guidance]
+    elif scene.is_playing or (scene.solo and scene.table is None):
+        yield [BLANK]  # Between hands the room is left to the score sheet.
+    else:
+        step = indented([Line(tabletalk.next_step(scene), "strong")], width)
+        if scene.table and scene.table.state == "waiting":
+            yield [BLANK, *indented(tabletalk.describe_table(scene, scene.table), width), *step]
+        yield [BLANK, *step]
 
 
 def indented(lines: Sequence[Line], width: int) -> list[Line]:
@@ -45,10 +58,7 @@ def _pile(scene: Scene, progress: Progress, width: int) -> list[Line]:
     room = width - len(left[0])
     stock = f"Stock {progress.position.stock}"
     notes = flow(situation.pile_notes(scene, progress), room, " · ")
-    counts = [
-        f"▸{text}" if seat == scene.turn else text
-        for seat, text in situation.card_counts(scene, progress).items()
-    ]
+    counts = _counts(scene, progress)
     beside, below = [stock, *notes], []
     if cells(one_line := f"{stock}    {' · '.join(counts)}") <= room:
         beside[0] = one_line
@@ -61,23 +71,28 @@ def _pile(scene: Scene, progress: Progress, width: int) -> list[Line]:
     return [Line(line.rstrip()) for line in lines]
 
 
-def _hand(scene: Scene, width: int, height: int) -> list[Line]:
+def _pile_line(scene: Scene, progress: Progress, width: int) -> list[Line]:
+    position, notes = progress.position, situation.pile_notes(scene, progress)
+    facts = [f"Pile {position.top.label}", *notes, f"Stock {position.stock}"]
+    rows = flow(facts + _counts(scene, progress), width - len(MARGIN), " · ")
+    return [Line(MARGIN + row) for row in rows]
+
+
+def _counts(scene: Scene, progress: Progress) -> list[str]:
+    counts = situation.card_counts(scene, progress)
+    return [f"▸{text}" if seat == scene.turn else text for seat, text in counts.items()]
+
+
+def _hand(
+    scene: Scene, draw_row: Callable[[list[_Labelled]], Iterator[str]], per_row: int
+) -> list[Line]:
     numbers = count(1)
     # While a suit is asked for, a number would be taken for one of the answers.
     raised = () if scene.picking else scene.playable
     cards = [(card, next(numbers) if card in raised else None) for card in scene.hand]
-    rows = _rows(cards, width // BOX_PITCH)
-    if len(rows) <= 1 or len(rows) * BOX_ROW_LINES <= height - LINES_BESIDE_HAND:
-        lines = [line for row in rows for line in _boxed(row)]
-    else:
-        rows = _rows(cards, (width - 1) // BRACKET_PITCH)
-        lines = [line for row in rows for line in _bracketed(row)]
-    return [Line(f" {line}".rstrip()) for line in lines]
-
-
-def _rows(cards: list[_Labelled], per_row: int) -> list[list[_Labelled]]:
     per_row = max(1, per_row)
-    return [cards[first : first + per_row] for first in range(0, len(cards), per_row)]
+    rows = (cards[first : first + per_row] for first in range(0, len(cards), per_row))
+    return [Line(f" {line}".rstrip()) for row in rows for line in draw_row(row)]
 
 
 def _boxed(row: list[_Labelled]) -> Iterator[str]:

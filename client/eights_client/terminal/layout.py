@@ -1,10 +1,10 @@
 """Fits text into terminal cells, of which a character takes none, one or two."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from prompt_toolkit.utils import get_cwidth as cells
 
-__all__ = ["cells", "clip", "flow", "pad", "wrap"]
+__all__ = ["cells", "clip", "columns", "flow", "pad", "wrap"]
 
 
 def pad(text: str, width: int) -> str:
@@ -36,6 +36,17 @@ def wrap(text: str, width: int) -> list[str]:
     indent = text[: len(text) - len(text.lstrip())]
     first, *rest = flow(text.split(), width - len(indent) - 2) or [""]
     return [indent + first, *(f"{indent}  {line}" for line in rest)]
+
+
+def columns(rows: list[tuple[str, str]], width: int) -> Iterator[str]:
+    """Terms with their meanings beside them, or after them where that leaves too little room."""
+    left = max((cells(term) for term, _ in rows), default=0) + 2
+    for term, meaning in rows:
+        if width < 3 * left:
+            yield f"{term}: {meaning}"
+            continue
+        for index, part in enumerate(flow(meaning.split(), width - left)):
+            yield pad("" if index else term, left) + part
 
 
 def _head(text: str, width: int) -> str:

@@ -37,7 +37,8 @@ _SUIT = f"(?P<suit>{'|'.join(_SUIT_WORDS)})"
 _NAMED = f"(?P<named>{'|'.join(_SUIT_WORDS)})"
 _NAMING = "(?: ?[:,] ?| (?:naming )?)"
 _CARD_FORMS = [
-    re.compile(f"{_RANK}(?: of | )?{_SUIT}(?:{_NAMING}?{_NAMED})?"),
+    re.compile(f"{_RANK}(?: of | )?{_SUIT}(?:{_NAMING}{_NAMED})?"),
+    re.compile(f"(?P<rank>{WILD_RANK}){_SUIT}{_NAMED}"),  # Only "8sh": "add" is no ace.
     re.compile(f"{_SUIT}{_RANK}(?:{_NAMING}{_NAMED})?"),
     re.compile(f"{_SUIT} {_RANK}"),
 ]

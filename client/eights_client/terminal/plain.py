@@ -20,7 +20,7 @@ class PlainConsole:
         self._glyphs = Glyphs(sys.stdout.encoding)
         self._scene = Scene()
         self._entries: asyncio.Queue[Entry | None] = asyncio.Queue()
-        self._wanted = threading.Semaphore(0)  # So that endless input is not read ahead.
+        self._wanted = threading.Semaphore(0)  # So that an endless pipe is not read ahead.
 
     async def run(self) -> None:
         interrupted = asyncio.Event()
@@ -73,5 +73,6 @@ class PlainConsole:
         ) as lines:
             for line in lines:
                 entry = Entry(line, self._scene, self._scene)
-                self._wanted.acquire()
+                if not lines.isatty():
+                    self._wanted.acquire()
                 self._loop.call_soon_threadsafe(self._entries.put_nowait, entry)

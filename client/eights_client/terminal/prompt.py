@@ -34,12 +34,13 @@ from prompt_toolkit.layout import (
 from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.renderer import print_formatted_text
 from prompt_toolkit.styles import Style
+from prompt_toolkit.utils import suspend_to_background_supported
 
 from eights_client.terminal.board import MARGIN, draw_board, indented
 from eights_client.terminal.commands.completion import complete
 from eights_client.terminal.console import BLANK, Entry, Line, Quit
 from eights_client.terminal.glyphs import Glyphs
-from eights_client.terminal.layout import cells, flow, pad
+from eights_client.terminal.layout import columns
 from eights_client.terminal.scene import Scene
 from eights_client.terminal.sheet import draw_sheet
 from eights_client.terminal.toolbar import prompt_text, toolbar_text
@@ -57,6 +58,8 @@ STYLE = Style.from_dict(
         "toolbar": "reverse",
     }
 )
+PROMPT_LINES = 2  # With the toolbar.
+LINES_OF_TALK = 4  # A round at a table of four.
 CLOCK_REFRESH = 0.5
 ESCAPE_WAIT = 0.1  # Seconds to tell Esc from the start of an arrow key.
 _CARD_OR_SUIT = re.compile(r"((?:10|[2-9AJQK])?[♣♦♥♠]|\b(?:10|[2-9AJQK])[CDHS]\b)")
@@ -69,6 +72,7 @@ class PromptConsole:
         self._glyphs = Glyphs(sys.stdout.encoding)
         self._scene = self._painted = self._begun = Scene()
         self._is_line_begun = False
+        self._longest_passage = 0  # Lines told at once since the last move or command.
         self._unprinted: deque[Line] = deque()
         self._entries: asyncio.Queue[Entry] = asyncio.Queue()
         self._buffer = Buffer(
@@ -103,25 +107,22 @@ class PromptConsole:
         return await self._entries.get()
 
     def show(self, scene: Scene) -> None:
+        if scene.moment != self._scene.moment:
+            self._longest_passage = 0
         self._scene = scene
         self._app.invalidate()
 
     def tell(self, *lines: Line) -> None:
-        self._print(*indented([self._fit(line) for line in lines], self._width))
+        passage = indented([self._fit(line) for line in lines], self._width)
+        self._longest_passage = max(self._longest_passage, len(passage))
+        self._print(*passage)
 
     def tell_scores(self, scene: Scene) -> None:
         if scene.progress:
             self.tell(BLANK, *draw_sheet(scene, scene.progress, self._width - len(MARGIN)))
 
     def tell_columns(self, rows: list[tuple[str, str]]) -> None:
-        left = max((cells(term) for term, _ in rows), default=0) + 2
-        room = self._width - len(MARGIN) - left
-        for term, meaning in rows:
-            if room < left:
-                self.tell(Line(term, "strong"), Line(MARGIN + meaning))
-                continue
-            for index, part in enumerate(flow(meaning.split(), room)):
-                self.tell(Line(pad("" if index else term, left) + part))
+        self.tell(*map(Line, columns(rows, self._width - len(MARGIN))))
 
     def ring(self) -> None:
         self._app.output.bell()
@@ -159,7 +160,7 @@ class PromptConsole:
 
     def _accept(self, buffer: Buffer) -> bool:
         begun = self._begun if self._is_line_begun else self._painted
-        self._is_line_begun = False
+        self._is_line_begun, self._longest_passage = False, 0
         # A paste may hold several lines.
         for text in buffer.text.strip().splitlines() or [""]:
             if text:
@@ -168,7 +169,10 @@ class PromptConsole:
         return False
 
     def _board(self) -> StyleAndTextTuples:
-        lines = draw_board(self._scene, self._width, self._app.output.get_size().rows)
+        # The board shrinks rather than push what was just told off the screen.
+        talk = max(self._longest_passage, LINES_OF_TALK)
+        height = self._app.output.get_size().rows - PROMPT_LINES - talk
+        lines = draw_board(self._scene, self._width, height)
         return _styled(map(self._fit, lines))[:-1]
 
     def _prompt(self) -> StyleAndTextTuples:
@@ -205,6 +209,10 @@ class PromptConsole:
         def finish(event: KeyPressEvent) -> None:
             if not event.app.is_done:
                 event.app.exit()
+
+        @keys.add("c-z", filter=Condition(suspend_to_background_supported))
+        def suspend(event: KeyPressEvent) -> None:
+            event.app.suspend_to_background()
 
         @keys.add("escape", eager=True, filter=Condition(lambda: bool(self._scene.picking)))
         def cancel(event: KeyPressEvent) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from eights_client.terminal.wording import counted
 from eights_protocol.game.cards import Card
 from eights_protocol.game.options import CHOICES, spell_option
-from eights_protocol.game.rules import MIN_PLAYERS, PRESETS, Rules
+from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS, PRESETS, Rules
 
 
 def rules_title(rules: Rules) -> str:
@@ -23,7 +23,8 @@ def changed_options(before: Rules, after: Rules) -> list[str]:
 
 
 def explain_rules(rules: Rules, players: int) -> list[str]:
-    return [*_play(rules, max(players, MIN_PLAYERS)), *_scoring(rules), _ending(rules)]
+    players = PARTNER_PLAYERS if rules.partners else max(players, MIN_PLAYERS)
+    return [*_play(rules, players), *_scoring(rules), _ending(rules)]
 
 
 def _play(rules: Rules, players: int) -> Iterator[str]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from eights_client.progress import Progress
-from eights_client.terminal.wording import listed
+from eights_client.terminal.wording import listed, third_person
 from eights_protocol.game.cards import RANKS, Card, Move
+from eights_protocol.game.events import MatchOver
 from eights_protocol.messages.replies import Listing, TableInfo
 
 ORDERS: dict[str, Callable[[Card], tuple[str | int, ...]]] = {
@@ -14,6 +15,10 @@ ORDERS: dict[str, Callable[[Card], tuple[str | int, ...]]] = {
     "rank": lambda card: (RANKS.index(card.rank), card.suit),
     "dealt": lambda card: (),
 }
+
+
+def has_ended(progress: Progress) -> bool:
+    return isinstance(progress.history[-1], MatchOver)
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,7 @@ class Scene:
     progress: Progress | None = None
     order: str = "suit"
     picking: Card | None = None  # The eight that waits for its suit.
-    turn_began: float = 0  # By the monotonic clock.
+    turn_began: float | None = None  # By the monotonic clock; None if the user missed it.
 
     @property
     def seat(self) -> int | None:
@@ -39,6 +44,12 @@ class Scene:
     def is_playing(self) -> bool:
         """Whether a match is running at this table, with or without the user."""
         return self.table is not None and self.table.state == "playing"
+
+    @property
+    def awaits_result(self) -> bool:
+        """Whether a match is running, or is over by the table's word with its result to come."""
+        is_over = self.table is not None and self.table.state == "over"
+        return self.is_playing or (is_over and not (self.progress and has_ended(self.progress)))
 
     @property
     def turn(self) -> int | None:
@@ -77,7 +88,7 @@ class Scene:
     def sides(self) -> list[tuple[int, ...]]:
         """The seats that score together."""
         if self.table and self.table.rules.partners:
-            return [tuple(self.seats[0::2]), tuple(self.seats[1::2])]
+            return [tuple(self.seats[first::2]) for first in self.seats[:2]]
         return [(seat,) for seat in self.seats]
 
     @property
@@ -101,8 +112,4 @@ class Scene:
         return f"{self.names(seats)} {self.conjugate(seats, verb)}"
 
     def conjugate(self, seats: tuple[int, ...], verb: str) -> str:
-        if len(seats) > 1 or self.seat in seats:
-            return verb
-        return {"are": "is", "have": "has"}.get(verb) or verb + (
-            "es" if verb.endswith(("s", "o")) else "s"
-        )
+        return verb if len(seats) > 1 or self.seat in seats else third_person(verb)

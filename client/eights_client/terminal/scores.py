@@ -2,9 +2,8 @@
 
 from eights_client.progress import Progress
 from eights_client.terminal.console import Line
-from eights_client.terminal.scene import Scene
+from eights_client.terminal.scene import Scene, has_ended
 from eights_client.terminal.wording import game_range
-from eights_protocol.game.events import MatchOver
 
 
 def describe_scores(scene: Scene, progress: Progress) -> list[Line]:
@@ -28,7 +27,7 @@ def describe_scores(scene: Scene, progress: Progress) -> list[Line]:
 def outlook(scene: Scene, progress: Progress) -> list[Line]:
     """What is still being played for."""
     rules = progress.table.rules
-    if not _is_open(progress):
+    if has_ended(progress):
         return []
     if games := next_win(scene, progress):
         return [Line(f"Games end at {rules.target}. Your next win counts in {game_range(games)}.")]
@@ -41,10 +40,6 @@ def outlook(scene: Scene, progress: Progress) -> list[Line]:
 
 def next_win(scene: Scene, progress: Progress) -> tuple[int, ...]:
     """The Hollywood games that the user's next win would enter."""
-    if scene.seat is None or progress.table.rules.scoring != "hollywood" or not _is_open(progress):
+    if scene.seat is None or progress.table.rules.scoring != "hollywood" or has_ended(progress):
         return ()
     return progress.scores.next_win_enters(scene.seat)
-
-
-def _is_open(progress: Progress) -> bool:
-    return not isinstance(progress.history[-1], MatchOver)

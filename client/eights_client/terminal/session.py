@@ -2,10 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from dataclasses import replace
-
-from msgspec import structs
 
 from eights_client.client import Client
 from eights_client.connection import Disconnected, News, Reconnected
@@ -16,13 +14,15 @@ from eights_client.terminal.console import BLANK, Console, Line, Quit
 from eights_client.terminal.narration import Narrator, match_result
 from eights_client.terminal.rulebook import rules_title
 from eights_client.terminal.scene import Scene
-from eights_client.terminal.situation import describe_hand
+from eights_client.terminal.situation import describe_hand, own_cards
 from eights_client.terminal.wording import sentence
 from eights_protocol.errors import EightsError
 from eights_protocol.game.cards import DRAW, PASS, Move
-from eights_protocol.game.events import Drew, HandOver, MatchOver
+from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver
 from eights_protocol.messages.replies import Chat, Error, Left, Notice, TableInfo
 from eights_protocol.text import printable
+
+Action = Coroutine[object, None, None]
 
 
 class Session:
@@ -38,6 +38,8 @@ class Session:
         self._changed = asyncio.Event()
         self._answered: tuple[str, int] | None = None  # The moment of the move last sent.
         self._keeps_drawing = False
+        self._step_told = ""
+        self._is_catching_up = False  # The next update is of a turn that began a while ago.
         self._is_setting_up = solo  # How a solo table was laid is no news to its only player.
         console.show(self.scene)
 
@@ -46,10 +48,13 @@ class Session:
         self.console.show(scene)
         self._changed.set()
 
-    def start(self, action: Awaitable[object]) -> asyncio.Task[None]:
-        return self._tasks.create_task(self.attempt(action))
+    def start(self, action: Action) -> asyncio.Task[None]:
+        task = self._tasks.create_task(self.attempt(action))
+        # Quitting may cancel the task unbegun, and Python would warn of the unawaited action.
+        task.add_done_callback(lambda _: action.close())
+        return task
 
-    async def attempt(self, action: Awaitable[object]) -> None:
+    async def attempt(self, action: Action) -> None:
         """Carry out `action`, and tell the user if it is refused."""
         try:
             await action
@@ -62,7 +67,7 @@ class Session:
     def can_move(self) -> bool:
         return bool(self.scene.legal) and self.scene.moment != self._answered
 
-    def move(self, move: Move, *, keep_drawing: bool = False) -> Awaitable[None]:
+    def move(self, move: Move, *, keep_drawing: bool = False) -> Action:
         """Answer the scene now shown. From this call on, that scene takes no second move."""
         self._answered, self._keeps_drawing = self.scene.moment, keep_drawing
         self.show(replace(self.scene, picking=None))
@@ -78,7 +83,8 @@ class Session:
             raise
 
     async def catch_up(self) -> None:
-        """Wait until what the client already knows has been told."""
+        """Wait until what the client already knows has been told, and a run of draws is done."""
+        await self._until(lambda: not self._keeps_drawing)
         await self._until(lambda: self.scene.table is self.client.table)
         await self._until(lambda: self.scene.progress is self.client.progress)
 
@@ -91,9 +97,7 @@ class Session:
                 return True
             if scene.table.state == "waiting":
                 return scene.is_host
-            if scene.is_playing:
-                return self.can_move and scene.connected
-            return scene.progress is None or isinstance(scene.progress.history[-1], MatchOver)
+            return not scene.awaits_result or (self.can_move and scene.connected)
 
         await self._until(is_due)
 
@@ -115,6 +119,7 @@ class Session:
     async def follow_news(self) -> None:
         async for news in self.client:
             self._take(news)
+            self._tell_next_step()
         raise Quit
 
     def _take(self, news: News) -> None:
@@ -125,27 +130,31 @@ class Session:
                 self._take_table(news)
             case Chat():
                 self.console.tell(tabletalk.chat_line(self.scene, news))
-            case Notice() if not self._is_setting_up:
+            # A notice that comes before the table is of the user's own arrival.
+            case Notice() if self.scene.table and not self._is_setting_up:
                 self.console.tell(Line(news.text, "notice"))
             case Error():
                 self.console.tell(Line(sentence(news.message), "problem"))
             case Left():
+                self._keeps_drawing = False
                 self.show(replace(self.scene, table=None, progress=None, picking=None))
                 self.console.tell(Line(sentence(news.message), "notice"))
                 if self.scene.solo:
                     raise Quit
-                self._tell_unless_shown(Line(tabletalk.next_step(self.scene)))
             case Disconnected():
                 self.show(replace(self.scene, connected=False))
                 lost = f"Disconnected: {printable(news.reason)}. Trying to reconnect..."
                 self.console.tell(Line(lost, "problem"))
             case Reconnected():
+                self._is_catching_up = self.scene.is_playing
                 self.show(replace(self.scene, connected=True))
                 self.console.tell(Line("Reconnected.", "notice"))
 
     def _take_table(self, table: TableInfo) -> None:
-        was, before = self.scene, self.scene.table
-        scene = replace(was, table=table)
+        before = self.scene.table
+        scene = replace(self.scene, table=table)
+        if before and before.turn_clock != table.turn_clock:
+            scene = replace(scene, turn_began=time.monotonic())
         is_same_match = before and (before.code, before.match) == (table.code, table.match)
         if not is_same_match or table.state == "waiting":
             scene = replace(scene, progress=None, picking=None)
@@ -153,15 +162,12 @@ class Session:
         if self._is_setting_up:
             return
         if before is None or before.code != table.code:
+            self._is_catching_up = scene.is_playing
             role = "watch" if table.seat is None else "sit at"
             self.console.tell(Line(f"You {role} table {table.code}.", "strong"))
             self._tell_unless_shown(*tabletalk.describe_table(scene, table))
         else:
             self.console.tell(*tabletalk.table_changes(scene, before, table))
-        step = tabletalk.next_step(scene)
-        is_result_due = was.is_playing and table.state == "over"
-        if not scene.is_playing and not is_result_due and step != tabletalk.next_step(was):
-            self._tell_unless_shown(Line(step))
 
     def _take_progress(self, progress: Progress) -> None:
         was = self.scene
@@ -170,14 +176,18 @@ class Session:
         last = progress.events[-1] if progress.events else None
         is_same_turn = isinstance(last, Drew) and last.seat == progress.position.turn
         if has_moved:
-            began = was.turn_began if is_same_turn and was.progress else time.monotonic()
+            began = was.turn_began if is_same_turn else time.monotonic()
+            began = None if self._is_catching_up else began
             scene = replace(scene, picking=None, turn_began=began)
             self._keeps_drawing &= is_same_turn and progress.legal == (DRAW,)
+        self._is_catching_up = False
         self.show(scene)
         if was.progress is None:
             self._introduce_match(progress)
         self._narrate(progress)
         if not self.can_move:
+            if scene.hand and isinstance(last, Dealt):
+                self._tell_unless_shown(own_cards(scene))
             return
         if self._keeps_drawing:
             self.start(self.move(DRAW, keep_drawing=True))
@@ -211,9 +221,16 @@ class Session:
             self.console.tell_scores(scene)
         if progress.events and isinstance(end := progress.events[-1], MatchOver):
             tell(match_result(scene, end))
-            # The table's own word that the match is over may come before or after this.
-            over = replace(scene, table=structs.replace(progress.table, state="over"))
-            self._tell_unless_shown(Line(tabletalk.next_step(over)))
+
+    def _tell_next_step(self) -> None:
+        step = (
+            ""
+            if self._is_setting_up or self.scene.awaits_result
+            else tabletalk.next_step(self.scene)
+        )
+        if step and step != self._step_told:
+            self._tell_unless_shown(Line(step))
+        self._step_told = step
 
     def _tell_unless_shown(self, *lines: Line) -> None:
         if not self.console.is_live:

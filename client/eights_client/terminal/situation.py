@@ -63,6 +63,10 @@ def suit_question(scene: Scene, eight: Card) -> Line:
     return Line(f"Which suit does {eight.label} name? Type {choices}; or cancel.")
 
 
+def own_cards(scene: Scene) -> Line:
+    return Line(f"Your hand: {spread(scene.hand)}")
+
+
 def describe_hand(scene: Scene, progress: Progress) -> list[Line]:
     """All that the picture shows, for those who cannot see it."""
     position = progress.position
@@ -74,7 +78,7 @@ def describe_hand(scene: Scene, progress: Progress) -> list[Line]:
     ]
     lines = [Line(". ".join(facts) + ".")]
     if scene.hand:
-        lines.append(Line(f"Your hand: {spread(scene.hand)}"))
+        lines.append(own_cards(scene))
     if scene.playable:
         numbered = (f"[{number}] {card.label}" for number, card in enumerate(scene.playable, 1))
         lines.append(Line(f"Playable: {', '.join(numbered)}"))

@@ -57,9 +57,12 @@ def next_step(scene: Scene) -> str:
         return "Type rematch to play again, or quit."
     least = PARTNER_PLAYERS if table.rules.partners else MIN_PLAYERS
     if (missing := least - len(table.players)) > 0:
-        wait = "" if scene.solo else "Wait for friends, or "
-        add = f"{wait}type add" if wait else "Type add"
+        add = "Type add" if scene.solo else "Wait for friends, or type add"
         return f"You need {counted(missing, 'more player')}. {add} for a house bot."
+    if table.rules.partners and len(table.players) > PARTNER_PLAYERS:
+        return "Partners takes exactly four players. Type remove, or set partners off."
+    if table.rules.partners:
+        return "Seats 1 and 3 play 2 and 4. Type swap to change partners, or start to deal."
     return "Type start to deal, add for a house bot, or set to change the rules."
 
 

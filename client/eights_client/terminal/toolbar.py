@@ -66,6 +66,8 @@ def _state(scene: Scene, now: float) -> str:
     whose = "your" if scene.turn == scene.seat else f"{_short_name(scene, scene.turn)}'s"
     if not table.turn_clock or table.players[scene.turn].bot:
         return f"{whose} turn"
+    if scene.turn_began is None:
+        return f"{whose} turn, on the clock"
     left = scene.turn_began + table.turn_clock - now
     return f"{whose} turn {max(0, math.ceil(left)) if math.isfinite(left) else 0}s"
 

@@ -16,6 +16,10 @@ def counted(count: float, noun: str) -> str:
     return f"{count:.10g} {noun}{'' if count == 1 else 's'}"
 
 
+def third_person(verb: str) -> str:
+    return {"are": "is", "pass": "passes"}.get(verb, f"{verb}s")
+
+
 def sentence(text: str) -> str:
     """An error's message, with a capital and a full stop. An option keeps its spelling."""
     if "_" not in text.partition(" ")[0]:

@@ -54,7 +54,7 @@ async def _quit(call: Call) -> None:
 
 PLAY = Command(
     "play",
-    "or just the card (7h, 10d, qs) or its number; 8s h names hearts",
+    "or just 7h, 10d or a card's number; 8s h names hearts",
     playing.play,
     usage="CARD",
     needs=(seated, in_match),
@@ -69,7 +69,7 @@ COMMANDS = (
     PLAY,
     Command(
         "draw",
-        "take a card; with nothing to play, Enter draws until you can",
+        "take one card; Enter draws until you can play",
         playing.draw,
         aliases=("d",),
         needs=(seated, in_match),
@@ -182,7 +182,7 @@ COMMANDS = (
         "give a house bot's seat to a spectator",
         host.give,
         usage="BOT to WHO",
-        needs=(company, hosting),
+        needs=(company, hosting, in_match),
         arguments=host.gifts,
         is_valid=lambda scene: bool(host.gifts(scene, "")),
     ),

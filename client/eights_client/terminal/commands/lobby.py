@@ -8,12 +8,13 @@ from eights_client.terminal.commands.settings import read_changes
 from eights_client.terminal.console import Line, Objection
 from eights_client.terminal.scene import Scene
 from eights_client.terminal.session import Session
-from eights_client.terminal.wording import counted
 from eights_protocol.messages.replies import Listing, TableInfo
 
 
 async def find_seat(session: Session) -> None:
     """Sit down at the only open table, open one if there is none, or else offer the choice."""
+    if session.client.table:
+        return
     listings = await _look(session)
     open_tables = [listing for listing in listings if listing.open]
     if len(open_tables) > 1:
@@ -25,9 +26,9 @@ async def find_seat(session: Session) -> None:
     else:
         _invite(session, await session.client.create())
         if running := [listing for listing in listings if listing.state == "playing"]:
-            where = f"at {counted(len(running), 'other table')}"
+            what = "A match is" if len(running) == 1 else f"{len(running)} matches are"
             how = f"type leave, then watch {running[0].code}"
-            session.console.tell(Line(f"A match is running {where}. To look on, {how}."))
+            session.console.tell(Line(f"{what} already running. To look on, {how}."))
 
 
 async def _look(session: Session) -> tuple[Listing, ...]:

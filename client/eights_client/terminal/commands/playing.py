@@ -138,10 +138,11 @@ async def score(call: Call) -> None:
 
 async def rules(call: Call) -> None:
     table = call.table
-    call.session.console.tell(Line(f"Rules: {rules_title(table.rules)}", "strong"))
-    call.tell(*explain_rules(table.rules, len(table.players)))
+    sentences = explain_rules(table.rules, len(table.players))
     if table.turn_clock:
-        call.tell(f"After {table.turn_clock:g} seconds a house bot plays your turn for you.")
+        sentences.append(f"After {table.turn_clock:g} seconds a house bot plays your turn for you.")
+    title = Line(f"Rules: {rules_title(table.rules)}", "strong")
+    call.session.console.tell(title, *map(Line, sentences))
 
 
 async def bell(call: Call) -> None:
