@@ -54,7 +54,12 @@ def test_a_faulty_file_is_named_and_the_others_still_run(capsys):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"", "not a match record"), (b"\xff\xfe{\x00", "not UTF-8"), (b" " * 101, "larger than")],
+    [
+        (b"", "the file is empty"),
+        (b"{", "not a match record"),
+        (b"\xff\xfe{\x00", "not UTF-8"),
+        (b" " * 101, "larger than"),
+    ],
 )
 def test_a_file_that_is_no_record_is_refused_with_the_cause(content, cause, capsys, monkeypatch):
     monkeypatch.setattr("eights_client.cli.replay.MAX_RECORD_BYTES", 100)

@@ -62,6 +62,8 @@ def test_the_example_file_is_read():
         HOUSE.replace("\n", "\r\n"),
         HOUSE.replace("\n", "\r"),
         "\ufeff" + HOUSE,
+        HOUSE.replace(" ", "\xa0"),
+        HOUSE.replace('"hollywood"', "“hollywood”"),
         "preset = hollywood\nspecials = on\ntarget = 1,000",
         "# a = b\n  preset=Hollywood  # Gran's \"own\"\r\n\r\nspecials\t=\tyes \r\ntarget='1000'",
     ],
@@ -89,6 +91,7 @@ def test_the_file_and_set_are_judged_together():
     [
         ("reshufle = on", "there is no option 'reshufle' (did you mean reshuffle?)"),
         ("preset = holywood", "preset cannot be 'holywood' (did you mean hollywood?)"),
+        ("\n", "the file is empty"),
         ("target = 1,5", "target cannot be '1,5'"),
         ("target = 1\nTARGET = 2", "target is given twice"),
         ("[hollywood]\ntarget = 50", "a rule file has no sections; remove [hollywood]"),

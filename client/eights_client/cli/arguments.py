@@ -5,6 +5,7 @@ import getpass
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +20,8 @@ MAX_RULE_FILE_BYTES = 64 * 1024
 SOLO_FOLDER = "solo"  # In the data folder, with a folder in it for each solo game.
 
 # What `--set` takes and TOML would refuse without quotes: `specials = On`, `target = 1,000`.
-_BARE_WORD = re.compile(r"^([^#=\n]+=[ \t]*)([A-Za-z]+|\d+,\d+)(?=[ \t]*(#|$))", re.MULTILINE)
+# The curly quotes that some editors substitute count as none.
+_BARE_WORD = re.compile(r"(?m)^([^#=\n]+=[ \t]*)[“‘]?([A-Za-z]+|\d+,\d+)[”’]?(?=[ \t]*(#|$))")
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
@@ -65,6 +67,7 @@ def _preset_or_file(source: str) -> dict[str, object]:
 
 def read_rule_file(text: str) -> dict[str, object]:
     """The options in a file of house rules: TOML, in which a word needs no quotes."""
+    text = unicodedata.normalize("NFKC", text)  # Pasted text brings no-break spaces.
     try:
         written = tomllib.loads(_BARE_WORD.sub(r'\1"\2"', text))
     except (ValueError, RecursionError) as error:
@@ -88,6 +91,8 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise EightsError(f"{path}: not UTF-8 text; save it as UTF-8") from None
     if len(text) > max_bytes:
         raise EightsError(f"{path}: larger than the limit of {max_bytes:,} bytes")
+    if not text.strip():
+        raise EightsError(f"{path}: the file is empty")
     return text
 
 
