@@ -8,7 +8,9 @@ from random import Random
 
 from eights_protocol.game.cards import Move
 from eights_protocol.game.view import View
+from eights_server.bots.expert import choose_expert, think
 from eights_server.bots.hard import choose_hard
+from eights_server.bots.reasons import PROVED_WIN, reason_for
 from eights_server.bots.simple import choose_easy, choose_normal, choose_random
 
 _PLAYERS: dict[str, Callable[[View, Random], Move]] = {
@@ -16,7 +18,7 @@ _PLAYERS: dict[str, Callable[[View, Random], Move]] = {
     "easy": choose_easy,
     "normal": choose_normal,
     "hard": choose_hard,
-    "expert": choose_hard,
+    "expert": choose_expert,
 }
 
 LEVELS = tuple(_PLAYERS)  # Weakest first.
@@ -30,5 +32,5 @@ def choose(level: str, view: View, rng: Random) -> Move:
 
 def advise(view: View, rng: Random) -> tuple[Move, str]:
     """The strongest level's move, and a reason for it in a player's words."""
-    reason = "it is your only move" if len(view.legal) == 1 else "it leaves you best placed"
-    return choose(LEVELS[-1], view, rng), reason
+    move, wins = think(view, rng)
+    return move, PROVED_WIN if wins else reason_for(view, move)

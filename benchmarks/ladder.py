@@ -1,0 +1,76 @@
+"""Measure the house bots against each other, and print the table in docs/strength.md.
+
+    python benchmarks/ladder.py [--scale 0.1] [--seed N] [--jobs N]
+
+With four players each level takes two seats, alternately, so 50% is level there too. The exit
+status is 1 if a level is measurably worse than one below it.
+"""
+
+import argparse
+import sys
+from itertools import product
+from math import ceil
+
+from eights_protocol.game.rules import PRESETS
+from eights_server.arena import Estimate, Plan, house, run
+
+PAIRS = (
+    ("easy", "random"),
+    ("normal", "random"),
+    ("normal", "easy"),
+    ("hard", "normal"),
+    ("expert", "normal"),
+    ("expert", "hard"),
+)
+# A deckhand match is one hand and mostly luck, so it takes many; a Hollywood match is long.
+MATCHES = {"classic": 2_000, "deckhand": 8_000, "hollywood": 600}
+QUICK_LEVELS_FACTOR = 5  # Without `expert`, this many times the matches take less time.
+
+
+def measure(
+    pair: tuple[str, str], preset: str, players: int, options: argparse.Namespace
+) -> Estimate:
+    """The share of the matches that the first of `pair` wins."""
+    matches = MATCHES[preset] * (1 if "expert" in pair else QUICK_LEVELS_FACTOR)
+    plan = Plan(
+        entrants=tuple(map(house, pair)),
+        rules=PRESETS[preset],
+        matches=ceil(matches * options.scale),
+        seed=options.seed,
+        seats=players,
+    )
+    standings = run(plan, jobs=options.jobs).bots
+    for standing in standings:
+        if standing.first_failure:
+            sys.exit(standing.first_failure)
+    return standings[0].wins
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure the house bots against each other.")
+    parser.add_argument("--scale", type=float, default=1, help="times the usual matches")
+    parser.add_argument("--seed", type=int, default=8)
+    parser.add_argument("--jobs", type=int, help="processes (default: one for each core)")
+    options = parser.parse_args()
+
+    print_row("rules", "players", *(f"`{upper}` v `{lower}`" for upper, lower in PAIRS))
+    print_row(*["---"] * (2 + len(PAIRS)))
+    upsets = []
+    for preset, players in product(PRESETS, (2, 4)):
+        cells = []
+        for pair in PAIRS:
+            wins = measure(pair, preset, players, options)
+            cells.append(f"{100 * wins.value:.1f} ({100 * wins.low:.1f}–{100 * wins.high:.1f})")
+            if wins.high < 0.5:
+                upsets.append(f"{pair[0]} loses to {pair[1]} at {preset} with {players} players")
+        print_row(f"`{preset}`", str(players), *cells)
+    if upsets:
+        sys.exit("\n".join(upsets))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,128 @@
+"""Exact play for two players and an empty stock, when every unseen card is the opponent's."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from math import inf
+from random import Random
+from typing import NamedTuple
+
+from eights_protocol.game.cards import WILD_RANK, Move
+from eights_protocol.game.hand import PLAYABLE, Hand
+from eights_protocol.game.view import View
+from eights_server.bots.stakes import MOST_AT_STAKE, stakes_for
+
+STEPS = 4_000  # Moves tried on the engine for one decision. More measured no better.
+SCORING_STEPS = 10  # Valuing a result on the sheet costs about this many moves.
+WIN = 2 * MOST_AT_STAKE  # Added for a win and taken off for a loss, so that the sign tells which.
+
+
+class Solution(NamedTuple):
+    move: Move
+    wins: bool  # Whether the move is proved to win the hand against any defence.
+
+
+class _OutOfSteps(Exception):
+    pass
+
+
+def is_open(view: View) -> bool:
+    """Whether nothing is hidden from this seat, and nothing is left to chance."""
+    return len(view.counts) == 2 and not view.stock and not view.rules.reshuffle
+
+
+def solve(view: View, moves: Sequence[Move], rng: Random, steps: int = STEPS) -> Solution:
+    """The best of `moves`. If the steps run out, the first unless another is proved better."""
+    hand, search = view.sample(rng), _Search(view, steps)
+    best, assured = moves[0], -inf
+    with suppress(_OutOfSteps):
+        # Whether the hand can be won is the cheapest question and the weightiest, so it goes first.
+        for bar in (0.0, -inf):
+            while found := search.first_above(hand, [best, *moves], max(bar, assured)):
+                best, assured = found
+            if assured > bar:
+                break
+    return Solution(best, assured > 0)
+
+
+class _Search:
+    """Alpha-beta with an empty window. A value is above 0 exactly if the hand is won."""
+
+    def __init__(self, view: View, steps: int) -> None:
+        self._seat = view.seat
+        self._stakes = stakes_for(view.rules, view.scores, view.seat)
+        self._steps = steps
+        self._bounds: dict[object, tuple[float, float]] = {}
+        self._results: dict[object, float] = {}
+
+    def first_above(
+        self, hand: Hand, moves: Sequence[Move], bar: float
+    ) -> tuple[Move, float] | None:
+        for move in moves:
+            if (value := self._bound(hand, move, bar)) > bar:
+                return move, value
+        return None
+
+    def _bound(self, before: Hand, move: Move, bar: float) -> float:
+        """If `move` is worth more than `bar`, a lower bound above it; else an upper bound."""
+        hand = _copy(before)
+        self._play(hand, move)
+        while len(hand.legal) == 1:
+            self._play(hand, hand.legal[0])
+        if not hand.legal:
+            return self._result(hand)
+
+        # Passes and draws so far are left out: they change nothing where there is a choice.
+        key = (*map(tuple, hand.held), hand.pile[-1].rank, hand.suit, hand.turn, hand.debt)
+        low, high = self._bounds.get(key, (-inf, inf))
+        if low <= bar < high:
+            ours = hand.turn == self._seat
+            value = -inf if ours else inf
+            for reply in _likeliest_first(hand):
+                bound = self._bound(hand, reply, bar)
+                value = max(value, bound) if ours else min(value, bound)
+                if (value > bar) == ours:
+                    break
+            low, high = self._bounds[key] = (value, high) if value > bar else (low, value)
+        return low if low > bar else high
+
+    def _play(self, hand: Hand, move: Move) -> None:
+        self._steps -= 1
+        if self._steps < 0:
+            raise _OutOfSteps
+        hand.play(move)
+
+    def _result(self, hand: Hand) -> float:
+        key = hand.winners, hand.counts(), hand.blocked
+        if key not in self._results:
+            self._steps -= SCORING_STEPS
+            won = self._seat in hand.winners
+            self._results[key] = self._stakes.worth(*key) + (WIN if won else -WIN)
+        return self._results[key]
+
+
+def _copy(hand: Hand) -> Hand:
+    return Hand(
+        hand.rules,
+        [cards[:] for cards in hand.held],
+        hand.stock[:],
+        hand.pile[-1:],
+        hand.shuffle,
+        turn=hand.turn,
+        suit=hand.suit,
+        debt=hand.debt,
+        drawn_this_turn=hand.drawn_this_turn,
+        stuck_passes=hand.stuck_passes,
+    )
+
+
+def _likeliest_first(hand: Hand) -> list[Move]:
+    """Plain cards before eights, and of those the ones that leave the fewest answers."""
+    others = hand.held[1 - hand.turn]
+
+    def doubt(move: Move) -> tuple[bool, int]:
+        if move.card is None or move.suit is None:
+            return True, len(others)
+        answers = PLAYABLE[move.suit][move.card.rank].intersection(others)
+        return move.card.rank == WILD_RANK, len(answers)
+
+    return sorted(hand.legal, key=doubt)
