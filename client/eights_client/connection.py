@@ -15,9 +15,9 @@ from typing import Self
 from msgspec import structs
 
 from eights_client.address import Address
-from eights_client.errors import BadServer, ConnectFailed, ConnectionLost, refusal_of
+from eights_client.errors import ConnectFailed, ConnectionLost, refusal_of
 from eights_client.link import Link
-from eights_client.progress import Progress, advance, check_table
+from eights_client.progress import Progress, Tracker
 from eights_protocol.codes import Code, Refusal
 from eights_protocol.errors import EightsError
 from eights_protocol.messages import replies
@@ -55,9 +55,8 @@ class Connection:
         self.address = address
         self.server_id = welcome.server
         self.token = welcome.token
-        self.table: TableInfo | None = None
-        self.progress: Progress | None = None
         self.on_new_token: Callable[[], None] | None = None  # For whoever keeps tokens on disk.
+        self._tracker = Tracker()
         self._hello = hello
         self._link = link
         self._patience = patience
@@ -70,6 +69,16 @@ class Connection:
         self._settled.set()
         self._failure: EightsError | None = None
         self._reader = asyncio.create_task(self._converse())
+
+    @property
+    def table(self) -> TableInfo | None:
+        """The latest word of the table; it may be ahead of the news that has been read."""
+        return self._tracker.table
+
+    @property
+    def progress(self) -> Progress | None:
+        """The latest word of the match, likewise."""
+        return self._tracker.progress
 
     @property
     def connected(self) -> bool:
@@ -134,8 +143,7 @@ class Connection:
     def _take(self, reply: Reply) -> None:
         match reply:
             case replies.Update():
-                self.progress = advance(self.progress, self.table, reply)
-                self._tell(self.progress)
+                self._tell(self._tracker.take_update(reply))
             case replies.Ok() | Error() if answer := self._awaited.pop(reply.id, None):
                 self._settle(answer, reply)
             case Error() if reply.code in _FINAL_CODES:
@@ -143,24 +151,16 @@ class Connection:
             case Error() if reply.code in _PARTING_CODES:
                 raise ConnectionLost(reply.message)
             case TableInfo():
-                self._take_table(reply)
+                self._tracker.take_table(reply)
+                self._answer = reply
+                self._tell(reply)
             case Left():
-                self.table = self.progress = None
+                self._tracker.leave()
                 self._tell(reply)
             case Chat() | Notice() | Error():
                 self._tell(reply)
             case replies.Tables() | replies.Hint() | replies.RecordPage():
                 self._answer = reply
-
-    def _take_table(self, table: TableInfo) -> None:
-        check_table(table)
-        before = self.progress.table if self.progress else table
-        if (before.code, before.match) != (table.code, table.match) or table.state == "waiting":
-            self.progress = None
-        elif len(before.players) != len(table.players):
-            raise BadServer("the server changed the number of seats during a match")
-        self.table = self._answer = table
-        self._tell(table)
 
     def _settle(self, answer: asyncio.Future[Reply | None], reply: Reply) -> None:
         result, self._answer = self._answer, None

@@ -44,8 +44,32 @@ class Progress:
         )
 
 
-def advance(before: Progress | None, table: TableInfo | None, update: Update) -> Progress:
-    """Apply `update`. `before` must be of the same match, or None."""
+class Tracker:
+    """Follows `table` and `update` messages, and raises BadServer for one that makes no sense."""
+
+    def __init__(self) -> None:
+        self.table: TableInfo | None = None
+        self.progress: Progress | None = None
+
+    def take_table(self, table: TableInfo) -> None:
+        if not {table.seat, table.host} <= {None, *range(len(table.players))}:
+            raise BadServer("the server named a seat that its table does not have")
+        before = self.progress.table if self.progress else table
+        if (before.code, before.match) != (table.code, table.match) or table.state == "waiting":
+            self.progress = None
+        elif len(before.players) != len(table.players):
+            raise BadServer("the server changed the number of seats during a match")
+        self.table = table
+
+    def take_update(self, update: Update) -> Progress:
+        self.progress = _advance(self.progress, self.table, update)
+        return self.progress
+
+    def leave(self) -> None:
+        self.table = self.progress = None
+
+
+def _advance(before: Progress | None, table: TableInfo | None, update: Update) -> Progress:
     if table is None or not all(_fits(table, update)):
         raise BadServer("the server sent an update that does not fit the table")
     events = update.events
@@ -72,11 +96,6 @@ def advance(before: Progress | None, table: TableInfo | None, update: Update) ->
         drawn=update.drawn,
         legal=update.legal,
     )
-
-
-def check_table(table: TableInfo) -> None:
-    if not {table.seat, table.host} <= {None, *range(len(table.players))}:
-        raise BadServer("the server named a seat that its table does not have")
 
 
 def _fits(table: TableInfo, update: Update) -> Iterator[bool]:

@@ -28,8 +28,8 @@ class Door:
     def __init__(
         self, house: House, lobby: Lobby, server_id: str, password: str | None, capacity: int
     ) -> None:
-        self.sessions: set[Session] = set()
-        self.by_key: dict[str, Session] = {}
+        self.sessions: dict[Session, None] = {}  # An ordered set, so that a seed replays.
+        self._by_key: dict[str, Session] = {}
         self._house = house
         self._lobby = lobby
         self._server_id = server_id
@@ -51,7 +51,7 @@ class Door:
             self._house.post.dismiss(session, refusal)
         else:
             self._quota.take(address)
-            self.sessions.add(session)
+            self.sessions[session] = None
         return session
 
     def greet(self, session: Session, hello: Hello) -> None:
@@ -62,7 +62,7 @@ class Door:
         # Counted apart for a seated player, whom a guesser at the same address must not lock out.
         self._check_password(hello.password, key if table else session.address)
         name = _checked_name(hello.name)
-        if stale := self.by_key.get(key):
+        if stale := self._by_key.get(key):
             self.turn_out(stale, Refusal(Code.REPLACED, "you connected again from elsewhere"))
             table = self._lobby.table_owned_by(key)
         elif table is None:
@@ -71,7 +71,7 @@ class Door:
 
         session.key, session.name, session.person = key, name, hello.person
         session.has_heartbeat = hello.heartbeat
-        self.by_key[key] = session
+        self._by_key[key] = session
         log.info("%s connects from %s", name, session.address)
         # Not through the post: it tells of nothing unstored, and must outlive a failed commit.
         welcome = Welcome(version, token, self._server_id, table.code if table else None)
@@ -96,8 +96,8 @@ class Door:
         if not session.is_open:
             return
         session.is_open = False
-        self.sessions.remove(session)
-        self.by_key.pop(session.key, None)
+        del self.sessions[session]
+        self._by_key.pop(session.key, None)
         self._quota.release(session.address)
         if table := session.table:
             self._lobby.guarded(table.id, partial(table.disconnect, session))

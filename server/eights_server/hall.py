@@ -120,11 +120,13 @@ class Hall:
             Code.STORAGE_FAILED, f"the server cannot store the game ({error.cause}); it will retry"
         )
         unanswered = post.recall(refusal)
-        was_at = {session: i for i in touched for session in self.lobby.unload(i)}
+        tables = [self.lobby.tables[i] for i in touched if i in self.lobby.tables]
+        watched = {watcher: table.id for table in tables for watcher in table.seating.watchers}
+        evicted = [session for table in tables for session in self.lobby.unload(table.id)]
         self.lobby.load(touched)
-        for session in dict.fromkeys([*unanswered, *was_at]):
+        for session in dict.fromkeys([*unanswered, *evicted]):
             if session.is_open and session.key:
-                self._put_back(session, was_at.get(session, 0))
+                self._put_back(session, watched.get(session, 0))
 
     def _put_back(self, session: Session, watched_id: int) -> None:
         owned = self.lobby.table_owned_by(session.key)

@@ -88,17 +88,14 @@ class Lobby:
         for table in [table for table in self.tables.values() if table.is_missing_someone]:
             self.guarded(table.id, table.sweep)
 
-    def load(self, table_ids: Iterable[int]) -> list[Table]:
+    def load(self, table_ids: Iterable[int]) -> None:
         """Take tables up from the store. One that fails stays there, and the others go on."""
-        loaded = []
         for table_id in table_ids:
             try:
                 if stored := self._store.load_table(table_id):
-                    loaded.append(Table.restore(self._house, self, table_id, *stored))
-                    self._add(loaded[-1])
+                    self._add(Table.restore(self._house, self, table_id, *stored))
             except Exception:
                 log.exception("stored table %d cannot be taken up, and is left as it is", table_id)
-        return loaded
 
     def unload(self, table_id: int) -> list[Session]:
         """Drop a table from memory alone, and return who was connected to it."""

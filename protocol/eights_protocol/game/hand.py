@@ -129,8 +129,9 @@ class Hand:
         value = self.rules.points.__getitem__
         return tuple([sum(map(value, cards)) for cards in self.held])
 
-    def play(self, move: Move) -> Sequence[Card]:
+    def play(self, notation: str) -> Sequence[Card]:
         """Make a move for the seat on turn, and return the cards that it drew."""
+        move = notation if type(notation) is Move else Move(notation)
         if move not in self.legal:
             held = self.held[self.turn]
             raise IllegalMove(why_illegal(move, self.rules, self.position(), held, self.legal))

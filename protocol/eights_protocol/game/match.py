@@ -77,6 +77,8 @@ class Match:
 
     def stop(self) -> None:
         """End the match as the sheet stands. An unfinished hand is not scored."""
+        if self.over:
+            raise IllegalMove("the match is over")
         self.hand.legal = ()
         self._end(stopped=True)
 

@@ -123,6 +123,8 @@ def _check_health(database: sqlite3.Connection, path: Path) -> None:
             raise _damaged(path, verdict.splitlines()[-1])
     try:
         database.execute(_LIVE_ROWS).fetchall()
+        if not database.execute("SELECT id FROM server").fetchone():
+            raise _damaged(path, "the server's id is missing")
     except sqlite3.OperationalError as error:
         raise _damaged(path, str(error)) from error
 

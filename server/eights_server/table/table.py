@@ -197,8 +197,8 @@ class Table:
         """Called every second or so: ends grace periods, and closes a forsaken table."""
         now = self.house.clock()
         if self._unattended_since is not None:
-            is_playing = self.state == "playing"
-            timeout = limits.PAUSED_MATCH_TIMEOUT if is_playing else limits.IDLE_TABLE_TIMEOUT
+            is_awaited = self.state == "playing" and self.seating.has_owners
+            timeout = limits.PAUSED_MATCH_TIMEOUT if is_awaited else limits.IDLE_TABLE_TIMEOUT
             if now - self._unattended_since >= timeout:
                 self._close("nobody came back to it")
             return

@@ -1,0 +1,188 @@
+"""What the server benchmarks share: a real `eights serve`, and tables that speak its protocol."""
+
+import asyncio
+import random
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+import msgpack
+import psutil
+
+from eights_server.listening import connection_capacity
+
+EIGHTS = [sys.executable, "-m", "eights_client"]
+SEATS = 4
+THINK_SECONDS = 0.5  # The mean pause when paced: two moves a second at each table.
+
+_pack = msgpack.Packer().pack
+
+
+class Served(NamedTuple):
+    port: int
+    process: psutil.Process
+
+    def cpu_seconds(self) -> float:
+        times = self.process.cpu_times()
+        return times.user + times.system
+
+    def resident_mib(self) -> float:
+        return round(self.process.memory_info().rss / 2**20, 1)
+
+
+@contextmanager
+def serve(folder: Path) -> Iterator[Served]:
+    """Default settings, but on loopback. It ends by `kill -9`, and logs to a file in `folder`."""
+    connection_capacity()  # The load needs as many descriptors as the server.
+    command = [*EIGHTS, "serve", "--host", "127.0.0.1", "--port", "0", "--data", str(folder)]
+    log = folder / "log.txt"
+    with log.open("w") as output, subprocess.Popen(command, stdout=output) as process:
+        try:
+            while not (banner := re.search(r"on port (\d+)\.", log.read_text())):
+                if process.poll() is not None:
+                    raise SystemExit("the server did not start")
+                time.sleep(0.005)
+            yield Served(int(banner[1]), psutil.Process(process.pid))
+        finally:
+            process.kill()
+
+
+class Seat(asyncio.Protocol):
+    def __init__(self, table: "Table") -> None:
+        self._table = table
+        self._partial = b""
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+
+    def send(self, message: dict[str, Any]) -> None:
+        body = _pack(message)
+        self.transport.write(len(body).to_bytes(4) + body)
+
+    def data_received(self, data: bytes) -> None:
+        self._table.bytes_down += len(data)
+        data = self._partial + data
+        while len(data) >= 4 and len(data) >= (end := 4 + int.from_bytes(data[:4])):
+            self._table.take(self, msgpack.unpackb(data[4:end]))
+            data = data[end:]
+        self._partial = data
+
+
+class Table:
+    """One move in flight, which is complete when every seat has its update."""
+
+    def __init__(self) -> None:
+        self.seats: list[Seat] = []
+        self.hand_number = 0
+        self.finished_matches = 0
+        self.bytes_down = 0
+        self.bot_moves = 0
+        self._code = ""
+        self._joined = 0
+        self._turn: tuple[Seat, dict[str, Any]] | None = None
+        self._awaited_seq = self._missing = 0
+        self._changed: asyncio.Future[None] | None = None
+
+    async def open(self, port: int, rules: dict[str, Any], bots: tuple[str, ...] = ()) -> "Table":
+        connect = asyncio.get_running_loop().create_connection
+        for number in range(SEATS - len(bots)):
+            _, seat = await connect(partial(Seat, self), "127.0.0.1", port)
+            self.seats.append(seat)
+            seat.send({"type": "hello", "versions": [1], "name": f"seat {number}"})
+            if number:
+                seat.send({"type": "join", "code": self._code})
+            else:
+                seat.send({"type": "create", "rules": rules, "pace": 0})
+            while self._joined <= number:
+                await self._change()
+        for level in bots:
+            self.seats[0].send({"type": "add_bot", "level": level})
+        self.seats[0].send({"type": "start"})
+        while not self._turn:
+            await self._change()
+        return self
+
+    async def move(self) -> float:
+        """Make the first legal move, and return the seconds until all had heard of it."""
+        while not self._turn:
+            await self._change()
+        (seat, update), self._turn = self._turn, None
+        self._awaited_seq, self._missing = update["seq"] + 1, len(self.seats)
+        sent = time.perf_counter()
+        seat.send({"type": "move", "move": update["legal"][0], "seq": update["seq"]})
+        while self._missing:
+            await self._change()
+        return time.perf_counter() - sent
+
+    def take(self, seat: Seat, message: dict[str, Any]) -> None:
+        if message["type"] == "update":
+            if message["legal"]:
+                self._turn = seat, message
+            if message["seq"] == self._awaited_seq:
+                self._missing -= 1
+            elif seat is self.seats[0] and message["events"][0]["kind"] != "dealt":
+                self.bot_moves += 1
+            if seat is self.seats[0]:
+                self._follow(message["events"][-1])
+        elif message["type"] == "table" and seat is self.seats[0]:
+            self._code, self._joined = message["code"], len(message["players"])
+        elif message["type"] == "error":
+            raise SystemExit(f"the server refused: {message}")
+        if not self._missing and self._changed and not self._changed.done():
+            self._changed.set_result(None)
+
+    def _follow(self, event: dict[str, Any]) -> None:
+        if event["kind"] == "dealt":
+            self.hand_number = event["hand"]
+        elif event["kind"] == "match_over":
+            self.finished_matches += 1
+            self.seats[0].send({"type": "start"})
+
+    def _change(self) -> asyncio.Future[None]:
+        self._changed = asyncio.get_running_loop().create_future()
+        return self._changed
+
+
+async def play_for(
+    served: Served, tables: list[Table], seconds: float, think: float = 0
+) -> dict[str, float]:
+    """Play at every table, pausing up to twice `think` before each move, and return the figures."""
+
+    async def play(table: Table) -> None:
+        while True:
+            if think:
+                await asyncio.sleep(min(2 * think * random.random(), end - time.monotonic()))
+            if time.monotonic() >= end - 0.002:
+                return
+            latencies.append(await table.move())
+
+    latencies: list[float] = []
+    cpu, received, start = served.cpu_seconds(), sum(t.bytes_down for t in tables), time.monotonic()
+    end = start + seconds
+    await asyncio.wait_for(asyncio.gather(*map(play, tables)), seconds + 30)
+    cpu, wall, moves = served.cpu_seconds() - cpu, time.monotonic() - start, len(latencies)
+    latencies.sort()
+    return {
+        "moves": moves,
+        "moves_per_cpu_s": round(moves / max(cpu, 0.01)),
+        "moves_per_s": round(moves / wall),
+        "server_cores": round(cpu / wall, 2),
+        "p50_ms": round(1000 * latencies[moves // 2], 2),
+        "p99_ms": round(1000 * latencies[int(moves * 0.99)], 2),
+        "bytes_down": round((sum(t.bytes_down for t in tables) - received) / moves),
+    }
+
+
+def run(benchmark: Any) -> Any:
+    """Run a coroutine on uvloop where there is one, so that the load keeps up with the server."""
+    if sys.platform == "win32":
+        return asyncio.run(benchmark)
+    import uvloop
+
+    return uvloop.run(benchmark)

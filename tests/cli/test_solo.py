@@ -1,0 +1,72 @@
+import re
+
+import psutil
+import pytest
+
+from eights_client import Client
+from eights_client.errors import WrongPassword
+from tests.support.processes import EIGHTS, Running, eights
+
+SOLO = ("play", "--seed", 1, "--pace", 0)
+
+
+def last_hand(output):
+    return re.findall(r"Your hand: .*", output)[-1]
+
+
+def test_a_seed_gives_the_same_game():
+    first, second = (eights(*SOLO, typed="1\nhand\n").stdout for _ in range(2))
+    assert "You play" in first
+    assert first == second
+
+
+def test_resume_goes_on_after_a_kill():
+    with Running([*EIGHTS, *SOLO]) as before:
+        before.type("1")
+        before.expect(r"(?s)You play.*Your turn")
+    assert last_hand(eights("play", "--resume").stdout) == last_hand(before.output)
+
+
+def test_resume_seats_the_users_own_bot_again_from_another_folder(tmp_path):
+    bot = "def choose(view):\n    print('pondering')\n    return view.legal[0]\n"
+    (tmp_path / "mine.py").write_text(bot)
+    eights(*SOLO, "--bots", "mine.py", "--set", "free_draw=on", cwd=tmp_path)
+    assert "pondering" in eights("play", "--resume", typed="1\nhand\n").stdout
+
+
+def test_a_bot_that_raises_is_shown_to_its_author_and_the_table_plays_on(tmp_path):
+    (tmp_path / "broken.py").write_text("def choose(view):\n    return 1 / 0\n")
+    result = eights(*SOLO, "--bots", tmp_path / "broken.py", typed="1\nhand\n")
+    assert "ZeroDivisionError" in result.stderr
+    assert "broken (bot)" in result.stdout
+
+
+def test_a_finished_match_is_not_resumed():
+    eights(*SOLO, typed="stop\nyes\n")
+    result = eights("play", "--resume")
+    assert (result.returncode, "no solo match" in result.stderr) == (1, True)
+
+
+async def test_the_embedded_server_admits_nobody_else():
+    with Running([*EIGHTS, *SOLO]) as solo:
+        solo.expect("Your turn")
+        sockets = psutil.Process(solo.process.pid).net_connections()
+        [listening] = [socket.laddr for socket in sockets if socket.status == psutil.CONN_LISTEN]
+        assert listening.ip == "127.0.0.1"
+        with pytest.raises(WrongPassword):
+            await Client.connect(f"127.0.0.1:{listening.port}", name="Eve")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--bots", "hrad"], "did you mean hard"),
+        (["--bots", "easy", "--set", "partners=on"], "exactly four"),
+        (["--name", "x" * 99], "32 characters"),
+        (["--resume", "--seed", "1"], "leave those out"),
+    ],
+)
+def test_a_game_that_cannot_start_says_why_and_leaves_nothing(data, arguments, cause):
+    result = eights(*arguments)
+    assert (result.returncode, cause in result.stderr) == (1, True)
+    assert not list(data.glob("solo/*"))

@@ -1,0 +1,108 @@
+from contextlib import suppress
+
+import msgpack
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from eights_protocol import limits
+from eights_protocol.codec import decode_reply, decode_request, encode, own_update, shared_update
+from eights_protocol.codes import Refusal
+from eights_protocol.framing import FrameReader, frame
+from eights_protocol.game.cards import DRAW, Card
+from eights_protocol.game.events import Passed
+from eights_protocol.game.position import Position
+from eights_protocol.messages.replies import Chat, Update
+from tests.support.rig import packed
+
+MESSAGES = [{"type": "ping"}, {"type": "chat", "text": "é" * 200}, {"type": "leave", "id": 7}]
+STREAM = b"".join(packed(**message) for message in MESSAGES)
+POSITION = Position(Card("7C"), "C", 0, (1, 2), 30, 0, 1)
+
+
+def read(data):
+    return list(FrameReader.for_requests().feed(data))
+
+
+def nested(depth):
+    return [nested(depth - 1)] if depth else 0
+
+
+def test_several_frames_in_one_read():
+    assert read(STREAM) == MESSAGES
+
+
+def test_frames_split_at_any_byte():
+    for cut in range(len(STREAM)):
+        reader = FrameReader.for_requests()
+        assert [*reader.feed(STREAM[:cut]), *reader.feed(STREAM[cut:])] == MESSAGES
+
+
+def test_frames_fed_a_byte_at_a_time():
+    reader = FrameReader.for_requests()
+    assert [m for byte in STREAM for m in reader.feed(bytes([byte]))] == MESSAGES
+
+
+def test_an_oversized_frame_is_refused_from_its_header_alone():
+    with pytest.raises(Refusal) as refused:
+        read((limits.MAX_REQUEST_BYTES + 1).to_bytes(4))
+    assert refused.value.code == "frame_too_large"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        b"",
+        b"\xc1",
+        msgpack.packb([1]),
+        msgpack.packb({"type": 1}),
+        msgpack.packb({1: 2}),
+        msgpack.packb({"type": "ping"}) + b"\x00",
+        b"\x81\xa4type\xa1\xff",
+        b"\xdc\xff\xff" * 1000,
+        b"\x91" * 4000,
+        msgpack.packb({"type": "ping", "x": nested(limits.MAX_NESTING)}),
+        b"\x82\xa4type\xa4ping\xa1t\xc7\x0c\xff" + b"\xff" * 12,
+    ],
+    ids=lambda body: body[:12].hex(),
+)
+def test_a_malformed_frame_is_refused(body):
+    with pytest.raises(Refusal) as refused:
+        read(frame(body))
+    assert refused.value.code == "bad_frame"
+
+
+def test_nesting_up_to_the_limit_is_read():
+    assert read(packed(type="ping", x=nested(limits.MAX_NESTING - 1)))
+
+
+def test_an_update_packed_in_two_parts_is_the_typed_update():
+    hand = (Card("8H"),)
+    data = frame(shared_update(3, [Passed(1)], POSITION) + own_update(hand, hand, [DRAW]))
+    assert data == encode(Update(3, (Passed(1),), POSITION, hand, hand, (DRAW,)))
+
+
+def test_a_client_ignores_unknown_types_events_and_fields():
+    [fields] = read(encode(Update(3, (Passed(1),), POSITION, (), (), ())))
+    fields["events"].insert(0, {"kind": "sneezed"})
+    assert decode_reply(fields | {"mood": "good"}).events == (Passed(1),)
+    assert decode_reply({"type": "weather"}) is None
+
+
+@pytest.mark.parametrize("text", ["\x1b[2J", "a\n", "\u202eb", "\x9b"])
+def test_a_client_refuses_text_that_could_act_on_its_terminal(text):
+    with pytest.raises(Refusal):
+        decode_reply(read(encode(Chat("Eve", 0, text)))[0])
+
+
+@settings(derandomize=True)
+@given(st.sampled_from([STREAM, encode(Update(3, (Passed(1),), POSITION, (), (), ()))]), st.data())
+def test_mangled_bytes_are_read_or_refused_and_nothing_else(original, data):
+    mangled = bytearray(original)
+    for index in data.draw(st.lists(st.integers(0, len(original) - 1), max_size=4)):
+        mangled[index] = data.draw(st.integers(0, 255))
+    for decode in (decode_request, decode_reply):
+        with suppress(Refusal):
+            for fields in read(bytes(mangled)):
+                message = decode(fields)
+                assert message is None or decode(read(encode(message))[0]) == message

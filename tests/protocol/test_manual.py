@@ -1,0 +1,67 @@
+"""docs/protocol.md and docs/hosting.md stay in step with the code."""
+
+import re
+from pathlib import Path
+from typing import get_args
+
+import pytest
+from msgspec import structs
+
+from eights_protocol import limits
+from eights_protocol.codes import Code
+from eights_protocol.game.events import Event
+from eights_protocol.game.position import Position
+from eights_protocol.game.sheet import Game, Sheet
+from eights_protocol.messages import replies, requests
+
+DOCS = Path(__file__).parents[2] / "docs"
+PROTOCOL = (DOCS / "protocol.md").read_text(encoding="utf-8")
+SECTIONS = dict(re.findall(r"^##+ (.+)\n((?:(?!#).*\n)*)", PROTOCOL, re.MULTILINE))
+
+
+def tag(kind):
+    return kind.__struct_config__.tag
+
+
+TYPES = {
+    **{f"→ `{tag(kind)}`": kind for kind in requests.REQUESTS},
+    **{f"← `{tag(kind)}`": kind for kind in replies.REPLIES},
+    **{f"Event `{tag(kind)}`": kind for kind in get_args(Event)},
+    **{kind.__name__: kind for kind in (Position, Sheet, Game, replies.Player, replies.Listing)},
+}
+
+
+def first_column(section):
+    """Each name in it, and whether it is marked as optional."""
+    cells = re.findall(r"^\| (`.+?) \|", section, re.MULTILINE)
+    return {name: bool(mark) for name, mark in re.findall(r"`(\w+)`(\??)", " ".join(cells))}
+
+
+def test_the_manual_has_a_section_for_each_type_and_no_other():
+    assert set(re.findall(r"^### (.+)", PROTOCOL, re.MULTILINE)) == set(TYPES)
+
+
+@pytest.mark.parametrize(("heading", "kind"), TYPES.items())
+def test_a_section_lists_exactly_the_fields_of_its_type(heading, kind):
+    documented = first_column(SECTIONS[heading])
+    if issubclass(kind, requests.Request):
+        fields = [field for field in structs.fields(kind) if field.name != "id"]
+        assert documented == {field.name: not field.required for field in fields}
+    else:
+        assert set(documented) == set(kind.__struct_fields__)
+
+
+def test_every_error_code_is_documented():
+    assert set(first_column(SECTIONS["Error codes"])) == set(Code)
+
+
+def test_the_hosting_page_gives_every_limit_with_its_value():
+    page = (DOCS / "hosting.md").read_text(encoding="utf-8")
+    units = {"KiB": 2**10, "MiB": 2**20, "minutes": 60, "days": 24 * 60 * 60}
+    rows = re.findall(r"^\| `([A-Z_]+)` \| ([\d,]+) ?(\w*)", page, re.MULTILINE)
+    documented = {name: int(n.replace(",", "")) * units.get(unit, 1) for name, n, unit in rows}
+    assert documented == {
+        name: value
+        for name, value in vars(limits).items()
+        if name.isupper() and not name.startswith(("DEFAULT_", "SERVICE_"))
+    }

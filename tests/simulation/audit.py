@@ -1,0 +1,101 @@
+"""Compares every update that anyone received with what the database ends up holding."""
+
+import re
+import sqlite3
+from contextlib import closing
+from typing import NamedTuple
+
+from msgspec import json
+
+from eights_protocol.game.cards import Move
+from eights_protocol.game.events import Dealt, HandOver, MatchOver, Played
+from eights_protocol.game.match import Match
+from eights_protocol.game.replay import RecordedShuffles
+from eights_server.journal import MatchResult, MatchStart
+from eights_server.storage.archive import hand_record
+
+CARD = re.compile(r"'([A2-9TJQK][CDHS])(?::[CDHS])?'")
+
+
+class Sighting(NamedTuple):
+    name: str
+    progress: object
+    message: dict
+
+
+class Truth(NamedTuple):
+    events: tuple
+    position: object
+    held: list
+    legal: tuple
+
+
+def audit(path, sightings):
+    truths = dict(stored_truths(path))
+    holders = {}
+    for name, progress, message in sightings:
+        table = progress.table
+        truth = truths.get((table.code, progress.seq))
+        assert truth, f"{name} saw update {progress.seq}, which is not stored"
+        assert (progress.history, progress.position) == (truth.events, truth.position)
+
+        seat = table.seat
+        assert progress.hand == (() if seat is None else truth.held[seat])
+        is_on_turn = seat is not None and seat == truth.position.turn
+        assert progress.legal == (truth.legal if is_on_turn else ())
+        if seat is not None:
+            assert table.players[seat].name.startswith(name)
+            hand = (table.code, table.match, progress.hand_number, seat)
+            assert holders.setdefault(hand, name) == name, "two people saw one hand"
+        assert set(CARD.findall(str(message))) <= {*progress.hand, *shown(truth.events)}
+
+
+def shown(events):
+    for event in events:
+        if isinstance(event, Dealt):
+            yield event.starter
+        elif isinstance(event, Played):
+            yield event.card
+        elif isinstance(event, HandOver):
+            yield from (card for hand in event.hands for card in hand)
+
+
+def stored_truths(path):
+    """Replays each match from its first hand, which the server's own recovery does not do."""
+    with closing(sqlite3.connect(path)) as database:
+        for match_id, start, result in database.execute("SELECT id, start, result FROM matches"):
+            assert result, "a match was never finished"
+            hands = database.execute(
+                "SELECT seq, deck, reshuffles, moves FROM hands WHERE match_id = ? ORDER BY number",
+                (match_id,),
+            ).fetchall()
+            yield from replayed(
+                json.decode(start, type=MatchStart), json.decode(result, type=MatchResult), hands
+            )
+
+
+def replayed(start, result, hands):
+    shuffles, match = RecordedShuffles(), None
+
+    def truth():
+        hand = match.hand
+        held = [tuple(cards) for cards in hand.held]
+        return (start.code, seq), Truth(tuple(hand.events), hand.position(), held, hand.legal)
+
+    for seq, *columns in hands:
+        record = hand_record(*columns)
+        shuffles.waiting.extend([record.deck, *record.reshuffles])
+        if match:
+            match.deal()
+        else:
+            match = Match(start.rules, len(start.players), start.dealer, shuffles)
+        yield truth()
+        for move in record.moves:
+            match.play(Move(move))
+            seq += 1
+            yield truth()
+    if result.stopped:
+        match.stop()
+        seq += 1
+        yield truth()
+    assert match.hand.events[-1] == MatchOver(result.winners, result.stopped, match.sheet)

@@ -1,0 +1,17 @@
+"""Small steps with the client library."""
+
+
+async def next_news(client, kind, wanted=lambda _: True):
+    async for news in client:
+        if isinstance(news, kind) and wanted(news):
+            return news
+    raise AssertionError(f"the news ended without {kind}")
+
+
+async def play_out(client):
+    """Make the first legal move until the match is over."""
+    async for news in client:
+        if news is client.progress and news.legal:
+            await client.move(news.legal[0], news.seq)
+        if client.table.state == "over":
+            return

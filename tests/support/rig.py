@@ -1,0 +1,184 @@
+"""The real hall and store on a fake clock, with clients that speak raw maps in memory."""
+
+import itertools
+
+import msgpack
+
+from eights_protocol.framing import FrameReader, frame
+from eights_server.hall import Config, Hall
+from eights_server.storage.store import Store
+
+
+def packed(**fields):
+    return frame(msgpack.packb(fields))
+
+
+class Rig:
+    def __init__(self, folder, **config):
+        self.folder = folder
+        self.config = Config(**{"seed": 1, **config})
+        self.now = 1000.0
+        self.peers = []
+        self._start()
+
+    def _start(self):
+        self.thoughts = []
+        self.store = Store(self.folder)
+        self.hall = Hall(self.store, self.config, lambda: self.now, self._think)
+        self.due = self.now
+
+    def _think(self, job, done):
+        self.thoughts.append((job, done))
+
+    def finish_thoughts(self):
+        thoughts, self.thoughts = self.thoughts, []
+        for job, done in thoughts:
+            done(job())
+        self.turn()
+
+    def turn(self):
+        self.due = self.hall.turn()
+
+    def advance(self, seconds):
+        """Let time pass, calling the hall whenever it asked to be."""
+        end = self.now + seconds
+        while self.due <= end:
+            self.now = max(self.now, self.due)
+            self.turn()
+        self.now = end
+
+    def leap(self, seconds):
+        self.now += seconds
+        self.turn()
+
+    def crash(self):
+        """Lose all that is not committed, and start again."""
+        self.store.close()
+        for peer in self.peers:
+            peer.is_closed = True
+        self.peers = []
+        self._start()
+
+    def set_disk_full(self, is_full):
+        self.store._database.execute(f"PRAGMA query_only = {is_full}")
+
+    def open(self, address="192.0.2.1"):
+        peer = Peer(self, address)
+        self.turn()
+        return peer
+
+    def connect(self, name, address="192.0.2.1", **hello):
+        peer = self.open(address)
+        peer.send("hello", **{"versions": [1], "name": name, **hello})
+        return peer
+
+    def gather(self, *names, bots=(), start=True, **settings):
+        """A table of people, the first its host."""
+        host, *guests = peers = [self.connect(name, person=True) for name in names]
+        host.do("create", **{"pace": 0, **settings})
+        for guest in guests:
+            guest.do("join", code=host.table["code"])
+        for level in bots:
+            host.do("add_bot", level=level)
+        if start:
+            host.do("start")
+        return peers
+
+    def play(self, peers, until=None, moves=100_000):
+        """Everyone makes their first legal move, by default to the end of the match."""
+        until = until or (lambda: peers[0].table["state"] == "over")
+        for _ in range(moves):
+            if until():
+                return
+            if mover := on_turn(peers):
+                mover.move()
+            elif self.thoughts:
+                self.finish_thoughts()
+            else:
+                self.leap(max(0, self.due - self.now))
+
+
+def on_turn(peers):
+    return next((p for p in peers if not p.is_closed and p.update and p.update["legal"]), None)
+
+
+class Peer:
+    def __init__(self, rig, address):
+        self.rig = rig
+        self.inbox = []
+        self.is_closed = False
+        self.token = self.table = self.update = None
+        self._frames = FrameReader.for_replies()
+        self._ids = itertools.count(1)
+        self.session = rig.hall.door.admit(self, address)
+        rig.peers.append(self)
+
+    def write(self, data):
+        if not self.is_closed:
+            for message in self._frames.feed(data):
+                self.take(message)
+
+    def take(self, message):
+        self.inbox.append(message)
+        match message["type"]:
+            case "welcome":
+                self.token = message["token"]
+            case "table":
+                self.table = message
+            case "update":
+                self.update = message
+            case "left":
+                self.table = self.update = None
+
+    def close(self):
+        self.is_closed = True
+
+    def drop(self):
+        self.is_closed = True
+        self.rig.hall.door.part(self.session)
+        self.rig.turn()
+
+    def queue(self, kind, **fields):
+        """A request whose batch is not yet committed."""
+        if self.session.is_open:
+            self.rig.hall.desk.receive(self.session, {"type": kind, **fields})
+
+    def send(self, kind, **fields):
+        self.queue(kind, **fields)
+        self.rig.turn()
+
+    def ask(self, kind, **fields):
+        """The one `ok` or `error` that answers a request."""
+        request = next(self._ids)
+        self.send(kind, id=request, **fields)
+        [answer] = [message for message in self.inbox if message.get("id") == request]
+        return answer
+
+    def do(self, kind, **fields):
+        answer = self.ask(kind, **fields)
+        assert answer["type"] == "ok", answer
+
+    def refusal(self, kind, **fields):
+        return self.ask(kind, **fields).get("code")
+
+    def move(self):
+        self.send("move", move=self.update["legal"][0], seq=self.update["seq"])
+
+    def got(self, kind):
+        return [message for message in self.inbox if message["type"] == kind]
+
+    def events(self, kind=None):
+        every = [event for update in self.got("update") for event in update["events"]]
+        return [event for event in every if kind in (None, event["kind"])]
+
+    @property
+    def names(self):
+        return [player["name"] for player in self.table["players"]]
+
+    @property
+    def error(self):
+        return self.got("error")[-1]["code"]
+
+    @property
+    def is_host(self):
+        return self.table["host"] == self.table["seat"] is not None

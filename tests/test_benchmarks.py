@@ -1,0 +1,27 @@
+"""Each benchmark runs, briefly. Their figures are not judged here."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("command", "figure"),
+    [
+        ("load.py --tables 4 --seconds 0.5", "saturated"),
+        ("endless.py --tables 2 --hand 10 --span 3", "from_hand_10_us"),
+        ("neighbours.py --tables 2 --seconds 2", "p99_ms"),
+        ("restart.py --tables 100 --finished 100", "runs"),
+        ("engine.py --seconds 0.05", "moves_per_s"),
+        ("startup.py --runs 1", "ratio"),
+    ],
+)
+def test_a_benchmark_runs(command, figure):
+    output = subprocess.check_output([sys.executable, *command.split()], cwd=BENCHMARKS)
+    assert figure in json.loads(output)
