@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from eights_client.progress import advance
+from eights_client.progress import Tracker
 from eights_client.terminal.commands.dispatch import obey
 from eights_client.terminal.console import Entry
 from eights_client.terminal.scene import Scene
@@ -47,6 +47,8 @@ class Game:
         )
         self.match.hand.events.append(dealt)
         self.progress = None
+        self._tracker = Tracker()
+        self._tracker.take_table(self.table)
         self._update()
 
     def play(self, move):
@@ -62,7 +64,7 @@ class Game:
         events = view.history[len(before.history) if before else 0 :]
         seq = before.seq + 1 if before else 1
         update = Update(seq, events, view.position, view.hand, tuple(drawn), view.legal)
-        self.progress = advance(before, self.table, update)
+        self.progress = self._tracker.take_update(update)
         return self.progress
 
 

@@ -53,6 +53,6 @@ def test_a_line_plays_only_a_card_that_it_names_or_numbers_and_is_answered_safel
             choice = read_card(argument)
             if choice is None or choice.card != move[:2]:
                 number = argument.replace(":", " ").replace(",", " ").split()[0]
-                assert scene.playable[int(number.replace("²", "2")) - 1] == move[:2]
+                assert scene.playable[int(number) - 1] == move[:2]
 
     asyncio.run(enter())

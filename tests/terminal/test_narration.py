@@ -1,12 +1,13 @@
+from dataclasses import replace
+
 import pytest
 from msgspec import structs
 
-from eights_client.progress import advance
 from eights_client.terminal.glyphs import Glyphs
 from eights_client.terminal.narration import Narrator
 from eights_client.terminal.rulebook import explain_rules
 from eights_protocol.game.options import read_rules
-from eights_protocol.messages.replies import Chat, Update
+from eights_protocol.messages.replies import Chat
 from tests.terminal.stage import Game, staged, table_of
 
 
@@ -71,8 +72,7 @@ def test_a_blocked_tie_goes_to_nobody():
 def test_a_hand_caught_up_at_once_is_told_as_it_happened():
     game = Game("5H 6H 7C", "9H 9D 9C")
     live = talk(game, "5H", "9H", "6H")
-    now = game.progress
-    whole = advance(None, game.table, Update(9, now.history, now.position, now.hand, (), ()))
+    whole = replace(game.progress, events=game.progress.history)
     lines = Narrator().narrate(game.scene(), whole, keeps_drawing=False)
     assert [line.text for line in lines[2:]] == live
 

@@ -2,15 +2,18 @@ import asyncio
 import re
 import shutil
 import signal
+from pathlib import Path
 
 import pytest
 
 from eights_client import Client
+from eights_client.terminal.commands.catalog import COMMANDS
 from tests.support.processes import Served
 from tests.terminal.screen import Terminal
 
-SOLO = ("--seed", 1, "--pace", 0)  # Deals J♣ 6♦ Q♦ K♦ 10♥, to be played on 3♦.
-EIGHT_IN_HAND = ("--seed", 1, "--pace", 0, "--bots", "easy", "--set", "hand_size=20")
+SOLO = ("--seed", 4, "--pace", 0)  # The user leads onto 4♥ from 2♣ 4♣ A♦ K♥ 8♠.
+ASKS_FOR_A_MOVE = r"(Type a card|Enter draws|Play a 2).*\nyour turn>|\nsuit>"
+MANUAL = Path(__file__).parents[2] / "docs" / "playing.md"
 
 
 def join(served, name, *arguments, **options):
@@ -21,7 +24,8 @@ def join(served, name, *arguments, **options):
 
 def play_to_the_end(*terminals):
     def on_turn():
-        return next((each for each in terminals if each.prompt in ("your turn>", "suit>")), None)
+        painted = (each for each in terminals if not each.screen.cursor.hidden)
+        return next((each for each in painted if re.search(ASKS_FOR_A_MOVE, each.text)), None)
 
     def is_over():
         return all("match over" in each.text for each in terminals)
@@ -35,26 +39,34 @@ def take_turn(terminal):
     seen = len(terminal.raw)
     must_draw = "Enter draws" in terminal.text
     terminal.type("h" if terminal.prompt == "suit>" else "" if must_draw else "1")
-    answer = re.compile(rb"You (play|draw)|Which suit|as you typed|began typing|not yours")
+    answer = re.compile(rb"You (play|draw)|Which suit")
     terminal.until(lambda: answer.search(terminal.raw, seen) and not terminal.screen.cursor.hidden)
 
 
 def test_a_solo_hand_is_drawn_completed_played_recalled_and_left_with_ctrl_c():
     with Terminal(*SOLO) as terminal:
-        terminal.expect(r" │ J♣│ ╰───╯ ╰───╯ ╰───╯ │10♥│\n ╰───╯   1     2     3   ╰───╯")
+        terminal.expect(r" │ 2♣│ ╰───╯ │ A♦│ ╰───╯ ╰───╯\n ╰───╯   1   ╰───╯   2     3")
         terminal.expect("classic · hand 1 · your turn · You 0 · Tab completes")
         assert "red" in terminal.colours
         assert b"\a" in terminal.raw
         terminal.press("k\t")
-        terminal.expect_prompt("your turn> kd")
+        terminal.expect_prompt("your turn> kh")
         terminal.type("")
-        terminal.expect("You play K♦\n  West ")
+        terminal.expect("You play K♥\n  West ")
         terminal.press("\x1b[A")
-        terminal.expect_prompt("your turn> kd")
+        terminal.expect_prompt("your turn> kh")
         terminal.press("\x03")
         assert terminal.status() == 0
         assert "eights play --resume" in terminal.text
         assert terminal.echoes
+
+
+def test_the_manual_shows_a_true_screen_and_every_command():
+    manual = MANUAL.read_text(encoding="utf-8")
+    assert [each.name for each in COMMANDS if f"| `{each.name}" not in manual] == []
+    with Terminal(*SOLO) as terminal:
+        terminal.expect("You 0 · Tab completes")
+        assert f"```{terminal.text.rstrip()}\n```" in manual
 
 
 def test_a_number_typed_before_the_hand_is_shown_plays_nothing():
@@ -66,18 +78,17 @@ def test_a_number_typed_before_the_hand_is_shown_plays_nothing():
 
 
 def test_the_picker_is_cancelled_with_escape_at_forty_columns_without_colour_or_symbols():
-    with Terminal(*EIGHT_IN_HAND, columns=40, NO_COLOR="1", PYTHONIOENCODING="ascii") as terminal:
-        eight = terminal.expect(r"\[(8[CDHS])\]")[1]
-        terminal.expect_prompt("your turn>")
-        terminal.type(eight)
+    with Terminal(*SOLO, columns=40, NO_COLOR="1", PYTHONIOENCODING="ascii") as terminal:
+        terminal.expect(r"\| 8S\|")
+        terminal.type("3")
         terminal.expect_prompt("suit>")
-        terminal.expect(r"h hearts \(\d+ held\)")
+        terminal.expect(r"h hearts \(1 held\)")
         terminal.press("\x1b")
-        terminal.expect(f"You keep {eight}")
-        terminal.type(eight)
+        terminal.expect("You keep 8S")
+        terminal.type("8s")
         terminal.expect_prompt("suit>")
         terminal.type("h")
-        terminal.expect(f"You play {eight} and name hearts")
+        terminal.expect("You play 8S and name hearts")
         assert terminal.colours == {"default"}
         assert terminal.raw.isascii()
         terminal.press("\x04")
@@ -160,15 +171,17 @@ def test_a_replaced_client_says_so_and_restores_the_terminal(served, data, tmp_p
 def test_a_bots_prints_land_above_the_prompt(tmp_path):
     bot = tmp_path / "talker.py"
     bot.write_text("def choose(view):\n    print('thinking')\n    return view.legal[0]\n")
-    with Terminal(*SOLO, "--bots", f"normal,{bot},normal") as terminal:
+    with Terminal(*SOLO, "--bots", f"{bot},normal,normal") as terminal:
+        terminal.expect_prompt("your turn>")
+        terminal.type("kh")
         terminal.expect(r"(?s)^thinking$.*Pile.*your turn>")
 
 
 def test_plain_on_a_terminal_draws_nothing_and_ends_on_ctrl_c():
     with Terminal(*SOLO, "--plain") as terminal:
-        terminal.expect(r"Playable: \[1\] 6♦")
+        terminal.expect(r"Playable: \[1\] 4♣")
         terminal.type("1")
-        terminal.expect("You play 6♦")
+        terminal.expect("You play 4♣")
         terminal.press("\x03")
         assert terminal.status() == 0
         assert b"\x1b" not in terminal.raw

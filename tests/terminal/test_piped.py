@@ -3,14 +3,14 @@ import os
 from eights_client import Client
 from tests.support.processes import EIGHTS, Running, eights
 
-SOLO = ("--seed", 1, "--pace", 0)
+SOLO = ("--seed", 4, "--pace", 0)  # The user leads onto 4♥ from 2♣ 4♣ A♦ K♥ 8♠.
 
 
 def test_piped_commands_are_taken_in_order_and_the_end_of_input_quits():
-    first, second = (eights(*SOLO, typed="hint\nqd\nscore\n") for _ in range(2))
+    first, second = (eights(*SOLO, typed="hint\nkh\nscore\n") for _ in range(2))
     assert (first.returncode, first.stderr) == (0, "")
     assert first.stdout == second.stdout
-    marks = ["Hand 1", "Your turn", "Hint: ", "You play Q♦", "East ", "Your turn", "Score: You 0"]
+    marks = ["Hand 1", "Your turn", "Hint: ", "You play K♥", "East ", "Your turn", "Score: You 0"]
     rest = first.stdout
     for mark in marks:
         _, found, rest = rest.partition(mark)
@@ -22,7 +22,7 @@ def test_piped_commands_are_taken_in_order_and_the_end_of_input_quits():
 def test_plain_lines_need_neither_symbols_nor_prompt_toolkit():
     settings = {"PYTHONIOENCODING": "ascii", "PYTHONPROFILEIMPORTTIME": "1"}
     played = eights(*SOLO, env=os.environ | settings)
-    assert "Your hand: JC 6D QD KD 10H" in played.stdout
+    assert "Your hand: 2C 4C AD KH 8S" in played.stdout
     assert "eights_client.terminal.plain" in played.stderr
     assert "prompt_toolkit" not in played.stderr
 

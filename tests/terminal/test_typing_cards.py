@@ -47,6 +47,8 @@ async def test_a_bare_number_is_the_label_even_when_a_card_has_that_rank():
         ("draw", "You can't draw while you can play"),
         ("draw 2", "Type draw with nothing after it."),
         ("pass", "You can't pass while you can play"),
+        ("²", "There is no command or card '²'"),
+        ("add", "A match is running"),
         ("scroe", "(did you mean score?)"),
     ],
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from eights_client.progress import Progress
 from eights_client.terminal.console import BLANK, Line
-from eights_client.terminal.scene import Scene
+from eights_client.terminal.scene import ORDERS, Scene
 from eights_client.terminal.wording import counted, game_range, listed, spread
 from eights_protocol.game.cards import PASS, SUIT_SYMBOLS, WILD_RANK, Card
 from eights_protocol.game.events import (
@@ -109,8 +109,11 @@ def match_result(scene: Scene, event: MatchOver) -> Line:
     stopped = "The match was stopped. " if event.stopped else ""
     if len([side for side in scene.sides if set(side) & set(event.winners)]) > 1:
         return Line(f"{stopped}{scene.does(event.winners, 'share')} the match.", "strong")
+    games = event.scores.games_won
+    most_games = tuple(seat for seat, won in enumerate(games) if won == max(games))
+    how = " on points" if any(games) and most_games != event.winners else ""
     mark = "!" if scene.seat in event.winners else "."
-    return Line(f"{stopped}{scene.does(event.winners, 'win')} the match{mark}", "strong")
+    return Line(f"{stopped}{scene.does(event.winners, 'win')} the match{how}{mark}", "strong")
 
 
 def _hand_result(scene: Scene, progress: Progress, event: HandOver) -> Iterator[Line]:
@@ -120,7 +123,8 @@ def _hand_result(scene: Scene, progress: Progress, event: HandOver) -> Iterator[
     yield Line(_headline(scene, progress, event, before), "strong")
     for seat, cards in enumerate(event.hands):
         if cards:
-            yield Line(f"  {scene.name(seat)} had {spread(cards)} = {event.counts[seat]}")
+            shown = spread(sorted(cards, key=ORDERS[scene.order]))
+            yield Line(f"  {scene.name(seat)} had {shown} = {event.counts[seat]}")
     if progress.table.rules.scoring == "hollywood":
         were_running = {game.number for game in before.running}
         for game in event.scores.games:

@@ -4,7 +4,6 @@ Whatever could mean two things raises an Objection that asks; nothing is guessed
 """
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
 from eights_client.terminal.console import Entry, Objection
@@ -25,6 +24,8 @@ _SUIT_WORDS: dict[str, Suit] = {
     for suit, hollow in zip(SUITS, "♧♢♡♤", strict=True)
     for word in (f"{SUIT_NAMES[suit]}s", SUIT_NAMES[suit], suit.lower(), SUIT_SYMBOLS[suit], hollow)
 }
+# Not NFKC, which would make a number of "²", the key beside 1 on a French keyboard.
+_PLAIN = {ord("！") + n: chr(ord("!") + n) for n in range(94)} | {0xFE0F: ""}
 _SPOKEN_RANKS = "ace two three four five six seven eight nine ten jack queen king"
 _RANK_WORDS = {
     **dict(zip(_SPOKEN_RANKS.split(), RANKS, strict=True)),
@@ -32,17 +33,18 @@ _RANK_WORDS = {
     "10": "T",
 }
 
+# Left for `re` to compile at first use, which keeps that out of the start-up time.
 _RANK = f"(?P<rank>{'|'.join(_RANK_WORDS)})"
 _SUIT = f"(?P<suit>{'|'.join(_SUIT_WORDS)})"
 _NAMED = f"(?P<named>{'|'.join(_SUIT_WORDS)})"
 _NAMING = "(?: ?[:,] ?| (?:naming )?)"
 _CARD_FORMS = [
-    re.compile(f"{_RANK}(?: of | )?{_SUIT}(?:{_NAMING}{_NAMED})?"),
-    re.compile(f"(?P<rank>{WILD_RANK}){_SUIT}{_NAMED}"),  # Only "8sh": "add" is no ace.
-    re.compile(f"{_SUIT}{_RANK}(?:{_NAMING}{_NAMED})?"),
-    re.compile(f"{_SUIT} {_RANK}"),
+    f"{_RANK}(?: of | )?{_SUIT}(?:{_NAMING}{_NAMED})?",
+    f"(?P<rank>{WILD_RANK}){_SUIT}{_NAMED}",  # Only "8sh": "add" is no ace.
+    f"{_SUIT}{_RANK}(?:{_NAMING}{_NAMED})?",
+    f"{_SUIT} {_RANK}",
 ]
-_NUMBER_FORM = re.compile(f"(?P<number>[0-9]{{1,9}})(?:{_NAMING}{_NAMED})?")
+_NUMBER_FORM = f"(?P<number>[0-9]{{1,9}})(?:{_NAMING}{_NAMED})?"
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,7 @@ class Choice:
 
 def tidy(text: str) -> str:
     """Lower case, with full-width letters narrowed and emoji suits made plain."""
-    text = unicodedata.normalize("NFKC", text).replace("\N{VARIATION SELECTOR-16}", "")
-    return " ".join(text.lower().split())
+    return " ".join(text.translate(_PLAIN).lower().split())
 
 
 def read_suit(text: str) -> Suit | None:
@@ -63,7 +64,7 @@ def read_suit(text: str) -> Suit | None:
 
 def read_card(text: str) -> Choice | None:
     for form in _CARD_FORMS:
-        if found := form.fullmatch(tidy(text)):
+        if found := re.fullmatch(form, tidy(text)):
             card = Card(_RANK_WORDS[found["rank"]] + _SUIT_WORDS[found["suit"]])
             return Choice(card, _SUIT_WORDS.get(found.groupdict().get("named") or ""))
     return None
@@ -73,14 +74,14 @@ def is_about_a_card(text: str) -> bool:
     """Whether `text` is a card, a card's number, or half of a card."""
     text = tidy(text)
     is_half = text in _RANK_WORDS or text in _SUIT_WORDS
-    return is_half or bool(_NUMBER_FORM.fullmatch(text) or read_card(text))
+    return is_half or bool(re.fullmatch(_NUMBER_FORM, text) or read_card(text))
 
 
 def choose(text: str, entry: Entry, scene: Scene) -> Choice:
     """The card that `text` means, now that it is the user's turn in `scene`."""
     text = tidy(text)
     spelled = read_card(text)
-    if found := _NUMBER_FORM.fullmatch(text):
+    if found := re.fullmatch(_NUMBER_FORM, text):
         number, named = int(found["number"]), _SUIT_WORDS.get(found["named"] or "")
         seen = (_raised(entry.begun, number), _raised(scene, number))
         # "3 h" is the three of hearts, unless card number 3 is an eight that could name hearts.

@@ -32,7 +32,7 @@ from prompt_toolkit.layout import (
     Window,
 )
 from prompt_toolkit.layout.processors import BeforeInput
-from prompt_toolkit.renderer import print_formatted_text
+from prompt_toolkit.renderer import CPR_Support, print_formatted_text
 from prompt_toolkit.styles import Style
 from prompt_toolkit.utils import suspend_to_background_supported
 
@@ -90,6 +90,8 @@ class PromptConsole:
             before_render=self._before_paint,
         )
         self._app.ttimeoutlen = ESCAPE_WAIT
+        # A report of the cursor's row is stale once we print, and would scroll the talk away.
+        self._app.renderer.cpr_support = CPR_Support.NOT_SUPPORTED
 
     async def run(self) -> None:
         app, stray = self._app, _StrayOutput(self._print)

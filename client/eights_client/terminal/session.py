@@ -36,7 +36,7 @@ class Session:
         self._tasks = tasks
         self._narrator = Narrator()
         self._changed = asyncio.Event()
-        self._answered: tuple[str, int] | None = None  # The moment of the move last sent.
+        self._answered: tuple[str, int] | None = None  # The moment for which a move is on its way.
         self._keeps_drawing = False
         self._step_told = ""
         self._is_catching_up = False  # The next update is of a turn that began a while ago.
@@ -119,7 +119,8 @@ class Session:
     async def follow_news(self) -> None:
         async for news in self.client:
             self._take(news)
-            self._tell_next_step()
+            if isinstance(news, Progress | TableInfo | Left):
+                self._tell_next_step()
         raise Quit
 
     def _take(self, news: News) -> None:
@@ -158,6 +159,7 @@ class Session:
         is_same_match = before and (before.code, before.match) == (table.code, table.match)
         if not is_same_match or table.state == "waiting":
             scene = replace(scene, progress=None, picking=None)
+            self._keeps_drawing = False
         self.show(scene)
         if self._is_setting_up:
             return
@@ -179,6 +181,7 @@ class Session:
             began = was.turn_began if is_same_turn else time.monotonic()
             began = None if self._is_catching_up else began
             scene = replace(scene, picking=None, turn_began=began)
+            self._answered = None
             self._keeps_drawing &= is_same_turn and progress.legal == (DRAW,)
         self._is_catching_up = False
         self.show(scene)

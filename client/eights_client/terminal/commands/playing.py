@@ -111,6 +111,8 @@ async def hint(call: Call) -> None:
         return
     move = answer.move
     advised = f"play {move.label}" if move.card else move.label
+    if move.card in call.scene.playable:
+        advised += f" (number {call.scene.playable.index(move.card) + 1})"
     call.tell(f"Hint: {advised}. {sentence(answer.reason)}")
 
 
