@@ -21,6 +21,7 @@ from eights_protocol.game.events import (
     Reversed,
     Skipped,
 )
+from eights_protocol.game.hand import Hand
 from eights_protocol.game.rules import Rules
 from eights_protocol.game.view import View
 from eights_protocol.messages.replies import Chat, Error, Left, Notice, TableInfo
@@ -39,6 +40,7 @@ __all__ = [
     "EightsError",
     "Error",
     "Event",
+    "Hand",
     "HandOver",
     "Left",
     "MatchOver",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from eights_client.address import Address
+from eights_client.client import Client
 from eights_client.connection import Disconnected, News, Reconnected
 from eights_client.runner import empty_seats
 from eights_protocol.bot import Result
@@ -10,8 +10,8 @@ from eights_protocol.messages.replies import TableInfo
 
 
 class Commentary:
-    def __init__(self, address: Address, opened: bool, say: Callable[[str], object]) -> None:
-        self._address = address
+    def __init__(self, client: Client, opened: bool, say: Callable[[str], object]) -> None:
+        self._client = client
         self._opened = opened
         self._say = say
         self._status = ""
@@ -35,9 +35,12 @@ class Commentary:
         staying = [player.name for player in table.players if not player.left]
         if table.state == "playing":
             return f"{here} playing {table.rules.preset}, {', '.join(staying)}."
+        if table is not self._client.table:
+            return ""  # That wait is over already.
         if (self._opened and empty_seats(table)) or len(staying) == 1:
             wanted = f"{empty_seats(table)} more" if self._opened else "others"
-            return f"{here} waiting for {wanted}: eights join {self._address} --table {table.code}"
+            invitation = f"eights join {self._client.address} --table {table.code}"
+            return f"{here} waiting for {wanted}: {invitation}"
         if not self._opened and not self._played:
             return f"{here} waiting for its host to start."
         return ""

@@ -102,9 +102,15 @@ def _progress(total: int, *, shown: bool) -> Iterator[Callable[[], None]]:
     if not (shown and sys.stderr.isatty()):
         yield lambda: None
         return
-    from prompt_toolkit.input import DummyInput
+    from prompt_toolkit.input import create_pipe_input
+    from prompt_toolkit.output import create_output
+    from prompt_toolkit.output.vt100 import Vt100_Output
     from prompt_toolkit.shortcuts import ProgressBar
 
-    # Without input the terminal stays as it is, and Ctrl-C stays a signal.
-    with ProgressBar(input=DummyInput()) as bar:
+    # The bar leaves the keyboard alone, so it also works in a pipeline or in the background.
+    # It must then not ask where the cursor is, since nobody would read the terminal's answer.
+    output = create_output(sys.stderr)
+    if isinstance(output, Vt100_Output):
+        output.enable_cpr = False
+    with create_pipe_input() as no_keys, ProgressBar(input=no_keys, output=output) as bar:
         yield bar(label="matches", total=total, remove_when_done=True).item_completed

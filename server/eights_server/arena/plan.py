@@ -16,7 +16,7 @@ from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS, PARTNER_PLAYERS
 from eights_server.arena.entrants import Entrant
 
 DEFAULT_MATCHES = 1_000
-ENDLESS_HANDS = 30  # An endless match has no host here to stop it. About ten Hollywood games.
+ENDLESS_HANDS = 30  # An endless match has no host here to stop it.
 
 Lineup = tuple[int, ...]  # By seat, the index of its entrant.
 
