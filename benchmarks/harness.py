@@ -1,6 +1,7 @@
 """What the server benchmarks share: a real `eights serve`, and tables that speak its protocol."""
 
 import asyncio
+import os
 import random
 import re
 import subprocess
@@ -20,6 +21,8 @@ from eights_server.listening import connection_capacity
 EIGHTS = [sys.executable, "-m", "eights_client"]
 SEATS = 4
 THINK_SECONDS = 0.5  # The mean pause when paced: two moves a second at each table.
+
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed copy has its bytecode.
 
 _pack = msgpack.Packer().pack
 

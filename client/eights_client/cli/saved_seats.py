@@ -6,11 +6,11 @@ A running terminal holds a lock on its file, so a second one on this machine is 
 import itertools
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from eights_client.cli.asking import pick
 from eights_client.cli.private_files import make_private_folder, read_private, write_private
+from eights_server.storage.lock import Lock
 
 
 class Identity(Struct):
@@ -19,11 +19,9 @@ class Identity(Struct):
 
 
 class SeatFile:
-    def __init__(self, path: Path) -> None:
-        """Raises Timeout if another terminal has it."""
+    def __init__(self, path: Path, lock: Lock) -> None:
         self._path = path
-        self._lock = FileLock(path.with_suffix(".lock"), mode=0o600, blocking=False)
-        self._lock.acquire()
+        self._lock = lock
         self.identity = read_private(path, Identity)
 
     def __str__(self) -> str:
@@ -61,7 +59,5 @@ def _empty(folder: Path) -> SeatFile:
 
 
 def _claim(path: Path) -> SeatFile | None:
-    try:
-        return SeatFile(path)
-    except Timeout:
-        return None
+    lock = Lock(path.with_suffix(".lock"))
+    return SeatFile(path, lock) if lock.acquire() else None

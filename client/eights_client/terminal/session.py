@@ -131,8 +131,7 @@ class Session:
                 self._take_table(news)
             case Chat():
                 self.console.tell(tabletalk.chat_line(self.scene, news))
-            # A notice that comes before the table is of the user's own arrival.
-            case Notice() if self.scene.table and not self._is_setting_up:
+            case Notice() if not self._is_setting_up:
                 self.console.tell(Line(news.text, "notice"))
             case Error():
                 self.console.tell(Line(sentence(news.message), "problem"))

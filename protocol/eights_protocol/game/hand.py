@@ -149,7 +149,7 @@ class Hand:
                 return drawn
             self._advance(self._act_on_special(card) if self.rules.specials else 1)
         elif move is DRAW:
-            drawn = self._draw()
+            drawn = self._draw_debt() if self.debt else self._draw_one()
         else:
             self._pass()
         if self.move_count >= MAX_MOVES or self.stuck_passes == len(self.held):
@@ -173,7 +173,7 @@ class Hand:
         if self.drawn_this_turn == self.rules.draw_limit:
             return (*moves, PASS)
         if self.stock or self._can_reshuffle():
-            return (*moves, DRAW)
+            return (*moves, DRAW) if moves else (DRAW,)
         return moves or (PASS,)
 
     def _can_reshuffle(self) -> bool:
@@ -192,18 +192,23 @@ class Hand:
             self.events.append(Reversed(self.direction))
         return 1
 
-    def _draw(self) -> list[Card]:
-        owed = self.debt
+    def _draw_one(self) -> list[Card]:
+        if not self.stock:
+            self._reshuffle()
+        card = self.stock.pop()
+        self.held[self.turn].append(card)
+        self.events.append(Drew(self.turn, 1))
+        self.drawn_this_turn += 1
+        return [card]
+
+    def _draw_debt(self) -> list[Card]:
         drawn: list[Card] = []
-        while len(drawn) < (owed or 1) and (self.stock or self._reshuffle()):
+        while len(drawn) < self.debt and (self.stock or self._reshuffle()):
             drawn.append(self.stock.pop())
         self.held[self.turn] += drawn
-        self.events.append(Drew(self.turn, len(drawn), owed))
-        if owed:
-            self.debt = 0
-            self._advance(1)
-        else:
-            self.drawn_this_turn += 1
+        self.events.append(Drew(self.turn, len(drawn), self.debt))
+        self.debt = 0
+        self._advance(1)
         return drawn
 
     def _reshuffle(self) -> bool:

@@ -1,6 +1,7 @@
 """The options of a table, the three presets, and what combinations are impossible."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -86,9 +87,9 @@ PRESETS = {
 }
 
 
-def _points(eight: int, ace: int) -> dict[Card, int]:
+def _points(eight: int, ace: int) -> Mapping[Card, int]:
     named = {"8": eight, "A": ace} | dict.fromkeys("TJQK", 10)
-    return {card: named.get(card.rank) or int(card.rank) for card in DECK}
+    return MappingProxyType({card: named.get(card.rank) or int(card.rank) for card in DECK})
 
 
 _POINTS = {"classic": _points(eight=50, ace=1), "hollywood": _points(eight=20, ace=15)}

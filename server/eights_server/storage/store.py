@@ -7,7 +7,6 @@ than a row for each move, and leaves nothing to fold up when the hand ends.
 import time
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from msgspec import json
 
 from eights_protocol import limits
@@ -17,6 +16,7 @@ from eights_protocol.messages.replies import RecordPage
 from eights_server.journal import Journal, StoredMatch, StoredTable
 from eights_server.storage.archive import Archive, hand_record
 from eights_server.storage.database import FILE_NAME, StorageError, open_for_writing, storage_errors
+from eights_server.storage.lock import Lock
 
 
 class FolderInUse(StorageError):
@@ -26,15 +26,13 @@ class FolderInUse(StorageError):
 class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
-        self._lock = FileLock(folder / "eights.lock", mode=0o600, blocking=False)
+        self._lock = Lock(folder / "eights.lock")
         with storage_errors(folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            try:
-                self._lock.acquire()
-            except Timeout:
-                raise FolderInUse(
-                    folder, "another server is using this data; stop it, or give this one --data"
-                ) from None
+        if not self._lock.acquire():
+            raise FolderInUse(
+                folder, "another server is using this data; stop it, or give this one --data"
+            )
         try:
             self._database = open_for_writing(self.path)
         except BaseException:

@@ -113,19 +113,18 @@ class Table:
         seat = Seat(self.seating.free_name(session.name))
         self.seating.seats.append(seat)
         self._give(seat, session)
-        self.changed(f"{seat.name} sits down")
+        self.changed(f"{seat.name} sits down", but_not=session)
 
     def watch(self, session: Session) -> None:
         name = self.seating.watchers[session] = self.seating.free_name(session.name)
         session.table = self
-        self._presence_changed(f"{name} is watching")
+        self._presence_changed(f"{name} is watching", but_not=session)
         self.dealer.catch_up(session)
 
     def resume(self, session: Session) -> None:
         """Put a connection in the seat that its token owns."""
         seat = next(seat for seat in self.seating.seats if seat.owner == session.key)
         seat.session, seat.past_grace, session.table = session, False, self
-        # The hand follows `table` directly; the returning client needs no notice of itself.
         self._presence_changed(f"{seat.name} is back", but_not=session)
         self.dealer.catch_up(session)
 
@@ -208,9 +207,9 @@ class Table:
                 stand_in = f"a house bot plays for {seat.name} until they are back"
                 self._presence_changed(stand_in if self.state == "playing" else None)
 
-    def changed(self, news: str | None = None) -> None:
+    def changed(self, news: str | None = None, but_not: Session | None = None) -> None:
         """Store and show a change to the seats or settings."""
-        self._presence_changed(news)
+        self._presence_changed(news, but_not)
         if not self.closed:
             self._save()
 
