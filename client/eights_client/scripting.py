@@ -15,7 +15,7 @@ from eights_client.runner import leave_quietly, play_seat
 from eights_protocol.bot import Bot, BotFailed, Callbacks, Result
 from eights_protocol.codes import Code
 from eights_protocol.errors import EightsError
-from eights_protocol.game.rules import MAX_PLAYERS
+from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
 from eights_protocol.limits import MAX_NAME_LENGTH
 
 # Set while a command imports a bot's file, which must not run off to a table of its own.
@@ -93,6 +93,8 @@ def _check(options: PlayOptions) -> bool:
         raise EightsError("either name a table to join, or open one with seats or bots; not both")
     if not opens and (options.get("rules") is not None or options.get("pace") is not None):
         raise EightsError("rules and pace are for a table that the bot opens; add seats or bots")
+    if seats is not None and not MIN_PLAYERS <= seats <= MAX_PLAYERS:
+        raise EightsError(f"seats is a number from {MIN_PLAYERS} to {MAX_PLAYERS}")
     if len(bots) >= MAX_PLAYERS:
         raise EightsError(f"a table has room for your bot and {MAX_PLAYERS - 1} house bots at most")
     if seats is not None and seats <= len(bots):

@@ -14,7 +14,7 @@ import sys
 from functools import partial
 
 from eights_client.address import Address
-from eights_client.cli.arguments import add_password, add_rules, chosen_rules, whole_number
+from eights_client.cli.arguments import add_password, add_rules, chosen_rules, seconds, whole_number
 from eights_client.cli.bot_loading import bot_name, load_bot
 from eights_client.scripting import play_async
 from eights_protocol.bot import Bot, BotFailed, Result
@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
     parser.add_argument(
         "--pace",
-        type=_pace,
+        type=seconds(MAX_PACE),
         metavar="SECONDS",
         help="how long house bots wait at the table that it opens (default: 0)",
     )
@@ -96,12 +96,3 @@ async def _server_on_the_lan() -> Address:
 
 def _matches(text: str) -> int | None:
     return None if text.lower() == "endless" else whole_number(1, MAX_COUNT)(text)
-
-
-def _pace(text: str) -> float:
-    try:
-        if 0 <= (seconds := float(text)) <= MAX_PACE:
-            return seconds
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds from 0 to {MAX_PACE}")
