@@ -147,8 +147,10 @@ class Client(Connection):
         """The finished hands of this table's latest match."""
         page = await self._record_page(1)
         hands = page.record.hands
-        while page.page < page.pages:
-            page = await self._record_page(page.page + 1)
+        for number in range(2, page.pages + 1):
+            page = await self._record_page(number)
+            if page.page != number:
+                raise BadServer("the server sent another page of the record than was asked for")
             hands += page.record.hands
         return structs.replace(page.record, hands=hands)
 

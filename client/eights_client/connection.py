@@ -19,7 +19,6 @@ from eights_client.errors import ConnectFailed, ConnectionLost, refusal_of
 from eights_client.link import Link
 from eights_client.progress import Progress, Tracker
 from eights_protocol.codes import Code, Refusal
-from eights_protocol.errors import EightsError
 from eights_protocol.messages import replies
 from eights_protocol.messages.replies import Chat, Error, Left, Notice, Reply, TableInfo, Welcome
 from eights_protocol.messages.requests import Hello, Request, RequestId, Watch
@@ -56,6 +55,7 @@ class Connection:
         self.server_id = welcome.server
         self.token = welcome.token
         self.on_new_token: Callable[[], None] | None = None  # For whoever keeps tokens on disk.
+        self.last_departure: Left | None = None
         self._tracker = Tracker()
         self._hello = hello
         self._link = link
@@ -67,7 +67,7 @@ class Connection:
         self._has_news = asyncio.Event()
         self._settled = asyncio.Event()  # Clear while reconnecting.
         self._settled.set()
-        self._failure: EightsError | None = None
+        self._failure: Exception | None = None
         self._reader = asyncio.create_task(self._converse())
 
     @property
@@ -133,8 +133,8 @@ class Connection:
                     self._hang_up(loss)
                     self._tell(Disconnected(str(loss)))
                     await self._reconnect(loss)
-        except EightsError as error:
-            self._failure = error
+        except Exception as error:
+            self._failure = error  # Raised to whoever next asks for anything.
         finally:
             self._hang_up(self._failure or ConnectionLost("the client is closed"))
             self._settled.set()
@@ -156,6 +156,7 @@ class Connection:
                 self._tell(reply)
             case Left():
                 self._tracker.leave()
+                self.last_departure = reply
                 self._tell(reply)
             case Chat() | Notice() | Error():
                 self._tell(reply)
@@ -175,7 +176,7 @@ class Connection:
         self._news.append(news)
         self._has_news.set()
 
-    def _hang_up(self, cause: EightsError) -> None:
+    def _hang_up(self, cause: Exception) -> None:
         self._link.close()
         for answer in self._awaited.values():
             if not answer.cancelled():
@@ -188,8 +189,12 @@ class Connection:
                 self._link, welcome = await self._retry()
         except TimeoutError:
             raise ConnectionLost(f"lost {self.address}: {loss}") from None
-        is_new = welcome.token != self.token
-        self.server_id, self.token = welcome.server, welcome.token
+        if welcome.server != self.server_id:
+            raise ConnectionLost(
+                f"a different server, with other games, now answers at {self.address}; "
+                "your seat is kept by the one that you played on"
+            )
+        is_new, self.token = welcome.token != self.token, welcome.token
         if is_new and self.on_new_token:
             self.on_new_token()
         self._tell(Reconnected())

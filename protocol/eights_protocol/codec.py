@@ -40,7 +40,7 @@ def decode_request(fields: dict[str, Any]) -> Request:
 def request_id(fields: dict[str, Any]) -> RequestId:
     """The `id` to answer, also of a request that does not decode."""
     found = fields.get("id")
-    return found if type(found) in (int, str) else None
+    return found if type(found) in (int, float, str) else None
 
 
 def decode_reply(fields: dict[str, Any]) -> Reply | None:

@@ -24,6 +24,7 @@ IDLE_TABLE_TIMEOUT = 5 * 60  # With nobody connected and no match in progress.
 PAUSED_MATCH_TIMEOUT = 14 * 24 * 60 * 60  # Outlasts a weekly card night that skips a week.
 DEFAULT_PACE = 0.8
 MAX_PACE = 10
+MIN_TURN_CLOCK = 1  # With less, a table could play itself flat out.
 MAX_TURN_CLOCK = 60 * 60
 
 # Capacity: 2,500 tables of eight with room to spare. One machine may bring a fleet of bots.
@@ -37,7 +38,7 @@ MAX_QUEUED_BYTES = MAX_REPLY_BYTES  # For a client that does not read.
 # Requests other than legal moves, for one connection.
 REQUESTS_PER_SECOND = 50
 REQUEST_BURST = 500
-HEAVY_REQUEST_COST = 5  # What counts as several: those that reach other people or read a lot.
+HEAVY_REQUEST_COST = 5  # All but hello, leave and ping: they reach other people or read a lot.
 
 # Wrong table codes, and separately wrong passwords, from one address.
 GUESS_BURST = 20

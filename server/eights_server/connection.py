@@ -10,8 +10,10 @@ from eights_protocol import limits
 from eights_protocol.codes import Refusal
 from eights_protocol.framing import FrameReader
 from eights_server.hall import Hall
+from eights_server.listening import SPARE_DESCRIPTORS
 
 LINGER = 2.0  # For a last error to reach a client that is still sending, or reads slowly.
+MAX_LINGERING = SPARE_DESCRIPTORS // 2
 
 # For clients without heartbeats, which may be silent for ever: (option, value), where it exists.
 _KEEPALIVE = (
@@ -28,14 +30,18 @@ class Connection(asyncio.Protocol):
         "_hall",
         "_has_ended",
         "_is_writable",
+        "_lingering",
         "_session",
         "_transport",
         "_turn_soon",
     )
 
-    def __init__(self, hall: Hall, turn_soon: Callable[[], None]) -> None:
+    def __init__(
+        self, hall: Hall, turn_soon: Callable[[], None], lingering: set["Connection"]
+    ) -> None:
         self._hall = hall
         self._turn_soon = turn_soon
+        self._lingering = lingering  # The server's closed sessions that still hold a socket.
         self._frames = FrameReader.for_requests()
         self._is_writable = True
         self._has_ended = False
@@ -72,6 +78,7 @@ class Connection(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._is_writable = False
+        self._lingering.discard(self)
         self._hall.door.part(self._session)
         self._turn_soon()
 
@@ -91,6 +98,10 @@ class Connection(asyncio.Protocol):
         if self._has_ended and not self._transport.get_write_buffer_size():
             self._transport.close()
             return
+        if len(self._lingering) >= MAX_LINGERING:
+            self._transport.abort()
+            return
+        self._lingering.add(self)
         # Closing with input unread would reset the connection, and lose the error on its way.
         with suppress(OSError):
             self._transport.write_eof()

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from eights_protocol import limits
@@ -12,9 +13,9 @@ from eights_protocol.messages.replies import Pong, RecordPage
 from eights_protocol.messages.requests import Request
 from eights_protocol.text import printable
 from eights_server.door import Door
-from eights_server.journal import Settings
 from eights_server.lobby import Lobby
 from eights_server.session import Session
+from eights_server.stored import Settings
 from eights_server.table import hosting
 from eights_server.table.house import House
 from eights_server.table.table import Table
@@ -30,7 +31,7 @@ _HOST_ONLY: dict[type[Request], Callable[[Table, Any], None]] = {
     requests.Start: hosting.start,
     requests.Stop: hosting.stop,
 }
-_HEAVY_TYPES = frozenset({"chat", "create", "hint", "join", "list_tables", "record", "watch"})
+_LIGHT_TYPES = ("hello", "leave", "ping")  # All others reach other people, or read a lot.
 
 
 class Desk:
@@ -59,8 +60,8 @@ class Desk:
         except Refusal as refusal:
             self._refuse(session, fields, refusal)
         except Exception:
-            if session.table:
-                self._lobby.stop_faulty(session.table.id)
+            if table := self._table_concerned(session, fields):
+                self._lobby.stop_faulty(table.id)
             else:
                 log.exception("a request from %s failed", session.address)
             self._refuse(session, fields, Refusal(Code.INTERNAL_ERROR, "the server has a fault"))
@@ -74,6 +75,7 @@ class Desk:
             if not isinstance(request, requests.Hello):
                 raise Refusal(Code.HELLO_REQUIRED, "the first message must be hello")
             self._door.greet(session, request)
+            return  # Answered with the welcome.
         elif isinstance(request, requests.AskHint):
             _table_of(session).pacer.hint(session, request.id)
             return  # Answered when the thinking is done.
@@ -114,8 +116,7 @@ class Desk:
     def _create(self, session: Session, request: requests.Create) -> None:
         _check_unseated(session)
         table = self._lobby.open_table(session, hosting.changed_settings(self._defaults, request))
-        if session.table:
-            session.table.leave(session)
+        self._stop_watching(session)
         table.sit(session)
 
     def _join(self, session: Session, table: Table) -> None:
@@ -124,8 +125,8 @@ class Desk:
             return
         _check_unseated(session)
         table.check_room()
-        if session.table and session.table is not table:
-            session.table.leave(session)
+        if session.table is not table:
+            self._stop_watching(session)
         table.sit(session)
 
     def _watch(self, session: Session, table: Table) -> None:
@@ -134,12 +135,21 @@ class Desk:
             table.show(session)
             return
         table.check_gallery()
-        if session.table:
-            session.table.leave(session)
+        self._stop_watching(session)
         table.watch(session)
 
+    def _stop_watching(self, session: Session) -> None:
+        if table := session.table:
+            self._lobby.guarded(table.id, partial(table.leave, session))
+
+    def _table_concerned(self, session: Session, fields: dict[str, Any]) -> Table | None:
+        """The table that a request may have left half changed."""
+        if fields["type"] in ("join", "watch"):
+            return self._lobby.table_coded(str(fields.get("code")))
+        return None if fields["type"] in ("list_tables", "ping", "record") else session.table
+
     def _charge(self, session: Session, kind: str) -> None:
-        cost = limits.HEAVY_REQUEST_COST if kind in _HEAVY_TYPES else 1
+        cost = 1 if kind in _LIGHT_TYPES else limits.HEAVY_REQUEST_COST
         if session.allowance.spend(cost, self._house.clock()) < 0:
             raise _too_fast()
 

@@ -10,7 +10,7 @@ from functools import partial
 from eights_protocol import limits
 from eights_protocol.codec import agree_version, encode
 from eights_protocol.codes import Code, Refusal
-from eights_protocol.messages.replies import Welcome
+from eights_protocol.messages.replies import Ok, Welcome
 from eights_protocol.messages.requests import Hello, RequestId
 from eights_protocol.text import printable
 from eights_server.allowance import Guesses
@@ -65,7 +65,7 @@ class Door:
         if stale := self._by_key.get(key):
             self.turn_out(stale, Refusal(Code.REPLACED, "you connected again from elsewhere"))
             table = self._lobby.table_owned_by(key)
-        elif table is None:
+        elif not self._lobby.keeps_seat_for(key):
             token = secrets.token_urlsafe(24)
             key = _digest(token)
 
@@ -75,7 +75,7 @@ class Door:
         log.info("%s connects from %s", name, session.address)
         # Not through the post: it tells of nothing unstored, and must outlive a failed commit.
         welcome = Welcome(version, token, self._server_id, table.code if table else None)
-        session.wire.write(encode(welcome))
+        session.wire.write(encode(welcome) + (b"" if hello.id is None else encode(Ok(hello.id))))
         if table:
             self._lobby.guarded(table.id, partial(table.resume, session))
 

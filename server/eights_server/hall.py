@@ -7,7 +7,6 @@ fails, nobody hears of it, and those tables fall back to what is stored.
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from random import Random, SystemRandom
 
 from eights_protocol import limits
@@ -17,11 +16,12 @@ from eights_protocol.game.rules import PRESETS, Rules
 from eights_protocol.messages.replies import Left, RecordPage
 from eights_server.desk import Desk
 from eights_server.door import SWEEP_INTERVAL, Door
-from eights_server.journal import Journal, Settings
+from eights_server.journal import Journal
 from eights_server.lobby import Lobby
-from eights_server.session import Post, Session
+from eights_server.post import Post
 from eights_server.storage.database import StorageError
 from eights_server.storage.store import Store
+from eights_server.stored import Settings
 from eights_server.table.house import House, Thinker
 
 log = logging.getLogger(__name__)
@@ -90,10 +90,10 @@ class Hall:
         """Returns whether all was stored."""
         journal = self._house.journal
         is_stored = True
-        if journal.touched:
+        if journal.entries:
             try:
                 self._store.commit(journal)
-                journal.clear()
+                journal.entries.clear()
             except StorageError as error:
                 self._fall_back(error)
                 is_stored = False
@@ -113,31 +113,11 @@ class Hall:
     def _fall_back(self, error: StorageError) -> None:
         log.error("%s; tables fall back to what is stored", error)
         self._retry_at = self._house.clock() + STORAGE_RETRY
-        journal, post = self._house.journal, self._house.post
-        touched = sorted(journal.touched)
-        journal.clear()
-        refusal = Refusal(
-            Code.STORAGE_FAILED, f"the server cannot store the game ({error.cause}); it will retry"
-        )
-        unanswered = post.recall(refusal)
-        tables = [self.lobby.tables[i] for i in touched if i in self.lobby.tables]
+        table_ids = sorted(self._house.journal.entries)
+        tables = filter(None, map(self.lobby.tables.get, table_ids))
         watched = {watcher: table.id for table in tables for watcher in table.seating.watchers}
-        evicted = [session for table in tables for session in self.lobby.unload(table.id)]
-        self.lobby.load(touched)
-        for session in dict.fromkeys([*unanswered, *evicted]):
-            if session.is_open and session.key:
-                self._put_back(session, watched.get(session, 0))
-
-    def _put_back(self, session: Session, watched_id: int) -> None:
-        owned = self.lobby.table_owned_by(session.key)
-        if session.table and owned and session.table is not owned:
-            session.table.disconnect(session)
-        if table := session.table:
-            table.show(session)
-            table.dealer.catch_up(session)
-        elif owned:
-            self.lobby.guarded(owned.id, partial(owned.resume, session))
-        elif watched := self.lobby.tables.get(watched_id):
-            self.lobby.guarded(watched.id, partial(watched.watch, session))
-        else:
-            self._house.post.send(session, Left("failed", "you are at no table"))
+        cause = f"the server cannot store the game ({error.cause}); it will retry"
+        sessions = self.lobby.undo(table_ids, Refusal(Code.STORAGE_FAILED, cause))
+        self.lobby.load(table_ids)
+        for session in sessions:
+            self.lobby.put_back(session, watched.get(session), Left("failed", cause))

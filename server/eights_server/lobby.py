@@ -3,7 +3,7 @@
 import heapq
 import logging
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from math import inf
 
@@ -11,10 +11,10 @@ from eights_protocol import limits
 from eights_protocol.codes import Code, Refusal
 from eights_protocol.messages.replies import Left, Tables
 from eights_server.allowance import Guesses
-from eights_server.journal import Settings
 from eights_server.quota import Quota
 from eights_server.session import Session
 from eights_server.storage.store import Store
+from eights_server.stored import Settings
 from eights_server.table.house import House
 from eights_server.table.table import Table
 
@@ -55,8 +55,11 @@ class Lobby:
         log.info("%s: opened by %s", code, opener.name)
         return table
 
+    def table_coded(self, code: str) -> Table | None:
+        return self._by_code.get(code.strip().upper())
+
     def find(self, seeker: Session, code: str) -> Table:
-        table = self._by_code.get(code.strip().upper())
+        table = self.table_coded(code)
         if table and not table.settings.private:
             return table
         self._guesses.check(seeker.address)
@@ -64,6 +67,9 @@ class Lobby:
             self._guesses.count_wrong(seeker.address)
             raise Refusal(Code.NO_SUCH_TABLE, f"there is no table {code[:20]!r}")
         return table
+
+    def keeps_seat_for(self, key: str) -> bool:
+        return key in self._by_owner
 
     def table_owned_by(self, key: str) -> Table | None:
         return self.tables.get(self._by_owner.get(key, 0))
@@ -97,20 +103,45 @@ class Lobby:
             except Exception:
                 log.exception("stored table %d cannot be taken up, and is left as it is", table_id)
 
-    def unload(self, table_id: int) -> list[Session]:
-        """Drop a table from memory alone, and return who was connected to it."""
-        if table_id not in self.tables:
-            return []
-        sessions = self.tables[table_id].evict()
-        self.table_closed(table_id)
-        return sessions
+    def unload(self, table_id: int) -> None:
+        """Drop a table from memory alone."""
+        if table := self.tables.get(table_id):
+            table.evict()
+            self.table_closed(table_id)
+
+    def undo(self, table_ids: Collection[int], refusal: Refusal) -> list[Session]:
+        """Unload tables, with all that they wrote and said in this batch. Returns whom it hit."""
+        for table_id in table_ids:
+            self._house.journal.entries.pop(table_id, None)
+            self.unload(table_id)
+        recalled = self._house.post.recall(set(table_ids), refusal)
+        return [session for session in recalled if session.is_open]
+
+    def put_back(self, session: Session, watched_id: int | None, otherwise: Left) -> None:
+        """After `undo`, return a client to where it belongs and tell it all that it has missed."""
+        owned = self.table_owned_by(session.key)
+        if owned and (table := session.table):
+            self.guarded(table.id, partial(table.disconnect, session))
+        if owned:
+            self.guarded(owned.id, partial(owned.resume, session))
+        elif table := session.table:
+            table.show(session)
+            table.dealer.catch_up(session)
+        elif table := self.tables.get(watched_id or 0):
+            self.guarded(table.id, partial(table.watch, session))
+        else:
+            self._house.post.send(session, otherwise)
 
     def stop_faulty(self, table_id: int) -> None:
         """For an exception handler. What was stored stays, and a restart takes it up again."""
-        code = self.tables[table_id].code if table_id in self.tables else "a closed table"
-        log.exception("%s: stopped by a fault", code)
-        for session in self.unload(table_id):
-            self._house.post.send(session, Left("failed", f"a server fault stopped table {code}"))
+        table = self.tables.get(table_id)
+        log.exception("%s: stopped by a fault", table.code if table else "a closing table")
+        owners = [owner for owner, owned in self._by_owner.items() if owned == table_id]
+        cause = "a fault at the server stopped your table; it goes on when the server is restarted"
+        sessions = self.undo([table_id], Refusal(Code.INTERNAL_ERROR, "the server has a fault"))
+        self._by_owner.update(dict.fromkeys(owners, table_id))  # Their tokens stay good until then.
+        for session in sessions:
+            self.put_back(session, None, Left("failed", cause))
 
     # The Registry that tables report to.
 

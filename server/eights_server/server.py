@@ -6,16 +6,14 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from eights_server.connection import Connection
 from eights_server.hall import Config, Hall
 from eights_server.listening import BACKLOG, listen
 from eights_server.storage.store import Store
 from eights_server.table.house import Thought
-
-if TYPE_CHECKING:
-    from eights_server.thinking import ThinkingPool
+from eights_server.thinking import ThinkingPool
 
 
 class Server:
@@ -31,7 +29,8 @@ class Server:
         self.hosts: list[str] = [listener.getsockname()[0] for listener in self._sockets]
         self.port: int = self._sockets[0].getsockname()[1]
         self._listeners: list[asyncio.Server] = []
-        self._pool: ThinkingPool | None = None
+        self._pool = ThinkingPool()
+        self._lingering: set[Connection] = set()
         self._thoughts: set[asyncio.Task[None]] = set()
         self._is_turn_planned = False
         self._timer: asyncio.TimerHandle | None = None
@@ -57,12 +56,10 @@ class Server:
             thought.cancel()
         self.hall.close()
         self.store.close()
-        if self._pool:
-            await asyncio.to_thread(self._pool.close)
-        await asyncio.sleep(0)
+        await self._pool.close()
 
     def _connection(self) -> Connection:
-        return Connection(self.hall, self._turn_soon)
+        return Connection(self.hall, self._turn_soon, self._lingering)
 
     def _turn_soon(self) -> None:
         """The turn comes after every read of this pass, so they all share one commit."""
@@ -86,12 +83,8 @@ class Server:
         self._turn_soon()
 
     def _think(self, job: Callable[[], Thought], done: Callable[[Thought | None], None]) -> None:
-        from eights_server.thinking import ThinkingPool  # Most games never need its imports.
-
-        pool = self._pool = self._pool or ThinkingPool()
-
         async def think() -> None:
-            done(await pool.run(job))
+            done(await self._pool.run(job))
             self._turn_soon()
 
         thought = self._loop.create_task(think())

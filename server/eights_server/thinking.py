@@ -2,13 +2,12 @@
 
 import asyncio
 import logging
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor
 
 from eights_server.table.house import Thought
 
@@ -19,12 +18,13 @@ MAX_WORKERS = 4
 
 class ThinkingPool:
     def __init__(self) -> None:
-        self._pool: ProcessPoolExecutor | None = None
+        self._pool: Executor | None = None
 
     async def run(self, job: Callable[[], Thought]) -> Thought | None:
-        """The job's result, or None if it or its worker failed."""
-        pool = self._pool = self._pool or _start_pool()
+        """The job's result, or None if it, its worker or the start of the pool failed."""
+        pool = self._pool
         try:
+            pool = self._pool = pool or _start_pool()
             # Submitting may start a worker, which takes too long to do on the loop.
             return await asyncio.wrap_future(await asyncio.to_thread(pool.submit, job))
         except Exception as error:
@@ -33,16 +33,19 @@ class ThinkingPool:
                 self._pool = None
             return None
 
-    def close(self) -> None:
+    async def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+            await asyncio.to_thread(self._pool.shutdown, cancel_futures=True)
 
 
-def _start_pool() -> ProcessPoolExecutor:
+def _start_pool() -> Executor:
+    # Imported here, since most games never need them.
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
     spare_cores = max(1, (os.cpu_count() or 1) - 1)
-    # Spawned, since a forked worker would hold the server's sockets and its lock on the data.
-    context = multiprocessing.get_context("spawn")
-    return ProcessPoolExecutor(min(spare_cores, MAX_WORKERS), context, _prepare_worker)
+    # Spawned, since a forked worker would hold the server's sockets.
+    return ProcessPoolExecutor(min(spare_cores, MAX_WORKERS), get_context("spawn"), _prepare_worker)
 
 
 def _prepare_worker() -> None:
@@ -53,6 +56,8 @@ def _prepare_worker() -> None:
 
 
 def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
         parent.join()
         os._exit(0)

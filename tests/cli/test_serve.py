@@ -1,9 +1,12 @@
+import re
 import signal
 import socket
+import subprocess
 import sys
 
 import pytest
 
+from eights_client import Client
 from eights_server.announcement import reachable_addresses
 from tests.support.processes import EIGHTS, Running, Served, eights
 
@@ -50,3 +53,17 @@ def test_a_password_guards_the_server(tmp_path):
 
 def test_a_server_bound_to_one_address_offers_only_that_one():
     assert reachable_addresses(["127.0.0.1"]) == ["127.0.0.1"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+async def test_a_log_that_nobody_reads_stops_neither_play_nor_the_signal_to_stop():
+    command = [*EIGHTS, "serve", "--host", "127.0.0.1", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            port = re.search(r"port (\d+)", server.stdout.readline())[1]
+            for _ in range(1000):  # Twice what a pipe holds.
+                await (await Client.connect(f"127.0.0.1:{port}", name="😀" * 32)).close()
+            server.terminate()
+            assert server.wait(30) == 0
+        finally:
+            server.kill()

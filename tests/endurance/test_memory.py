@@ -23,7 +23,7 @@ def resident(served):
 async def visit(address, times):
     for _ in range(times):
         async with await Client.connect(address, name="Ada") as client:
-            await client.create({"preset": "deckhand", "hand_size": 2}, pace=0)
+            await client.create({"preset": "deckhand", "hand_size": 2}, pace=0, turn_clock=3600)
             await client.add_bot("normal")
             await client.start()
             await play_out(client)

@@ -84,12 +84,28 @@ async def test_players_and_spectators_go_on_after_the_server_restarts(tmp_path):
         assert bob.progress.scores == ada.progress.scores
 
 
-async def test_a_client_whose_seat_is_gone_is_told_so(tmp_path):
+async def test_a_client_whose_seat_went_while_it_was_away_is_told_so(server, relay):
+    async with (
+        await Client.connect(server.address, name="Ada") as ada,
+        await Client.connect(relay.address, name="Bob") as bob,
+    ):
+        await bob.join((await ada.create()).code)
+        relay.loses.add("replies")
+        await ada.remove("Bob")
+        await relay.lost_something.wait()
+        relay.cut()
+        assert (await next_news(bob, Left)).reason == "gone"
+
+
+async def test_a_different_server_at_the_address_does_not_cost_the_token(tmp_path):
     async with Server(tmp_path / "one", "127.0.0.1", 0, Config()) as server:
         ada = await Client.connect(f"127.0.0.1:{server.port}", name="Ada")
         await ada.create()
+        token = ada.token
     async with ada, Server(tmp_path / "other", "127.0.0.1", server.port, Config()):
-        assert (await next_news(ada, Left)).reason == "gone"
+        with pytest.raises(ConnectionLost, match="a different server"):
+            await next_news(ada, Reconnected)
+    assert ada.token == token
 
 
 async def test_a_client_gives_up_when_its_patience_ends(tmp_path):

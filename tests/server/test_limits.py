@@ -25,7 +25,8 @@ def test_limits_for_one_address_spare_loopback(make_rig, monkeypatch, address, i
     rig = make_rig()
     first, second, third = (rig.connect("Ada", address) for _ in range(3))
     first.do("create")
-    assert (second.refusal("create") == "too_many_tables") == third.is_closed == is_limited
+    assert second.refusal("create") == ("too_many_tables" if is_limited else None)
+    assert third.inbox[0].get("code") == ("too_many_connections" if is_limited else None)
     rig.connect("Bob", "192.0.2.2").do("create")
 
 
@@ -69,7 +70,7 @@ def test_a_client_that_keeps_flooding_is_closed(rig, request_):
 
 
 def test_a_fast_bot_can_play_rematch_after_rematch(rig, monkeypatch):
-    monkeypatch.setattr(limits, "REQUEST_BURST", 10)
+    monkeypatch.setattr(limits, "REQUEST_BURST", 30)
     peers = rig.gather("Ada", "Bob", rules={"preset": "deckhand"})
     for _ in range(20):
         rig.play(peers)

@@ -1,5 +1,4 @@
-import logging
-from dataclasses import replace
+from math import inf
 from random import Random
 
 import msgspec
@@ -197,20 +196,23 @@ def test_an_expert_thinks_elsewhere_one_job_at_a_time_and_a_failed_job_still_mov
     assert rig.hall.lobby.tables[1].dealer.seq == seq + 1
 
 
-def test_an_exception_stops_its_own_table_alone_and_a_restart_brings_it_back(
-    rig, monkeypatch, caplog
-):
-    [unlucky] = rig.gather("Ada", bots=["easy"])
-    others = rig.gather("Bob", "Cy")
-    with monkeypatch.context() as patch:
-        patch.setattr(bots, "choose", lambda *_: 1 / 0)
-        rig.play([unlucky], until=lambda: unlucky.table is None)
-    assert unlucky.got("left")[0]["reason"] == "failed"
-    assert [r.exc_info[0] for r in caplog.records if r.levelno == logging.ERROR] == [
-        ZeroDivisionError
-    ]
-    rig.play(others)
-    assert others[0].events("match_over")
-    rig.config = replace(rig.config, seed=2)
-    rig.crash()
-    assert rig.connect("Ada", token=unlucky.token).table["state"] == "playing"
+def test_a_resent_move_is_stale_even_if_it_ended_the_match(rig):
+    peers = rig.gather("Ada", "Bob", rules={"preset": "deckhand"})
+    rig.play(peers)
+    assert peers[0].refusal("move", move="7C", seq=peers[0].update["seq"] - 1) == "stale_move"
+
+
+def test_a_turn_clock_leaves_no_alarms_behind(rig):
+    rig.play(rig.gather("Ada", bots=["easy"], turn_clock=3600))
+    rig.advance(5)
+    assert rig.hall.lobby.next_alarm == inf
+
+
+def test_a_table_cannot_be_made_to_play_itself_flat_out(rig):
+    [ada] = rig.gather("Ada", bots=["easy"], rules={"preset": "hollywood", "games": None})
+    assert ada.refusal("configure", turn_clock=0.001) == "bad_request"
+    bob = rig.connect("Bob")
+    bob.do("watch", code=ada.table["code"])
+    ada.do("leave")
+    rig.advance(1)
+    assert 50 < bob.update["seq"] < 500

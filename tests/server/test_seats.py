@@ -135,3 +135,13 @@ def test_a_match_that_only_spectators_kept_alive_goes_in_minutes_after_a_crash(r
     rig.crash()
     rig.advance(limits.IDLE_TABLE_TIMEOUT + 2)
     assert not rig.store.table_ids()
+
+
+def test_the_table_is_told_when_a_promised_seat_finds_no_taker(rig):
+    [ada] = rig.gather("Ada", bots=["easy"], rules={"target": 10_000})
+    cy = rig.connect("Cy")
+    cy.do("watch", code=ada.table["code"])
+    ada.do("give_seat", seat=1, watcher="Cy")
+    cy.drop()
+    rig.play([ada], until=lambda: len(ada.events("dealt")) == 2)
+    assert ada.got("notice")[-1]["text"] == "Cy is gone, so West keeps the seat"

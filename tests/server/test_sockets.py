@@ -8,6 +8,7 @@ import pytest
 
 from eights_protocol import limits
 from eights_protocol.framing import frame
+from eights_server import connection, thinking
 from eights_server.hall import Config
 from eights_server.server import Server
 from tests.support.rig import packed
@@ -109,3 +110,20 @@ async def test_stopping_tells_the_clients_and_does_not_wait_for_them(tmp_path):
         await read(reader, "welcome")
     assert (await read(reader))["code"] == "shutting_down"
     writer.close()
+
+
+async def test_an_expert_still_moves_where_no_process_can_be_started(server, monkeypatch):
+    monkeypatch.setattr(thinking, "_start_pool", lambda: 1 / 0)
+    seat = await connect(server, HELLO + packed(type="create", pace=0))
+    seat[1].write(packed(type="add_bot", level="expert") + packed(type="start"))
+    assert await stateless_bot(*seat)
+
+
+async def test_only_a_few_refused_sockets_are_kept_open(server, monkeypatch):
+    monkeypatch.setattr(connection, "MAX_LINGERING", 3)
+    refused = [await connect(server, b"junk") for _ in range(10)]
+    for reader, _ in refused:
+        await reader.read()
+    assert len(server._lingering) <= 3
+    for _, writer in refused:
+        writer.close()

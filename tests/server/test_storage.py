@@ -140,3 +140,12 @@ def test_on_a_full_disk_sitting_down_and_leaving_are_undone(rig):
     assert cy.refusal("join", code=ada.table["code"]) == "storage_failed"
     assert (ada.names, bob.table["code"], cy.table) == (["Ada", "Bob"], ada.table["code"], None)
     assert len(rig.hall.lobby.tables) == 1
+
+
+def test_a_full_disk_refuses_nothing_that_needed_no_storing(rig):
+    mover = on_turn(rig.gather("Ada", "Bob"))
+    [cy], di = rig.gather("Cy", start=False), rig.connect("Di")
+    rig.set_disk_full(True)
+    mover.queue("move", move=mover.update["legal"][0], seq=1)
+    di.do("watch", code=cy.table["code"])
+    assert (mover.error, cy.table["watchers"], cy.got("error")) == ("storage_failed", ["Di"], [])

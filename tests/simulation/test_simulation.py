@@ -14,7 +14,8 @@ def test_the_audit_notices_a_lost_commit(tmp_path, monkeypatch):
     commit = Store.commit
 
     def forgetful(store, journal):
-        journal.moves[:] = [entry for entry in journal.moves if entry[0] != "draw"]
+        for entries in journal.entries.values():
+            entries[:] = [entry for entry in entries if getattr(entry, "move", None) != "draw"]
         commit(store, journal)
 
     monkeypatch.setattr(Store, "commit", forgetful)

@@ -71,7 +71,9 @@ async def _play(client: Client, file: SeatFile, name: str, args: argparse.Namesp
         await terminal.run(client, plain=args.plain, solo=False)
     finally:
         # Without a link there is no telling whether a last request won a seat.
-        if client.connected and (client.table is None or client.table.seat is None):
+        is_seatless = client.connected and (client.table is None or client.table.seat is None)
+        may_come_back = client.last_departure and client.last_departure.reason == "failed"
+        if is_seatless and not may_come_back:
             file.forget()
 
 

@@ -14,6 +14,7 @@ from contextlib import suppress
 
 from eights_client.address import Address
 from eights_client.cli import arguments
+from eights_client.cli.serve_log import logging_to_stdout
 from eights_protocol import limits
 from eights_protocol.errors import EightsError
 from eights_server.announcement import announce, reachable_addresses
@@ -45,9 +46,10 @@ def run(args: argparse.Namespace) -> int:
         password=args.password,
         max_connections=connection_capacity(),
     )
-    _log_to_stdout()
-    server = Server(arguments.data_folder(args), args.host, args.port, config)
-    with asyncio.Runner(loop_factory=_fastest_loop) as runner:
+    # zeroconf warns, with tracebacks, of every packet that a firewall refuses.
+    logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
+    with logging_to_stdout(log), asyncio.Runner(loop_factory=_fastest_loop) as runner:
+        server = Server(arguments.data_folder(args), args.host, args.port, config)
         runner.run(_serve(server, config))
     return 0
 
@@ -83,15 +85,6 @@ def _banner(server: Server, config: Config, addresses: list[str]) -> str:
     if restored := len(server.hall.lobby.tables):
         lines.append(f"Tables waiting for their players to come back: {restored}.")
     return "\n".join([*lines, "Ctrl-C stops the server."])
-
-
-def _log_to_stdout() -> None:
-    handler = logging.StreamHandler(sys.stdout)
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    # zeroconf warns, with tracebacks, of every packet that a firewall refuses.
-    logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
 
 
 def _fastest_loop() -> asyncio.AbstractEventLoop:

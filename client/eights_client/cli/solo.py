@@ -9,10 +9,10 @@ import shutil
 import sys
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -21,15 +21,14 @@ from eights_client.address import Address
 from eights_client.cli.arguments import SOLO_FOLDER
 from eights_client.cli.private_files import make_private_folder, read_private, write_private
 from eights_client.client import Client
+from eights_client.runner import Unseated, leave_quietly, play_seat
+from eights_protocol.bot import Bot, BotFailed
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import Rules
 from eights_protocol.messages.requests import BOT_LEVELS
 from eights_server.hall import Config
 from eights_server.server import Server
 from eights_server.storage.store import FolderInUse
-
-if TYPE_CHECKING:
-    from eights_protocol.bot import Bot
 
 LOOPBACK = "127.0.0.1"
 RESUME_FILE = "resume.json"  # There for as long as the game has a match to go on with.
@@ -68,7 +67,7 @@ class _Room:
         )
         return await self._stack.enter_async_context(client)
 
-    def run_bot(self, client: Client, bot: "Bot") -> None:
+    def run_bot(self, client: Client, bot: Bot) -> None:
         self._stack.callback(asyncio.create_task(_play_seat(client, bot)).cancel)
 
 
@@ -150,7 +149,7 @@ async def _open_room(folder: Path, seed: int | None) -> AsyncIterator[_Room]:
 class _OwnBot(NamedTuple):
     spec: str  # Good from any working directory, if it names a file.
     name: str
-    bot: "Bot"
+    bot: Bot
 
 
 def _load(spec: str) -> _OwnBot:
@@ -161,12 +160,11 @@ def _load(spec: str) -> _OwnBot:
     return _OwnBot(lasting, bot_name(spec), bot)
 
 
-async def _play_seat(client: Client, bot: "Bot") -> None:
-    from eights_client.runner import Unseated, play_seat
-    from eights_protocol.bot import BotFailed
-
+async def _play_seat(client: Client, bot: Bot) -> None:
     try:
-        with suppress(Unseated):
-            await play_seat(client, bot, matches=None)
-    except BotFailed as failure:
-        print(failure.report, file=sys.stderr)
+        await play_seat(client, bot, matches=None)
+    except Unseated:
+        pass
+    except EightsError as error:
+        print(error.report if isinstance(error, BotFailed) else error, file=sys.stderr)
+        await leave_quietly(client)  # So that a house bot plays the seat.

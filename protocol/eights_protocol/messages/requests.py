@@ -9,7 +9,7 @@ from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
 
 BOT_LEVELS = ("random", "easy", "normal", "hard", "expert")
 
-RequestId = int | str | None
+RequestId = int | float | str | None
 RuleChanges = dict[str, str | int | bool | None]
 
 

@@ -13,10 +13,22 @@ from eights_protocol import limits
 from eights_protocol.codes import Code, Refusal
 from eights_protocol.game.sheet import Sheet
 from eights_protocol.messages.replies import RecordPage
-from eights_server.journal import Journal, StoredMatch, StoredTable
+from eights_server.journal import (
+    HandDealt,
+    HandFinished,
+    Journal,
+    MatchBegun,
+    MatchEnded,
+    Milestone,
+    Moved,
+    StockRefilled,
+    TableClosed,
+    TableSaved,
+)
 from eights_server.storage.archive import Archive, hand_record
 from eights_server.storage.database import FILE_NAME, StorageError, open_for_writing, storage_errors
 from eights_server.storage.lock import Lock
+from eights_server.stored import StoredMatch, StoredTable
 
 
 class FolderInUse(StorageError):
@@ -84,46 +96,43 @@ class Store:
 
     def commit(self, journal: Journal) -> None:
         """Store all of the journal or, raising StorageError, none of it."""
+        moves = []
         with storage_errors(self.path), self._database:
-            if journal.tables or journal.hands:
-                self._write_beginnings(journal)
-            self._database.executemany(
-                "UPDATE hands SET moves = moves || ? WHERE id = ?",
-                [(move + " ", hand_id) for move, hand_id in journal.moves],
-            )
-            if journal.reshuffles or journal.finished_hands or journal.results:
-                self._write_endings(journal)
+            for table_id, entries in journal.entries.items():
+                for entry in entries:
+                    if isinstance(entry, Moved):
+                        moves.append((entry.move + " ", entry.hand_id))
+                    else:
+                        self._database.execute(*_statement(table_id, entry))
+            self._database.executemany("UPDATE hands SET moves = moves || ? WHERE id = ?", moves)
 
-    def _write_beginnings(self, journal: Journal) -> None:
-        run = self._database.execute
-        for table_id, table in journal.tables.items():
-            if table:
-                run("INSERT OR REPLACE INTO tables VALUES (?, ?)", (table_id, _text(table)))
-            else:
-                run("DELETE FROM tables WHERE id = ?", (table_id,))
-        for match_id, start in journal.matches:
-            run("INSERT INTO matches (id, start) VALUES (?, ?)", (match_id, _text(start)))
-        for *numbers, sheet, deck in journal.hands:
-            run(
+
+def _statement(table_id: int, entry: Milestone) -> tuple[str, tuple[object, ...]]:
+    match entry:
+        case HandDealt(hand_id, match_id, number, seq, sheet, deck):
+            return (
                 "INSERT INTO hands (id, match_id, number, seq, sheet, deck) "
                 "VALUES (?, ?, ?, ?, ?, ?)",
-                (*numbers, _text(sheet), " ".join(deck)),
+                (hand_id, match_id, number, seq, _text(sheet), " ".join(deck)),
             )
-
-    def _write_endings(self, journal: Journal) -> None:
-        run = self._database.execute
-        for cards, hand_id in journal.reshuffles:
-            run(
+        case HandFinished(hand_id):
+            return "UPDATE hands SET finished = 1 WHERE id = ?", (hand_id,)
+        case StockRefilled(hand_id, cards):
+            return (
                 "UPDATE hands SET reshuffles = reshuffles || ? WHERE id = ?",
                 (" ".join(cards) + ",", hand_id),
             )
-        for hand_id in journal.finished_hands:
-            run("UPDATE hands SET finished = 1 WHERE id = ?", (hand_id,))
-        for result, match_id in journal.results:
-            run(
+        case MatchBegun(match_id, start):
+            return "INSERT INTO matches (id, start) VALUES (?, ?)", (match_id, _text(start))
+        case MatchEnded(match_id, result):
+            return (
                 "UPDATE matches SET result = ?, finished_at = ? WHERE id = ?",
                 (_text(result), time.time(), match_id),
             )
+        case TableSaved(table):
+            return "INSERT OR REPLACE INTO tables VALUES (?, ?)", (table_id, _text(table))
+        case TableClosed():
+            return "DELETE FROM tables WHERE id = ?", (table_id,)
 
 
 def _text(value: object) -> str:

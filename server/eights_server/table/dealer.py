@@ -12,8 +12,17 @@ from eights_protocol.game.match import Match
 from eights_protocol.game.replay import RecordedShuffles
 from eights_protocol.game.rules import Rules
 from eights_protocol.messages.replies import Notice
-from eights_server.journal import HandStart, MatchResult, MatchStart, StoredMatch
+from eights_server.journal import (
+    Entry,
+    HandDealt,
+    HandFinished,
+    MatchBegun,
+    MatchEnded,
+    Moved,
+    StockRefilled,
+)
 from eights_server.session import Session
+from eights_server.stored import MatchResult, MatchStart, StoredMatch
 from eights_server.table.house import House
 from eights_server.table.seating import Seating
 
@@ -60,7 +69,7 @@ class Dealer:
         self.match = Match(rules, len(names), first_dealer, self._shuffle)
         self.match_id = self._house.journal.new_id()
         start = MatchStart(self._code, rules, names, first_dealer)
-        self._house.journal.matches.append((self.match_id, start))
+        self.write(MatchBegun(self.match_id, start))
         log.info("%s: %s start a %s match", self._code, ", ".join(names), rules.preset)
 
     def take_up(self, stored: StoredMatch) -> None:
@@ -86,39 +95,41 @@ class Dealer:
 
     def open_hand(self) -> None:
         """Journal and tell the hand that the match has just dealt."""
-        match, journal = self.running_match(), self._house.journal
+        match = self.running_match()
         assert self.match_id is not None
-        self._hand_id = journal.new_id()
+        self._hand_id = hand_id = self._house.journal.new_id()
         deck, self._shuffled = self._shuffled, ()
-        journal.hands.append(
-            HandStart(
-                self._hand_id, self.match_id, match.hand_number, self.seq + 1, match.sheet, deck
-            )
+        self.write(
+            HandDealt(hand_id, self.match_id, match.hand_number, self.seq + 1, match.sheet, deck)
         )
         self._told = 0
         self._publish(match)
 
     def judge(self, session: Session, text: str, seq: int) -> None:
         """Make a client's move, or refuse it with nothing changed."""
+        if session in self._seating.watchers:
+            raise Refusal(Code.NOT_SEATED, "you are watching, not playing")
+        if seq != self.seq:  # Before all else, so that any resent move is told the same.
+            raise Refusal(Code.STALE_MOVE, "the game has moved on since you chose that move")
         match = self.running_match()
-        hand, seats = match.hand, self._seating.seats
-        if seq != self.seq or seats[hand.turn].session is not session or not hand.legal:
-            raise self._out_of_turn(match, session, seq)
+        if not match.hand.legal:
+            raise Refusal(Code.NOT_YOUR_TURN, "the hand is over; wait for the next deal")
+        if (on_turn := self._seating.seats[match.hand.turn]).session is not session:
+            raise Refusal(Code.NOT_YOUR_TURN, f"it is {on_turn.name}'s turn, not yours")
         try:
             self.play(match, Move(text))
         except GameError as error:
             raise Refusal(Code.ILLEGAL_MOVE, str(error)) from None
 
     def play(self, match: Match, move: Move) -> None:
-        journal = self._house.journal
         mover = match.hand.turn
         drawn = match.play(move)
-        journal.moves.append((move, self._hand_id))
+        self.write(Moved(self._hand_id, move))
         if self._shuffled:
-            journal.reshuffles.append((self._shuffled, self._hand_id))
+            self.write(StockRefilled(self._hand_id, self._shuffled))
             self._shuffled = ()
         if not match.hand.legal:
-            journal.finished_hands.append(self._hand_id)
+            self.write(HandFinished(self._hand_id))
             if match.over:
                 self._enter_result(match, match.hand_number, stopped=False)
         self._publish(match, mover, drawn)
@@ -141,6 +152,9 @@ class Dealer:
         shared = shared_update(self.seq, hand.events, hand.position())
         self._house.post.send_frame(session, frame(shared + own))
 
+    def write(self, entry: Entry) -> None:
+        self._house.journal.entries[self._table_id].append(entry)
+
     def announce(self, text: str, but_not: Session | None = None) -> None:
         """Tell the table, and the log."""
         log.info("%s: %s", self._code, text)
@@ -154,7 +168,6 @@ class Dealer:
         return self._shuffled
 
     def _publish(self, match: Match, mover: int = -1, drawn: Sequence[Card] = ()) -> None:
-        self._house.journal.touched.add(self._table_id)
         self.seq += 1
         hand, send = match.hand, self._house.post.send_frame
         shared = shared_update(self.seq, hand.events[self._told :], hand.position())
@@ -176,7 +189,7 @@ class Dealer:
         bots = [None if seat.owner else seat.level for seat in self._seating.seats]
         totals = match.sheet.totals
         result = MatchResult(names, bots, match.winners, totals, hands, stopped)
-        self._house.journal.results.append((result, self.match_id))
+        self.write(MatchEnded(self.match_id, result))
         log.info(
             "%s: match %s, won by %s (%s)",
             self._code,
@@ -184,13 +197,3 @@ class Dealer:
             " and ".join(names[seat] for seat in match.winners),
             ", ".join(f"{name} {total}" for name, total in zip(names, totals, strict=True)),
         )
-
-    def _out_of_turn(self, match: Match, session: Session, seq: int) -> Refusal:
-        if session in self._seating.watchers:
-            return Refusal(Code.NOT_SEATED, "you are watching, not playing")
-        if seq != self.seq:
-            return Refusal(Code.STALE_MOVE, "the game has moved on since you chose that move")
-        if match.hand.over:
-            return Refusal(Code.NOT_YOUR_TURN, "the hand is over; wait for the next deal")
-        on_turn = self._seating.seats[match.hand.turn].name
-        return Refusal(Code.NOT_YOUR_TURN, f"it is {on_turn}'s turn, not yours")

@@ -2,19 +2,22 @@
 
 from msgspec import structs
 
+from eights_protocol import limits
 from eights_protocol.codes import Code, Refusal
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.options import nearest, read_rules
 from eights_protocol.messages import requests
 from eights_protocol.messages.replies import Left
 from eights_protocol.messages.requests import BOT_LEVELS
-from eights_server.journal import Settings
+from eights_server.stored import Settings
 from eights_server.table.seating import Seat
 from eights_server.table.table import Table
 
 
 def changed_settings(settings: Settings, request: requests.TableChanges) -> Settings:
     asked = {name: getattr(request, name) for name in Settings.__struct_fields__}
+    if request.turn_clock and request.turn_clock < limits.MIN_TURN_CLOCK:
+        raise Refusal(Code.BAD_REQUEST, f"a turn clock is at least {limits.MIN_TURN_CLOCK} second")
     try:
         asked["rules"] = read_rules(request.rules or {}, settings.rules)
     except BadRules as error:
@@ -24,6 +27,8 @@ def changed_settings(settings: Settings, request: requests.TableChanges) -> Sett
 
 def configure(table: Table, request: requests.Configure) -> None:
     before, settings = table.settings, changed_settings(table.settings, request)
+    if settings == before:
+        return
     if settings.seats < (taken := len(table.seating.staying)):
         raise Refusal(Code.BAD_REQUEST, f"{taken} seats are taken; remove someone first")
     if settings.rules != before.rules:

@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 from eights_protocol.game.cards import Shuffler
 from eights_server.journal import Journal
-from eights_server.session import Post
+from eights_server.post import Post
 
 Thought = TypeVar("Thought")
 

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 BETWEEN_HANDS = 5  # Time to read the sheet.
 AFTER_A_DRAW = 0.25  # A run of draws reads as one turn.
 
+LONGEST_ALARM = 2.0  # An alarm is never taken back, so distant ones would pile up.
+OWNERLESS_PACE = 0.01  # House bots with only spectators would otherwise spin a core.
+
 
 class Pacer:
     """Keeps one alarm a table. A deadline that moves later leaves the alarm to ring for nothing,
@@ -54,8 +57,10 @@ class Pacer:
     def plan(self) -> None:
         self._due = self._next_step_time()
         if self._due < self._alarm:
-            self._alarm = self._due
-            self._table.registry.wake_at(self._table.id, self._due)
+            alarm = min(self._due, self._table.house.clock() + LONGEST_ALARM)
+            if alarm < self._alarm:
+                self._alarm = alarm
+                self._table.registry.wake_at(self._table.id, alarm)
 
     def wake(self, alarm: float) -> None:
         if alarm != self._alarm:
@@ -97,7 +102,8 @@ class Pacer:
         if level or self._overdue:
             if self._thinking and level in bots.SLOW_LEVELS:
                 return inf
-            return self._updated + settings.pace * (AFTER_A_DRAW if hand.drawn_this_turn else 1)
+            pace = settings.pace or (0 if table.seating.has_owners else OWNERLESS_PACE)
+            return self._updated + pace * (AFTER_A_DRAW if hand.drawn_this_turn else 1)
         return self._turn_began + settings.turn_clock if settings.turn_clock else inf
 
     def _step(self, match: Match) -> None:

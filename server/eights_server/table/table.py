@@ -1,6 +1,7 @@
-"""A table's people: arriving, leaving, staying away, and what its host may change."""
+"""A table's people: arriving, leaving and staying away."""
 
 import logging
+from functools import cache
 from typing import Self
 
 from msgspec import structs
@@ -9,8 +10,9 @@ from eights_protocol import limits
 from eights_protocol.codec import encode
 from eights_protocol.codes import Code, Refusal
 from eights_protocol.messages.replies import Chat, Left, Listing, TableInfo, TableState
-from eights_server.journal import Settings, StoredMatch, StoredTable
+from eights_server.journal import TableClosed, TableSaved
 from eights_server.session import Session
+from eights_server.stored import Settings, StoredMatch, StoredTable
 from eights_server.table.dealer import Dealer
 from eights_server.table.house import House, Registry
 from eights_server.table.pacer import Pacer
@@ -130,7 +132,7 @@ class Table:
 
     def disconnect(self, session: Session) -> None:
         """A seat is kept for its owner; a spectator is forgotten."""
-        session.table = None
+        self._release(session)
         if seat := self.seating.seat_of(session):
             seat.session, seat.away_since = None, self.house.clock()
             self._presence_changed(f"{seat.name} is away")
@@ -152,7 +154,7 @@ class Table:
         """Take a seat from its owner or its house bot. During a match the seat itself stays."""
         if seat.session:
             self.house.post.send(seat.session, why)
-            seat.session.table = None
+            self._release(seat.session)
             seat.session = None
         owner, seat.past_grace = seat.owner, False
         others = any(other.owner for other in self.seating.seats if other is not seat)
@@ -191,6 +193,8 @@ class Table:
                 before, seat.name = seat.name, self.seating.watchers.pop(heir)
                 self._give(seat, heir)
                 self.changed(f"{seat.name} takes over the seat of {before}")
+            elif heir:
+                self.dealer.announce(f"{heir.name} is gone, so {seat.name} keeps the seat")
 
     def sweep(self) -> None:
         """Called every second or so: ends grace periods, and closes a forsaken table."""
@@ -226,17 +230,22 @@ class Table:
             watchers=tuple(seating.watchers.values()),
             **structs.asdict(settings),
         )
+        for_seat = cache(lambda seat: encode(structs.replace(info, seat=seat)))
         for session, seat in seating.audience():
             if to is None or to is session:
-                self.house.post.send(session, structs.replace(info, seat=seat))
+                self.house.post.send_frame(session, for_seat(seat))
 
     def evict(self) -> list[Session]:
         """Stop for good without touching what is stored, and return who was connected."""
         self.closed = True
         sessions = [session for session, _ in self.seating.audience()]
         for session in sessions:
-            session.table = None
+            self._release(session)
         return sessions
+
+    def _release(self, session: Session) -> None:
+        session.table = None
+        self.house.post.departures.append((session, self.id))
 
     def _give(self, seat: Seat, session: Session) -> None:
         given = Seat(seat.name, session.key, session.person, session=session)
@@ -276,29 +285,24 @@ class Table:
                 self.dealer.announce(f"{host.name} is now the host")
 
     def _save(self) -> None:
-        self._write(
-            StoredTable(
-                code=self.code,
-                opened_from=self.opened_from,
-                settings=self.settings,
-                seats=[seat.stored() for seat in self.seating.seats],
-                host=self.seating.host_index,
-                host_inherited=self.seating.host_inherited,
-                matches=self.matches,
-                match_id=self.dealer.match_id,
-                waiting=self.dealer.match is None,
-                seq=self.dealer.seq,
-            )
+        stored = StoredTable(
+            code=self.code,
+            opened_from=self.opened_from,
+            settings=self.settings,
+            seats=[seat.stored() for seat in self.seating.seats],
+            host=self.seating.host_index,
+            host_inherited=self.seating.host_inherited,
+            matches=self.matches,
+            match_id=self.dealer.match_id,
+            waiting=self.dealer.match is None,
+            seq=self.dealer.seq,
         )
-
-    def _write(self, stored: StoredTable | None) -> None:
-        self.house.journal.tables[self.id] = stored
-        self.house.journal.touched.add(self.id)
+        self.dealer.write(TableSaved(stored))
 
     def _close(self, why: str) -> None:
         if self.state == "playing":
             self.dealer.stop()
-        self._write(None)
+        self.dealer.write(TableClosed())
         log.info("%s: closed, as %s", self.code, why)
         for session in self.evict():
             self.house.post.send(session, Left("closed", f"table {self.code} closed, as {why}"))

@@ -1,0 +1,47 @@
+"""The server's log, written by a thread: a paused terminal or an unread pipe must stop no table."""
+
+import logging
+import queue
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+MAX_WAITING_LINES = 10_000  # Further lines are dropped until the reader is back.
+LAST_LINES_WAIT = 2.0
+
+
+class _Queueing(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: queue.Queue[str | None] = queue.Queue(MAX_WAITING_LINES)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.offer(self.format(record))
+
+    def offer(self, line: str | None) -> None:
+        with suppress(queue.Full):
+            self.lines.put_nowait(line)
+
+
+@contextmanager
+def logging_to_stdout(log: logging.Logger) -> Iterator[None]:
+    handler = _Queueing()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    writer = threading.Thread(target=_write, args=(handler.lines,), daemon=True)
+    writer.start()
+    try:
+        yield
+    finally:
+        handler.offer(None)
+        writer.join(LAST_LINES_WAIT)
+
+
+def _write(lines: "queue.Queue[str | None]") -> None:
+    # A stream of its own: Python could not exit while a stuck thread held sys.stdout's lock.
+    stdout, encoding = sys.stdout.fileno(), sys.stdout.encoding
+    with suppress(OSError), open(stdout, "w", 1, encoding, "replace", closefd=False) as output:
+        for line in iter(lines.get, None):
+            print(line, file=output)
