@@ -67,7 +67,7 @@ class Network:
         self._inputs = []
         for layer in self.layers:
             self._inputs.append(rows)
-            sums = rows @ layer[:-1] + layer[-1]
+            sums: Array = rows @ layer[:-1] + layer[-1]
             rows = np.maximum(sums, 0)
         return sums[:, 0]
 
@@ -84,6 +84,9 @@ class Network:
             mean += 0.1 * (gradient - mean)
             square += 0.001 * (gradient**2 - square)
             layer += rate * mean / (np.sqrt(square) + 1e-6)
+
+    def read_json(self, written: str) -> None:
+        self.layers = [np.array(units, dtype=np.float32).T.copy() for units in json.loads(written)]
 
     def to_json(self) -> str:
         """A line for each unit, as `eights_server.bots.network` reads it."""
@@ -199,7 +202,8 @@ class Groups:
         return np.repeat(values, self.sizes)
 
     def chances(self, scores: Array) -> Array:
-        weights = np.exp(scores - self.spread(np.maximum.reduceat(scores, self.starts))) + 1e-9
+        highest = self.spread(np.maximum.reduceat(scores, self.starts))
+        weights: Array = np.exp(scores - highest) + 1e-9
         return weights / self.spread(self.total(weights))
 
 
@@ -262,12 +266,15 @@ class Learner:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Fit the expert's weights by self-play.")
     parser.add_argument("kind", choices=["duel", "table"])
-    parser.add_argument("--rounds", type=int, default=1_000)
+    parser.add_argument("--rounds", type=int, default=400)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--start", type=Path, help="weights to go on from")
     parser.add_argument("--out", type=Path, default=WEIGHTS, help="the folder to write to")
     arguments = parser.parse_args()
 
     learner = Learner(arguments.kind, arguments.seed)
+    if arguments.start:
+        learner.policy.read_json(arguments.start.read_text())
     for done in range(arguments.rounds):
         decisions = learner.gather()
         learner.learn(decisions, 1 - done / arguments.rounds)

@@ -1,6 +1,6 @@
 """Measure the house bots against each other, and print the table in docs/strength.md.
 
-    python benchmarks/ladder.py [--scale 0.1] [--seed N] [--jobs N]
+    python benchmarks/ladder.py [--scale 0.1] [--players N...] [--seed N] [--jobs N]
 
 With four players each level takes two seats, alternately, so 50% is level there too. The exit
 status is 1 if a level is measurably worse than one below it.
@@ -23,7 +23,7 @@ PAIRS = (
     ("expert", "hard"),
 )
 # A deckhand match is one hand and mostly luck, so it takes many; a Hollywood match is long.
-MATCHES = {"classic": 2_000, "deckhand": 8_000, "hollywood": 600}
+MATCHES = {"classic": 2_000, "deckhand": 8_000, "hollywood": 400}
 QUICK_LEVELS_FACTOR = 5  # Without `expert`, this many times the matches take less time.
 
 
@@ -53,6 +53,7 @@ def print_row(*cells: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the house bots against each other.")
     parser.add_argument("--scale", type=float, default=1, help="times the usual matches")
+    parser.add_argument("--players", type=int, nargs="+", default=[2, 4], choices=[2, 4, 6, 8])
     parser.add_argument("--seed", type=int, default=8)
     parser.add_argument("--jobs", type=int, help="processes (default: one for each core)")
     options = parser.parse_args()
@@ -60,7 +61,7 @@ def main() -> None:
     print_row("rules", "players", *(f"`{upper}` v `{lower}`" for upper, lower in PAIRS))
     print_row(*["---"] * (2 + len(PAIRS)))
     upsets = []
-    for preset, players in product(PRESETS, (2, 4)):
+    for players, preset in product(options.players, PRESETS):
         cells = []
         for pair in PAIRS:
             wins = measure(pair, preset, players, options)

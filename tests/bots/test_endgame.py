@@ -4,7 +4,8 @@ from random import Random
 import pytest
 
 from eights_protocol.game.cards import DECK
-from eights_server.bots import choose, endgame
+from eights_server.bots import advise, choose, endgame, playouts
+from eights_server.bots.reasons import PROVED_WIN
 from eights_server.bots.stakes import stakes_for
 from tests.bots.positions import staged
 
@@ -45,7 +46,13 @@ def test_expert_finds_the_only_order_that_wins():
     assert choose("expert", view, Random(0)) == "5C"
 
 
-def test_an_empty_stock_hides_cards_still_from_three_players_or_before_a_reshuffle():
-    assert endgame.is_open(staged("2H", "9H", top="5H", stock=None).view(0))
-    assert not endgame.is_open(staged("2H", "9H", "3C", top="5H", stock=None).view(0))
-    assert not endgame.is_open(staged("2H", "9H", top="5H", stock=None, reshuffle=True).view(0))
+def test_no_win_is_claimed_while_a_reshuffle_or_a_third_hand_hides_cards():
+    for others, options in ((["9H"], {"reshuffle": True}), (["9H", "3D"], {})):
+        view = staged("KH 5C KC", *others, top="5H", stock=None, **options).view(0)
+        assert advise(view, Random(0))[1] != PROVED_WIN
+
+
+def test_playouts_overrule_a_favourite_that_lets_an_opponent_out():
+    view = staged("KH 5C KC", "9H", "3H", top="5H", stock=None).view(0)
+    scores = {move: float(move == "KH") for move in view.legal}
+    assert playouts.best(view, scores, Random(0)) == "5C"

@@ -16,21 +16,16 @@ SCORING_STEPS = 10  # Valuing a result on the sheet costs about this many moves.
 WIN = 2 * MOST_AT_STAKE  # Added for a win and taken off for a loss, so that the sign tells which.
 
 
-class Solution(NamedTuple):
+class Verdict(NamedTuple):
     move: Move
-    wins: bool  # Whether the move is proved to win the hand against any defence.
+    wins: bool = False  # Whether the move is proved to win the hand against any defence.
 
 
 class _OutOfSteps(Exception):
     pass
 
 
-def is_open(view: View) -> bool:
-    """Whether nothing is hidden from this seat, and nothing is left to chance."""
-    return len(view.counts) == 2 and not view.stock and not view.rules.reshuffle
-
-
-def solve(view: View, moves: Sequence[Move], rng: Random, steps: int = STEPS) -> Solution:
+def solve(view: View, moves: Sequence[Move], rng: Random, steps: int = STEPS) -> Verdict:
     """The best of `moves`. If the steps run out, the first unless another is proved better."""
     hand, search = view.sample(rng), _Search(view, steps)
     best, assured = moves[0], -inf
@@ -41,7 +36,7 @@ def solve(view: View, moves: Sequence[Move], rng: Random, steps: int = STEPS) ->
                 best, assured = found
             if assured > bar:
                 break
-    return Solution(best, assured > 0)
+    return Verdict(best, assured > 0)
 
 
 class _Search:
@@ -64,7 +59,7 @@ class _Search:
 
     def _bound(self, before: Hand, move: Move, bar: float) -> float:
         """If `move` is worth more than `bar`, a lower bound above it; else an upper bound."""
-        hand = _copy(before)
+        hand = branch(before)
         self._play(hand, move)
         while len(hand.legal) == 1:
             self._play(hand, hand.legal[0])
@@ -100,7 +95,8 @@ class _Search:
         return self._results[key]
 
 
-def _copy(hand: Hand) -> Hand:
+def branch(hand: Hand) -> Hand:
+    """A copy to try moves on. It has only the top of the pile, so it must not be reshuffled."""
     return Hand(
         hand.rules,
         [cards[:] for cards in hand.held],
@@ -109,6 +105,7 @@ def _copy(hand: Hand) -> Hand:
         hand.shuffle,
         turn=hand.turn,
         suit=hand.suit,
+        direction=hand.direction,
         debt=hand.debt,
         drawn_this_turn=hand.drawn_this_turn,
         stuck_passes=hand.stuck_passes,

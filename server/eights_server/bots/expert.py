@@ -1,10 +1,11 @@
-"""The strongest level: a network fitted by self-play, and exact play when nothing is hidden."""
+"""The strongest level: a network fitted by self-play, and search once the stock is gone."""
 
 from random import Random
 
 from eights_protocol.game.cards import Move
 from eights_protocol.game.view import View
-from eights_server.bots import endgame, network
+from eights_server.bots import endgame, network, playouts
+from eights_server.bots.endgame import Verdict
 from eights_server.bots.features import candidates, describe
 
 
@@ -12,13 +13,14 @@ def choose_expert(view: View, rng: Random) -> Move:
     return think(view, rng).move
 
 
-def think(view: View, rng: Random) -> endgame.Solution:
+def think(view: View, rng: Random) -> Verdict:
     moves = candidates(view)
     if len(moves) == 1:
-        return endgame.Solution(moves[0], wins=False)
-    judge = network.load("duel" if len(view.counts) == 2 else "table")
-    scores = [judge.score(row) for row in describe(view, moves)]
-    moves = [move for _, move in sorted(zip(scores, moves, strict=True), reverse=True)]
-    if endgame.is_open(view):
-        return endgame.solve(view, moves, rng)
-    return endgame.Solution(moves[0], wins=False)
+        return Verdict(moves[0])
+    is_duel = len(view.counts) == 2
+    judge = network.load("duel" if is_duel else "table")
+    scores = dict(zip(moves, map(judge.score, describe(view, moves)), strict=True))
+    moves.sort(key=scores.__getitem__, reverse=True)
+    if view.stock or view.rules.reshuffle:
+        return Verdict(moves[0])
+    return endgame.solve(view, moves, rng) if is_duel else Verdict(playouts.best(view, scores, rng))

@@ -1,8 +1,10 @@
 """The levels that look only at their own cards and at how many the others hold."""
 
+from collections.abc import Sequence
 from random import Random
 
-from eights_protocol.game.cards import WILD_RANK, Move
+from eights_protocol.game.cards import WILD_RANK, Card, Move
+from eights_protocol.game.rules import Rules
 from eights_protocol.game.view import View
 
 ABOUT_TO_GO_OUT = 2  # Cards in an opponent's hand.
@@ -30,18 +32,21 @@ def choose_easy(view: View, rng: Random) -> Move:
 
 def choose_normal(view: View, rng: Random) -> Move:
     """Hold eights and play the long suit, but shed points when someone is about to go out."""
-    moves = plays(view)
-    if len(moves) == 1:
-        return moves[0]
-    suits = [card.suit for card in view.hand if card.rank != WILD_RANK]
-    points = view.rules.points
     in_danger = min(view.counts[seat] for seat in view.opponents) <= ABOUT_TO_GO_OUT
+    return sensible(view.legal, view.hand, view.rules, in_danger=in_danger)
+
+
+def sensible(legal: Sequence[Move], held: Sequence[Card], rules: Rules, *, in_danger: bool) -> Move:
+    """The choice of `normal`, without the cost of a view, so that a search can imagine it."""
+    suits = [card.suit for card in held if card.rank != WILD_RANK]
+    points = rules.points
 
     def merit(move: Move) -> tuple[int, ...]:
-        assert move.card and move.suit
+        if move.card is None or move.suit is None:
+            return ()
         is_plain, length = move.card.rank != WILD_RANK, suits.count(move.suit)
         if in_danger:
             return is_plain, points[move.card], length
         return is_plain, length, points[move.card]
 
-    return max(moves, key=merit)
+    return max(legal, key=merit)
