@@ -121,6 +121,11 @@ class Client(Connection):
     async def chat(self, text: str) -> None:
         await self.request(requests.Say(text))
 
+    async def rename(self, name: str) -> None:
+        await self.request(requests.Rename(name))
+        self.name = name
+        self.on_new_identity()
+
     async def hint(self) -> Hint:
         return _expect(Hint, await self.request(requests.AskHint()))
 

@@ -8,7 +8,7 @@ import asyncio
 import itertools
 import random
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -54,7 +54,10 @@ class Connection:
         self.address = address
         self.server_id = welcome.server
         self.token = welcome.token
-        self.on_new_token: Callable[[], None] | None = None  # For whoever keeps tokens on disk.
+        self.name = hello.name
+        # For whoever keeps the name and token on disk, and whoever can look the server up anew.
+        self.on_new_identity: Callable[[], None] = lambda: None
+        self.locate: Callable[[], Awaitable[Address | None]] | None = None
         self.last_departure: Left | None = None
         self._tracker = Tracker()
         self._hello = hello
@@ -194,16 +197,16 @@ class Connection:
                 f"a different server, with other games, now answers at {self.address}; "
                 "your seat is kept by the one that you played on"
             )
-        is_new, self.token = welcome.token != self.token, welcome.token
-        if is_new and self.on_new_token:
-            self.on_new_token()
+        if welcome.token != self.token:
+            self.token = welcome.token
+            self.on_new_identity()
         self._tell(Reconnected())
         if self.table and welcome.table is None:
             self._find_table_again(self.table)
         self._settled.set()
 
     async def _retry(self) -> tuple[Link, Welcome]:
-        hello = structs.replace(self._hello, token=self.token)
+        hello = structs.replace(self._hello, name=self.name, token=self.token)
         delay = FIRST_RETRY
         while True:
             # The jitter keeps a restarted server from meeting all its clients at once.
@@ -213,6 +216,8 @@ class Connection:
             except (ConnectFailed, Refusal) as error:
                 if isinstance(error, Refusal) and error.code in _FINAL_CODES:
                     raise
+            if self.locate and delay == LONGEST_RETRY:
+                self.address = await self.locate() or self.address
             delay = min(2 * delay, LONGEST_RETRY)
 
     def _find_table_again(self, table: TableInfo) -> None:

@@ -1,6 +1,7 @@
 """One TCP connection to a server: the greeting, typed messages and heartbeats."""
 
 import asyncio
+import os
 import socket
 from collections.abc import Iterator
 from typing import Any
@@ -51,8 +52,11 @@ class Link:
     def send(self, request: Request) -> None:
         try:
             data = encode(request)
-        except (UnicodeEncodeError, OverflowError) as error:
-            raise Refusal(Code.BAD_REQUEST, f"that cannot be sent: {error}") from None
+        except UnicodeEncodeError as error:
+            problem = f"{error.object[:40]!a} is not readable text; check the locale (LANG)"
+            raise Refusal(Code.BAD_REQUEST, problem) from None
+        except OverflowError:
+            raise Refusal(Code.BAD_REQUEST, "a number in the request is too large") from None
         # Refused here, since the server would answer by closing the connection.
         if len(data) - HEADER_BYTES > limits.MAX_REQUEST_BYTES:
             raise Refusal(Code.TOO_LONG, f"a request is {limits.MAX_REQUEST_BYTES} bytes at most")
@@ -143,4 +147,5 @@ async def _connect(address: Address) -> tuple[asyncio.StreamReader, asyncio.Stre
             f"the connection to {address} timed out; is that machine on, "
             f"and is port {address.port} open in its firewall?"
         )
-    raise ConnectFailed(f"cannot reach {address}: {failure.strerror or failure}")
+    cause = os.strerror(failure.errno or 0).lower()
+    raise ConnectFailed(f"cannot reach {address} ({cause}); check the address and your network")

@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import socket
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from ipaddress import ip_address
 
 import ifaddr
@@ -12,6 +13,8 @@ from eights_protocol import limits
 from eights_protocol.messages import VERSIONS
 
 log = logging.getLogger(__name__)
+
+ADDRESS_CHECK_SECONDS = 5  # A laptop changes its address when it changes networks.
 
 
 def reachable_addresses(listening_on: Sequence[str]) -> list[str]:
@@ -32,11 +35,27 @@ def reachable_addresses(listening_on: Sequence[str]) -> list[str]:
     return [str(ip) for ip in sorted(set(found), key=lambda ip: (ip.is_loopback, ip.version, ip))]
 
 
-async def announce(addresses: Sequence[str], port: int, server_id: str, *, locked: bool) -> None:
-    """Announce on those of `addresses` that are not loopback, until cancelled."""
-    public = [address for address in addresses if not ip_address(address).is_loopback]
-    if not public:
+async def announce(listening_on: Sequence[str], port: int, server_id: str, *, locked: bool) -> None:
+    """Announce on the addresses that are not loopback, also as they change, until cancelled."""
+
+    def public_addresses() -> list[str]:
+        return [a for a in reachable_addresses(listening_on) if not ip_address(a).is_loopback]
+
+    if all(ip_address(host).is_loopback for host in listening_on):
         return
+    addresses = public_addresses()
+    while True:
+        async with _announced(addresses, port, server_id, locked=locked):
+            while (current := await asyncio.to_thread(public_addresses)) == addresses:
+                await asyncio.sleep(ADDRESS_CHECK_SECONDS)
+        addresses = current
+        log.info("this machine's addresses are now: %s", ", ".join(addresses) or "none")
+
+
+@asynccontextmanager
+async def _announced(
+    addresses: list[str], port: int, server_id: str, *, locked: bool
+) -> AsyncIterator[None]:
     from zeroconf import Error, ServiceInfo
     from zeroconf.asyncio import AsyncZeroconf
 
@@ -44,7 +63,7 @@ async def announce(addresses: Sequence[str], port: int, server_id: str, *, locke
         limits.SERVICE_TYPE,
         f"{server_id}.{limits.SERVICE_TYPE}",
         port=port,
-        parsed_addresses=public,
+        parsed_addresses=addresses,
         server=f"eights-{server_id}.local.",
         properties={
             "name": socket.gethostname()[:60],
@@ -52,10 +71,12 @@ async def announce(addresses: Sequence[str], port: int, server_id: str, *, locke
             "password": "yes" if locked else "no",
         },
     )
-    try:
-        async with AsyncZeroconf(interfaces=public) as zeroconf:
-            # After a crash the LAN may still remember this very name.
-            await zeroconf.async_register_service(service, cooperating_responders=True)
-            await asyncio.Future()
-    except (OSError, RuntimeError, Error) as error:
-        log.warning("cannot announce on the LAN (%s); players can still join by address", error)
+    async with AsyncExitStack() as stack:
+        try:
+            if addresses:
+                zeroconf = await stack.enter_async_context(AsyncZeroconf(interfaces=addresses))
+                # After a crash the LAN may still remember this very name.
+                await zeroconf.async_register_service(service, cooperating_responders=True)
+        except (OSError, RuntimeError, Error) as error:
+            log.warning("cannot announce on the LAN (%s); players can join by address", error)
+        yield

@@ -12,7 +12,7 @@ from eights_protocol.messages import requests
 from eights_protocol.messages.replies import Pong, RecordPage
 from eights_protocol.messages.requests import Request
 from eights_protocol.text import printable
-from eights_server.door import Door
+from eights_server.door import Door, checked_name
 from eights_server.lobby import Lobby
 from eights_server.session import Session
 from eights_server.stored import Settings
@@ -103,6 +103,10 @@ class Desk:
                 _table_of(session).leave(session)
             case requests.Say():
                 _table_of(session).chat(session, _checked_chat(request.text))
+            case requests.Rename():
+                session.name = checked_name(request.name)
+                if session.table:
+                    session.table.rename(session)
             case requests.AskRecord():
                 match_id = _table_of(session).dealer.match_id
                 if match_id is None:

@@ -61,9 +61,11 @@ class Door:
         table = self._lobby.table_owned_by(key)
         # Counted apart for a seated player, whom a guesser at the same address must not lock out.
         self._check_password(hello.password, key if table else session.address)
-        name = _checked_name(hello.name)
+        name = checked_name(hello.name)
         if stale := self._by_key.get(key):
-            self.turn_out(stale, Refusal(Code.REPLACED, "you connected again from elsewhere"))
+            self.turn_out(
+                stale, Refusal(Code.REPLACED, "the seat was resumed from another connection")
+            )
             table = self._lobby.table_owned_by(key)
         elif not self._lobby.keeps_seat_for(key):
             token = secrets.token_urlsafe(24)
@@ -81,7 +83,8 @@ class Door:
 
     def turn_out(self, session: Session, refusal: Refusal, request: RequestId = None) -> None:
         if session.is_open:
-            log.info("%s is turned away: %s", session.name or session.address, refusal.code)
+            who = session.name or session.address
+            log.info("%s is disconnected: %s", who, printable(refusal.message))
             self._house.post.dismiss(session, refusal, request)
             self.part(session)
 
@@ -112,7 +115,7 @@ class Door:
                 session.quiet_sweeps += 1
                 if session.quiet_sweeps > (silence_sweeps if session.key else hello_sweeps):
                     overdue.append(session)
-        silent = Refusal(Code.SILENT, f"nothing came from you for {limits.SILENCE_TIMEOUT} seconds")
+        silent = Refusal(Code.SILENT, f"the link was silent for {limits.SILENCE_TIMEOUT} seconds")
         late = Refusal(Code.HELLO_TIMEOUT, f"say hello within {limits.HELLO_TIMEOUT} seconds")
         for session in overdue:
             self.turn_out(session, silent if session.key else late)
@@ -134,7 +137,7 @@ def _digest(secret: str) -> str:
     return hashlib.sha256(typed.encode(errors="replace")).hexdigest()
 
 
-def _checked_name(written: str) -> str:
+def checked_name(written: str) -> str:
     name = unicodedata.normalize("NFC", printable(written))
     if not any(unicodedata.category(character)[0] in "LNPS" for character in name):
         raise Refusal(Code.BAD_NAME, "a name needs at least one visible character")

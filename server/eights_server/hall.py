@@ -58,7 +58,7 @@ class Hall:
         self._house = house
         self._store = store
         self._next_sweep = clock() + SWEEP_INTERVAL
-        self._retry_at = 0.0
+        self._retry_at = 0.0  # Set for as long as storing fails.
         self.lobby.load(store.table_ids())
 
     def turn(self) -> float:
@@ -80,7 +80,7 @@ class Hall:
         self._flush()
         for table_id in list(self.lobby.tables):
             self.lobby.unload(table_id)
-        stopping = Refusal(Code.SHUTTING_DOWN, "the server was stopped; your game is kept")
+        stopping = Refusal(Code.SHUTTING_DOWN, "the server was stopped, and keeps every game")
         for session in list(self.door.sessions):
             self._house.post.dismiss(session, stopping)
             self.door.part(session)
@@ -94,6 +94,9 @@ class Hall:
             try:
                 self._store.commit(journal)
                 journal.entries.clear()
+                if self._retry_at:
+                    self._retry_at = 0.0
+                    log.warning("games are being stored again")
             except StorageError as error:
                 self._fall_back(error)
                 is_stored = False
@@ -111,7 +114,8 @@ class Hall:
             raise Refusal(Code.STORAGE_FAILED, "the server cannot read that record") from None
 
     def _fall_back(self, error: StorageError) -> None:
-        log.error("%s; tables fall back to what is stored", error)
+        if not self._retry_at:
+            log.error("%s; until that is mended, every change to a table is undone", error)
         self._retry_at = self._house.clock() + STORAGE_RETRY
         table_ids = sorted(self._house.journal.entries)
         tables = filter(None, map(self.lobby.tables.get, table_ids))

@@ -123,7 +123,7 @@ class Lobby:
         if owned and (table := session.table):
             self.guarded(table.id, partial(table.disconnect, session))
         if owned:
-            self.guarded(owned.id, partial(owned.resume, session))
+            self.guarded(owned.id, partial(owned.resume, session, quietly=True))
         elif table := session.table:
             table.show(session)
             table.dealer.catch_up(session)

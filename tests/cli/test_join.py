@@ -54,3 +54,16 @@ def test_a_table_that_is_playing_is_watched_and_an_unknown_one_is_an_error(serve
     assert "Your hand" not in watcher.stdout
     missing = eights("join", served.address, "--table", "AAAA", "--name", "Cy")
     assert (missing.returncode, missing.stderr) == (1, "eights: there is no table 'AAAA'\n")
+
+
+def test_a_changed_name_is_the_one_that_resumes(served):
+    eights("join", served.address, typed="name Bo\n")
+    eights("join", served.address, "--name", "Bo")
+    served.expect("Bo is back")
+
+
+def test_watch_needs_no_code_where_there_is_one_table(served):
+    assert "no table to watch" in eights("join", served.address, "--watch").stderr
+    with join(served, "--name", "Ada"):
+        served.expect("Ada sits down")
+        assert "You watch table" in eights("join", served.address, "--watch").stdout

@@ -83,3 +83,12 @@ def test_a_cut_link_is_noticed_at_both_ends_and_play_goes_on_when_it_heals(lan):
     ada.type("quit")
     assert ada.wait() == 0
     assert ada.output.count("You draw") == 1
+
+
+def test_a_server_whose_address_changes_is_found_again(lan):
+    server = serve(lan, 1)
+    ada = lan.eights(2, "join", "--name", "Ada")
+    ada.expect("You sit at")
+    lan.readdress(1, 11)
+    server.expect(r"addresses are now: 10\.88\.0\.11")
+    ada.expect("Reconnected", timeout=120)

@@ -88,3 +88,12 @@ def test_no_control_or_bidi_character_reaches_other_people_or_the_log(rig, caplo
 def test_two_people_with_one_name_are_told_apart(rig):
     tom, *_ = rig.gather("Tom", "tom", "Ｔom", "West", bots=["easy"], start=False)
     assert tom.names == ["Tom", "tom (2)", "Ｔom (3)", "West", "North"]
+
+
+def test_a_new_name_is_checked_told_apart_and_stored(rig):
+    ada, bob = rig.gather("Ada", "Bob")
+    assert bob.refusal("rename", name=" ") == "bad_name"
+    bob.do("rename", name="ADA")
+    ada.do("rename", name="ada")
+    rig.crash()
+    assert rig.connect("x", token=ada.token).names == ["ada", "ADA (2)"]

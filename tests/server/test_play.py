@@ -138,7 +138,7 @@ def test_when_the_turn_clock_runs_out_a_house_bot_plays_that_one_turn(rig):
     assert slow.update["seq"] == 1
     rig.advance(0.2)
     assert on_turn(peers) is not slow
-    assert "out of time" in slow.got("notice")[-1]["text"]
+    assert "You are out of time" in slow.got("notice")[-1]["text"]
     assert slow.table["players"][slow.table["seat"]]["bot"] is None
 
 

@@ -57,6 +57,11 @@ class Lan:
     def heal(self, host):
         ip("-n", self._switch, "link", "set", f"port{host}", "master", "lan")
 
+    def readdress(self, host, number):
+        name = self._name(host)
+        ip("-n", name, "address", "flush", "dev", "eth0")
+        ip("-n", name, "address", "add", f"10.88.0.{number}/24", "dev", "eth0")
+
     def block_multicast(self, host):
         flood = ("type", "bridge_slave", "mcast_flood", "off")
         ip("-n", self._switch, "link", "set", f"port{host}", *flood)

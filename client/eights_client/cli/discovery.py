@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ class FoundServer(NamedTuple):
     name: str
     address: Address
     needs_password: bool
+    id: str
 
     def __str__(self) -> str:
         return f"{self.name} at {self.address}{' (password)' if self.needs_password else ''}"
@@ -52,14 +54,25 @@ async def find_servers() -> list[FoundServer]:
     return found
 
 
-async def choose_server() -> Address:
-    """The only server on the LAN, or the one that the user picks."""
+async def choose_server(seated_at: Collection[str] = ()) -> Address:
+    """The only server on the LAN, the only one among the ids `seated_at`, or the user's pick."""
     print("Looking for a server on the LAN...", flush=True)
     servers = await find_servers()
-    if len(servers) == 1:
-        print(f"Found {servers[0]}.", flush=True)
-        return servers[0].address
+    likely = [server for server in servers if server.id in seated_at] or servers
+    if len(likely) == 1:
+        others = " `eights find` lists the others." if len(servers) > 1 else ""
+        print(f"Found {likely[0]}.{others}", flush=True)
+        return likely[0].address
     return pick("Which server?", servers, otherwise="name one by its address").address
+
+
+async def locate(server_id: str) -> Address | None:
+    """Where a server is now, since a restart or another network may have moved it."""
+    with suppress(EightsError):
+        return next(
+            (found.address for found in await find_servers() if found.id == server_id), None
+        )
+    return None
 
 
 async def _browse(zeroconf: AsyncZeroconf) -> list[str]:
@@ -90,6 +103,7 @@ async def _resolve(zeroconf: AsyncZeroconf, name: str) -> FoundServer | None:
         name=printable(properties.get("name") or "") or "a server",
         address=await _reachable(addresses[:MAX_ADDRESSES]),
         needs_password=properties.get("password") == "yes",
+        id=name.partition(".")[0],
     )
 
 

@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     entries, is_whole = _read_entries(data)
     if args.export:
         if args.export > len(entries):
-            raise EightsError(f"there is no match {args.export}; {len(entries)} are finished")
+            raise EightsError(f"there is no match {args.export}; the history holds {len(entries)}")
         sys.stdout.buffer.write(_record(entries[args.export - 1]))
     elif not entries:
         print(f"No finished matches in {data}.")

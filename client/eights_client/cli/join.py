@@ -9,15 +9,17 @@ import argparse
 import asyncio
 import sys
 from contextlib import AsyncExitStack
+from functools import partial
 
 from eights_client import terminal
 from eights_client.address import Address
 from eights_client.cli import arguments
-from eights_client.cli.asking import ask_password, can_ask
-from eights_client.cli.saved_seats import Identity, SeatFile, claim_seat_file
+from eights_client.cli.asking import ask_password, can_ask, pick
+from eights_client.cli.saved_seats import Identity, SeatFile, claim_seat_file, servers_with_seats
 from eights_client.client import Client
-from eights_client.errors import WrongPassword
+from eights_client.errors import UnknownHost, WrongPassword
 from eights_protocol.codes import Code, Refusal
+from eights_protocol.errors import EightsError
 
 PASSWORD_TRIES = 3
 PATIENCE = 24 * 60 * 60  # A person can quit when they tire of waiting for the server.
@@ -26,47 +28,53 @@ PATIENCE = 24 * 60 * 60  # A person can quit when they tire of waiting for the s
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("host", nargs="?", metavar="HOST[:PORT]", help="default: look on the LAN")
     parser.add_argument("--table", metavar="CODE", help="default: the only open one, or a new one")
-    parser.add_argument("--watch", action="store_true", help="watch the table that --table names")
+    parser.add_argument("--watch", action="store_true", help="look on, without taking a seat")
     arguments.add_player(parser)
     arguments.add_password(parser)
     arguments.add_data(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.watch and not args.table:
-        raise Refusal(Code.BAD_REQUEST, "--watch needs --table CODE")
-    asyncio.run(_join(args))
+    try:
+        asyncio.run(_join(args))
+    except UnknownHost as error:
+        if args.host and args.host.isalpha() and len(args.host) in (4, 6):
+            raise UnknownHost(f"{error}. For a table's code, use --table {args.host}") from None
+        raise
     return 0
 
 
 async def _join(args: argparse.Namespace) -> None:
+    data = arguments.data_folder(args)
     if args.host:
         address = Address.parse(args.host)
     else:
-        from eights_client.cli.discovery import choose_server
+        from eights_client.cli import discovery
 
-        address = await choose_server()
+        address = await discovery.choose_server(servers_with_seats(data))
     usual_name = arguments.login_name()
-    name = args.name or usual_name
     async with AsyncExitStack() as stack:
         # Tokens are filed by the server's id, which only a first greeting tells.
-        client, password = await _greet(address, name, args.password)
+        client, password = await _greet(address, args.name or usual_name, args.password)
         stack.push_async_callback(client.close)
-        file = claim_seat_file(arguments.data_folder(args), client.server_id, args.name, usual_name)
+        file = claim_seat_file(data, client.server_id, args.name, usual_name)
         stack.callback(file.release)
         if file.identity:
             await client.close()
-            name = file.identity.name
-            client = await _connect(address, name, password, file.identity.token)
+            client = await _connect(address, file.identity.name, password, file.identity.token)
             stack.push_async_callback(client.close)
-        await _play(client, file, name, args)
+        elif args.name is None:
+            print(f"You are {client.name}. To change that, type name and the new one.")
+        if not args.host:
+            client.locate = partial(discovery.locate, client.server_id)
+        await _play(client, file, args)
 
 
-async def _play(client: Client, file: SeatFile, name: str, args: argparse.Namespace) -> None:
-    client.on_new_token = lambda: file.save(Identity(name, client.token))
-    client.on_new_token()
+async def _play(client: Client, file: SeatFile, args: argparse.Namespace) -> None:
+    client.on_new_identity = lambda: file.save(Identity(client.name, client.token))
+    client.on_new_identity()
     try:
-        if args.table:
+        if args.table or args.watch:
             await _go_to(client, args.table, watch=args.watch)
         await terminal.run(client, plain=args.plain, solo=False)
     finally:
@@ -77,11 +85,12 @@ async def _play(client: Client, file: SeatFile, name: str, args: argparse.Namesp
             file.forget()
 
 
-async def _go_to(client: Client, code: str, *, watch: bool) -> None:
+async def _go_to(client: Client, code: str | None, *, watch: bool) -> None:
     if client.table:
-        if client.table.code != code.strip().upper():
-            print(f"You still have a seat at {client.table.code}. To move, type leave, then join.")
+        if watch or client.table.code != (code or "").strip().upper():
+            print(f"You still have a seat at {client.table.code}. To move, first type leave.")
         return
+    code = code or await _only_table(client)
     try:
         await (client.watch(code) if watch else client.join(code))
     except Refusal as refusal:
@@ -89,6 +98,17 @@ async def _go_to(client: Client, code: str, *, watch: bool) -> None:
             raise
         print(f"You can't sit down ({refusal}), so you are watching.")
         await client.watch(code)
+
+
+async def _only_table(client: Client) -> str:
+    tables = {
+        f"{table.code} ({', '.join(table.players)})": table for table in await client.tables()
+    }
+    if not tables:
+        raise EightsError("there is no table to watch yet")
+    if len(tables) == 1:
+        return next(iter(tables.values())).code
+    return tables[pick("Which table?", list(tables), otherwise="name one with --table")].code
 
 
 async def _greet(address: Address, name: str, password: str | None) -> tuple[Client, str | None]:
@@ -101,6 +121,8 @@ async def _greet(address: Address, name: str, password: str | None) -> tuple[Cli
     try:
         return await _connect(address, name, password), password
     except WrongPassword as refusal:
+        if password:
+            raise
         raise WrongPassword(refusal.code, f"{refusal}; give it with --password") from None
 
 

@@ -12,6 +12,8 @@ from eights_client.cli.asking import pick
 from eights_client.cli.private_files import make_private_folder, read_private, write_private
 from eights_server.storage.lock import Lock
 
+SEATS_FOLDER = "seats"
+
 
 class Identity(Struct):
     name: str
@@ -37,9 +39,13 @@ class SeatFile:
         self._lock.release()
 
 
+def servers_with_seats(data: Path) -> set[str]:
+    return {file.parent.name for file in data.glob(f"{SEATS_FOLDER}/*/*.json")}
+
+
 def claim_seat_file(data: Path, server_id: str, name: str | None, usual_name: str) -> SeatFile:
     """The file of whoever is at this terminal, which is empty for someone new."""
-    folder = make_private_folder(data, "seats", server_id)
+    folder = make_private_folder(data, SEATS_FOLDER, server_id)
     saved = [file for file in map(_claim, sorted(folder.glob("*.json"))) if file and file.identity]
     wanted = (name or usual_name).strip().casefold()
     chosen = next((file for file in saved if str(file).strip().casefold() == wanted), None)

@@ -103,6 +103,10 @@ class Say(Request, tag="chat"):
     text: str
 
 
+class Rename(Request, tag="rename"):
+    name: str
+
+
 class Ping(Request, tag="ping"):
     pass
 
@@ -125,5 +129,6 @@ REQUESTS: tuple[type[Request], ...] = (
     AskHint,
     AskRecord,
     Say,
+    Rename,
     Ping,
 )

@@ -95,7 +95,7 @@ def give_seat(table: Table, request: requests.GiveSeat) -> None:
             other.promised_to = None
     seat.promised_to = heir
     name = table.seating.watchers[heir]
-    table.dealer.announce(f"the host gives the seat of {seat.name} to {name}, from the next deal")
+    table.dealer.announce(f"The seat of {seat.name} goes to {name} at the next deal")
 
 
 def start(table: Table, _: requests.Start) -> None:

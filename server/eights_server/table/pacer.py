@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from eights_protocol.codes import Code, Refusal
 from eights_protocol.game.cards import Move
 from eights_protocol.game.match import Match
-from eights_protocol.messages.replies import Hint
+from eights_protocol.messages.replies import Hint, Notice
 from eights_protocol.messages.requests import RequestId
 from eights_server import bots
 from eights_server.session import Session
@@ -117,7 +117,10 @@ class Pacer:
         seat = table.seating.seats[match.hand.turn]
         if seat.bot is None and not self._overdue:
             self._overdue = True
-            table.dealer.announce(f"{seat.name} is out of time; a house bot plays this turn")
+            news = "out of time; a house bot plays this turn"
+            table.dealer.announce(f"{seat.name} is {news}", but_not=seat.session)
+            if seat.session:
+                table.house.post.send(seat.session, Notice(f"You are {news}"))
         level, view = seat.bot or STAND_IN_LEVEL, match.view(match.hand.turn)
         if level in bots.SLOW_LEVELS and len(view.legal) > 1:
             rng = Random(table.house.lots.getrandbits(64))

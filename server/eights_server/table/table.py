@@ -9,7 +9,7 @@ from msgspec import structs
 from eights_protocol import limits
 from eights_protocol.codec import encode
 from eights_protocol.codes import Code, Refusal
-from eights_protocol.messages.replies import Chat, Left, Listing, TableInfo, TableState
+from eights_protocol.messages.replies import Chat, Left, Listing, Notice, TableInfo, TableState
 from eights_server.journal import TableClosed, TableSaved
 from eights_server.session import Session
 from eights_server.stored import Settings, StoredMatch, StoredTable
@@ -123,12 +123,26 @@ class Table:
         self._presence_changed(f"{name} is watching", but_not=session)
         self.dealer.catch_up(session)
 
-    def resume(self, session: Session) -> None:
+    def resume(self, session: Session, *, quietly: bool = False) -> None:
         """Put a connection in the seat that its token owns."""
         seat = next(seat for seat in self.seating.seats if seat.owner == session.key)
+        was_stood_in_for = seat.past_grace and self.state != "waiting"
         seat.session, seat.past_grace, session.table = session, False, self
-        self._presence_changed(f"{seat.name} is back", but_not=session)
+        self._presence_changed(None if quietly else f"{seat.name} is back", but_not=session)
         self.dealer.catch_up(session)
+        if was_stood_in_for and (host := self.seating.host):
+            role = "" if host is seat else f"; {host.name} is the host"
+            self.house.post.send(session, Notice(f"A house bot stood in while you were away{role}"))
+
+    def rename(self, session: Session) -> None:
+        """The session has a new name."""
+        if seat := self.seating.seat_of(session):
+            before, seat.name = seat.name, ""
+            seat.name = after = self.seating.free_name(session.name)
+        else:
+            before = self.seating.watchers.pop(session)
+            self.seating.watchers[session] = after = self.seating.free_name(session.name)
+        self.changed(f"{before} is now called {after}")
 
     def disconnect(self, session: Session) -> None:
         """A seat is kept for its owner; a spectator is forgotten."""
@@ -165,8 +179,8 @@ class Table:
         seat.owner = None
         news = f"{seat.name} {verb}"
         if self.state == "playing":
-            seat.name = self.seating.free_name(f"{seat.name} (bot)")
-            news += "; a house bot plays the seat"
+            seat.name = self.seating.free_bot_name()
+            news += f"; the house bot {seat.name} takes the seat"
         elif self.state == "over":
             seat.left = True  # Those who come back must still find the result by seat.
         else:
@@ -208,7 +222,7 @@ class Table:
         for seat in self.seating.seats:
             if seat.away and not seat.past_grace and now - seat.away_since >= limits.GRACE_PERIOD:
                 seat.past_grace = True
-                stand_in = f"a house bot plays for {seat.name} until they are back"
+                stand_in = f"A house bot plays for {seat.name} until they are back"
                 self._presence_changed(stand_in if self.state == "playing" else None)
 
     def changed(self, news: str | None = None, but_not: Session | None = None) -> None:
