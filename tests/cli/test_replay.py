@@ -92,7 +92,7 @@ def test_a_turn_is_one_line_with_its_draws_reshuffle_and_pass(account):
 
 def test_the_hollywood_sheet_shows_its_games_side_by_side(account):
     told = account(written_match(*[short_hand()] * 3, scoring="hollywood", target=20))
-    assert "That is worth 14 to Ann, in games 1 and 2.\n" in told
+    assert "That is worth 14 to Ann, in games 1-2.\n" in told
     assert "Game 1 goes to Ann.\n" in told
     assert told.endswith(
         "Score sheet\n"
@@ -133,7 +133,7 @@ def test_names_stay_text(account):
 
 def test_players_with_one_name_or_none_are_told_apart(account):
     told = account(written_match(players=["Ann", "Ann\x07", ""]))
-    assert "Players: Ann (seat 0), Ann (seat 1), Player\n" in told
+    assert "Players: Ann (seat 1), Ann (seat 2), Player\n" in told
 
 
 def test_wide_names_line_up(account):

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eights_client.cli.arguments import MAX_RULE_FILE_BYTES, add_rules, chosen_rules, read_rule_file
+from eights_client.cli.arguments import add_rules, chosen_rules
+from eights_client.cli.rule_files import MAX_RULE_FILE_BYTES, read_rule_file
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.options import read_options, read_rules

@@ -38,11 +38,17 @@ def test_a_bot_that_raises_is_shown_to_its_author_and_the_table_plays_on(tmp_pat
     (tmp_path / "broken.py").write_text("def choose(view):\n    return 1 / 0\n")
     result = eights(*SOLO, "--bots", tmp_path / "broken.py", typed="1\nhand\n")
     assert "ZeroDivisionError" in result.stderr
-    assert "broken (bot)" in result.stdout
+    assert "broken leaves; the house bot" in result.stdout
+
+
+def test_a_bot_that_does_not_load_is_shown_with_its_line(tmp_path):
+    (tmp_path / "typo.py").write_text("\ndef choose(view)\n")
+    result = eights("--bots", tmp_path / "typo.py")
+    assert (result.returncode, "line 2" in result.stderr) == (1, True)
 
 
 def test_a_finished_match_is_not_resumed():
-    eights(*SOLO, typed="stop\nyes\n")
+    eights(*SOLO, typed="stop\n")
     result = eights("play", "--resume")
     assert (result.returncode, "no solo match" in result.stderr) == (1, True)
 
@@ -62,6 +68,7 @@ async def test_the_embedded_server_admits_nobody_else():
     [
         (["--bots", "hrad"], "did you mean hard"),
         (["--bots", "easy", "--set", "partners=on"], "exactly four"),
+        (["--set", "hand_size=30"], "with 4 players"),
         (["--name", "x" * 99], "32 characters"),
         (["--resume", "--seed", "1"], "leave those out"),
     ],

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from eights_client.cli import main
-from eights_client.cli.arguments import MAX_RULE_FILE_BYTES, read_rule_file
 from eights_client.cli.replay import MAX_RECORD_BYTES
+from eights_client.cli.rule_files import MAX_RULE_FILE_BYTES, read_rule_file
 from eights_protocol.game.hand import MAX_MOVES
 from eights_protocol.game.options import CHOICES, read_rules, spell_option
 from eights_protocol.game.rules import PRESETS

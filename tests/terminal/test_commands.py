@@ -1,3 +1,6 @@
+import asyncio
+from dataclasses import replace
+
 import pytest
 from msgspec import structs
 
@@ -6,7 +9,7 @@ from eights_client.terminal.commands.completion import complete
 from eights_client.terminal.notation import read_card
 from eights_client.terminal.scene import Scene
 from eights_protocol.game.cards import Card
-from eights_protocol.messages.replies import Listing, Player
+from eights_protocol.messages.replies import Error, Listing, Player
 from tests.terminal.stage import Game, staged, table_of
 
 WAITING = table_of(("Ada", "Tom", "Tom (2)"), state="waiting", watchers=("Mary Jo",))
@@ -112,3 +115,40 @@ async def test_a_seat_is_given_by_name_or_number_in_either_order(text):
         await stage.hear(structs.replace(stage.table, players=players, watchers=("Mary Jo",)))
         await stage.type(text)
     assert stage.requests == [("give_seat", 1, "Mary Jo")]
+
+
+@pytest.mark.parametrize("command", ["leave", "stop"])
+async def test_a_person_types_twice_in_a_row_what_ends_their_match(command):
+    async with staged("7H") as stage:
+        stage.is_live = True
+        for line in (command, "score", command):
+            await stage.type(line)
+        assert not stage.requests
+        stage.tables = lambda: asyncio.sleep(0, ())
+        await stage.type(command)
+        assert stage.requests == [(command,)]
+
+
+async def test_whoever_returns_in_a_later_hand_is_shown_the_sheet():
+    async with staged("7H") as stage:
+        await stage.hear(replace(stage.game.progress, seq=99, hand_number=4))
+        told = stage.told[stage.told.index("You missed the end of 3 hands.") :]
+        assert told[1].startswith("Score")
+
+
+async def test_an_error_that_the_server_repeats_is_told_once():
+    async with staged("7H") as stage:
+        await stage.hear(*[Error("storage_failed", "the disk is full")] * 3)
+        assert stage.told.count("The disk is full.") == 1
+
+
+async def test_a_name_that_is_another_seats_number_removes_nobody():
+    async with staged("7H", "9C", "9D", names=("Ada", "Bob", "2")) as stage:
+        assert "both a seat and a name" in await stage.type("remove 2")
+        await stage.type("remove 3")
+        assert stage.requests == [("remove", "2")]
+
+
+def test_tab_offers_no_start_without_an_opponent_and_no_bot_without_a_seat():
+    assert "start" not in offers(Scene(table=table_of(("Ada",), state="waiting")), "")
+    assert "add" not in offers(Scene(table=table_of(state="waiting", seats=2)), "")

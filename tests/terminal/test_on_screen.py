@@ -12,7 +12,7 @@ from tests.support.processes import Served
 from tests.terminal.screen import Terminal
 
 SOLO = ("--seed", 4, "--pace", 0)  # The user leads onto 4♥ from 2♣ 4♣ A♦ K♥ 8♠.
-ASKS_FOR_A_MOVE = r"(Type a card|Enter draws|Play a 2).*\nyour turn>|\nsuit>"
+ASKS_FOR_A_MOVE = r"(Type a card|Enter draws|Pass it on).*\nyour turn>|\nsuit>"
 MANUAL = Path(__file__).parents[2] / "docs" / "playing.md"
 
 
@@ -66,7 +66,9 @@ def test_the_manual_shows_a_true_screen_and_every_command():
     assert [each.name for each in COMMANDS if f"| `{each.name}" not in manual] == []
     with Terminal(*SOLO) as terminal:
         terminal.expect("You 0 · Tab completes")
-        assert f"```{terminal.text.rstrip()}\n```" in manual
+        picture = f"```{terminal.text.rstrip()}\n```"
+    assert picture in manual
+    assert picture in (MANUAL.parents[1] / "README.md").read_text(encoding="utf-8")
 
 
 def test_a_number_typed_before_the_hand_is_shown_plays_nothing():
@@ -75,6 +77,23 @@ def test_a_number_typed_before_the_hand_is_shown_plays_nothing():
         terminal.expect("nothing was played|has not started|not yours|not at a table")
         terminal.expect_prompt("your turn>")
         assert "You play" not in terminal.text
+
+
+def test_with_plain_lines_too_a_number_typed_blind_plays_nothing():
+    with Terminal(*SOLO, "--plain") as terminal:
+        terminal.type("1")
+        terminal.expect("nothing was played|has not started|not yours|not at a table")
+        terminal.type("2")
+        assert terminal.expect(r"You play (\S+)")[1] == "K♥"
+
+
+def test_no_line_of_a_paste_plays_a_card():
+    with Terminal(*SOLO) as terminal:
+        terminal.expect_prompt("your turn>")
+        terminal.type("\x1b[200~say my best:\r3\rh\x1b[201~")
+        terminal.expect("this is a solo game")
+        terminal.type("2")
+        assert terminal.expect(r"You play (\S+)")[1] == "K♥"
 
 
 def test_the_picker_is_cancelled_with_escape_at_forty_columns_without_colour_or_symbols():
@@ -135,7 +154,7 @@ def test_a_spectator_sees_no_hand_until_given_a_seat(served):
             cy.expect_prompt("watching>")
             cy.expect("▸Ada 7")
             assert cy.text.count("╭───╮") == 1
-            ada.type("give west to cy\rstop\rrematch")
+            ada.type("give west to cy\rstop\rstop\rrematch")
             cy.until(lambda: cy.text.count("╭───╮") > 7)
 
 
@@ -170,11 +189,19 @@ def test_a_replaced_client_says_so_and_restores_the_terminal(served, data, tmp_p
 
 def test_a_bots_prints_land_above_the_prompt(tmp_path):
     bot = tmp_path / "talker.py"
-    bot.write_text("def choose(view):\n    print('thinking')\n    return view.legal[0]\n")
+    bot.write_text(
+        "import logging\n"
+        "logging.basicConfig(level=logging.INFO)\n"
+        "def choose(view):\n"
+        "    print('thinking')\n"
+        "    logging.info('done')\n"
+        "    return view.legal[0]\n"
+    )
     with Terminal(*SOLO, "--bots", f"{bot},normal,normal") as terminal:
         terminal.expect_prompt("your turn>")
         terminal.type("kh")
-        terminal.expect(r"(?s)^thinking$.*Pile.*your turn>")
+        terminal.expect(r"(?s)^thinking$.*^INFO:root:done$.*Pile.*your turn>")
+        assert b"eights_server" not in terminal.raw
 
 
 def test_plain_on_a_terminal_draws_nothing_and_ends_on_ctrl_c():

@@ -185,3 +185,17 @@ async def test_nothing_is_sent_while_the_link_is_down_but_the_hand_can_be_read()
         assert "Not connected" in await stage.type("7h")
         assert "Your hand: 9♣ 7♥" in await stage.type("hand")
     assert stage.moves == []
+
+
+@pytest.mark.parametrize(
+    ("hand", "lines"),
+    [
+        ("2D 9C", ["d 2"]),  # Draw two?
+        ("2D 8S", ["2 hearts"]),  # The eight is number 2, but the suit may be a slip.
+        ("8S 9C", ["8c", "d"]),  # Typed ahead for a picker that never opened.
+    ],
+)
+async def test_a_likely_slip_is_questioned(hand, lines):
+    async with staged(hand, top="4D", free_draw=True) as stage:
+        told = [await stage.type(line) for line in lines]
+        assert (stage.moves, "ype" in told[-1]) == ([], True)

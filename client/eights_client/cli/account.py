@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from prompt_toolkit.utils import get_cwidth
-
+from eights_client.terminal.layout import cells, pad
+from eights_client.terminal.wording import game_range, listed, spread
 from eights_protocol.game.cards import DECK, SUIT_NAMES, WILD_RANK, Card
 from eights_protocol.game.events import (
     Dealt,
@@ -19,9 +19,9 @@ from eights_protocol.game.events import (
     Skipped,
 )
 from eights_protocol.game.hand import MAX_MOVES
-from eights_protocol.game.options import CHOICES, spell_option
+from eights_protocol.game.options import rules_title
 from eights_protocol.game.replay import Replay, ReplayedHand
-from eights_protocol.game.rules import PRESETS, Rules
+from eights_protocol.game.rules import Rules
 from eights_protocol.game.sheet import Game, Sheet
 from eights_protocol.text import printable
 
@@ -44,7 +44,7 @@ class _Account:
     def tell(self, match: Replay) -> Iterator[str]:
         between = " against " if self.rules.partners else ", "
         yield f"Players: {between.join(map(self._who, self.sides))}"
-        yield f"Rules: {_rules_in_brief(self.rules)}"
+        yield f"Rules: {rules_title(self.rules)}"
         for hand in match.hands:
             yield from self._hand(hand)
         yield from ("", "Score sheet")
@@ -86,10 +86,10 @@ class _Account:
             for before, event in pairwise([None, *events]):
                 match event:
                     case Drew() if isinstance(before, Drew):
-                        deeds[-1] += f" {_labels(next(drawn))}"
+                        deeds[-1] += f" {spread(next(drawn))}"
                     case Drew():
                         debt = f"owes {event.owed} and " if event.owed else ""
-                        deeds.append(f"{debt}draws {_labels(next(drawn)) or 'nothing'}")
+                        deeds.append(f"{debt}draws {spread(next(drawn)) or 'nothing'}")
                     case Played() if event.card.rank == WILD_RANK:
                         suit = SUIT_NAMES[event.suit]
                         deeds.append(f"plays {event.card.label} and names {suit}s")
@@ -119,8 +119,7 @@ class _Account:
         seat = end.winners[0]
         gain = f"That is worth {end.points[seat]} to {self._who(end.winners)}"
         if self.in_columns:
-            numbers = before.next_win_enters(seat)
-            gain += f", in game{'s' if numbers[1:] else ''} {_listed(map(str, numbers))}"
+            gain += f", in {game_range(before.next_win_enters(seat))}"
         return f"{ending} {gain}."
 
     def _final_sheet(self, match: Replay) -> Iterator[str]:
@@ -147,8 +146,10 @@ class _Account:
     def _column(self, game: Game) -> list[str]:
         """A heading and a cell for each side, all ending in a place for the winner's star."""
         starred = game.winners if self.in_columns else ()
-        cells = (f"{game.scores[seat]}{'*' if seat in starred else ' '}" for seat, *_ in self.sides)
-        return [f"Game {game.number} " if self.in_columns else "Score ", *cells]
+        scores = (
+            f"{game.scores[seat]}{'*' if seat in starred else ' '}" for seat, *_ in self.sides
+        )
+        return [f"Game {game.number} " if self.in_columns else "Score ", *scores]
 
     def _table(self, columns: Sequence[Sequence[str]]) -> Iterator[str]:
         widths = [max(map(len, column)) for column in columns]
@@ -159,7 +160,7 @@ class _Account:
         return _labelled(self.names, rows)
 
     def _who(self, seats: Iterable[int]) -> str:
-        return _listed(self.names[seat] for seat in seats)
+        return listed(self.names[seat] for seat in seats)
 
 
 def _split_turns(hand: ReplayedHand) -> list[tuple[int, int, list[Event]]]:
@@ -181,32 +182,17 @@ def _split_turns(hand: ReplayedHand) -> list[tuple[int, int, list[Event]]]:
 def _distinct_names(players: Sequence[str]) -> list[str]:
     names = [printable(name)[:LONGEST_NAME] or "Player" for name in players]
     return [
-        f"{name} (seat {seat})" if names.count(name) > 1 else name
+        f"{name} (seat {seat + 1})" if names.count(name) > 1 else name
         for seat, name in enumerate(names)
     ]
 
 
-def _rules_in_brief(rules: Rules) -> str:
-    preset = PRESETS[rules.preset]
-    changed = (name for name in CHOICES if getattr(rules, name) != getattr(preset, name))
-    return ", ".join([rules.preset, *(f"{name}={spell_option(rules, name)}" for name in changed)])
-
-
 def _labelled(labels: Sequence[str], rows: Iterable[str]) -> Iterator[str]:
     """Rows that line up on a terminal, where some scripts take two cells a character."""
-    width = max(map(get_cwidth, labels))
+    width = max(map(cells, labels))
     for label, row in zip(labels, rows, strict=True):
-        yield f"  {label}{' ' * (width - get_cwidth(label))}  {row}".rstrip()
-
-
-def _labels(cards: Iterable[Card]) -> str:
-    return " ".join(card.label for card in cards)
+        yield f"  {pad(label, width)}  {row}".rstrip()
 
 
 def _sorted_labels(cards: Iterable[Card]) -> str:
-    return _labels(sorted(cards, key=DECK.index))
-
-
-def _listed(words: Iterable[str]) -> str:
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
+    return spread(sorted(cards, key=DECK.index))

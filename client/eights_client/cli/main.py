@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from eights_protocol.bot import BotFailed
 from eights_protocol.errors import EightsError
 from eights_protocol.game.options import nearest
 from eights_protocol.text import printable
@@ -36,6 +37,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status = _run(*_split_command(words))
         sys.stdout.flush()
+    except BotFailed as failure:
+        print(failure.report, file=sys.stderr)
+        return 1
     except EightsError as error:
         print(f"eights: {printable(str(error))}", file=sys.stderr)
         return 1

@@ -8,7 +8,6 @@ examples:
 """
 
 import argparse
-import asyncio
 
 from eights_client.cli import arguments
 from eights_client.cli.solo import NewGame, play_new, resume
@@ -45,11 +44,10 @@ def run(args: argparse.Namespace) -> int:
     if args.resume:
         if args.rules or args.set or args.bots or args.seed is not None:
             raise EightsError("--resume keeps the match's rules, bots and cards; leave those out")
-        asyncio.run(resume(data, args.pace, plain=args.plain))
+        resume(data, args.pace, plain=args.plain)
         return 0
     bots = [bot.strip() for bot in (args.bots or DEFAULT_BOTS).split(",") if bot.strip()]
-    rules = arguments.chosen_rules(args)
-    rules.check(1 + len(bots))
+    rules = arguments.chosen_rules(args, players=1 + len(bots))
     game = NewGame(args.name or arguments.login_name(), rules, bots, args.pace, args.seed)
-    asyncio.run(play_new(data, game, plain=args.plain))
+    play_new(data, game, plain=args.plain)
     return 0

@@ -12,17 +12,15 @@ from pathlib import Path
 from typing import TextIO
 
 from eights_client.cli.account import tell_match
-from eights_client.cli.arguments import read_text
+from eights_client.cli.user_files import read_text
+from eights_client.terminal.glyphs import Glyphs
 from eights_protocol.errors import EightsError
-from eights_protocol.game.cards import SUIT_SYMBOLS
 from eights_protocol.game.errors import BadRecord
 from eights_protocol.game.record import read_record
 from eights_protocol.game.replay import Replay, replay
 from eights_protocol.text import printable
 
 MAX_RECORD_BYTES = 64 * 1024 * 1024  # A hand takes about 1 KB, so this is some 60,000 of them.
-
-_SUIT_LETTERS = {ord(symbol): suit for suit, symbol in SUIT_SYMBOLS.items()}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -78,9 +76,5 @@ def _report(match: Replay) -> dict[str, object]:
 
 
 def _say(text: str, stream: TextIO) -> None:
-    """Print with letters for suits where `stream` has no symbols for them."""
-    try:
-        "".join(SUIT_SYMBOLS.values()).encode(stream.encoding or "utf-8")
-    except UnicodeEncodeError:
-        text = text.translate(_SUIT_LETTERS)
-    print(text, file=stream, flush=True)  # Flushed, so that errors stay in their place.
+    # Flushed, so that errors stay in their place.
+    print(Glyphs(stream.encoding).fit(text), file=stream, flush=True)

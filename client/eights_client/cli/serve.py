@@ -17,6 +17,7 @@ from eights_client.cli import arguments
 from eights_client.cli.serve_log import logging_to_stdout
 from eights_protocol import limits
 from eights_protocol.errors import EightsError
+from eights_protocol.game.options import rules_title
 from eights_server.announcement import announce, reachable_addresses
 from eights_server.hall import Config
 from eights_server.listening import connection_capacity
@@ -63,11 +64,12 @@ async def _serve(server: Server, config: Config) -> None:
         else:
             loop.add_signal_handler(number, stopping.set)
 
-    addresses = reachable_addresses(server.hosts)
     async with server:
-        print(_banner(server, config, addresses), flush=True)
+        print(_banner(server, config), flush=True)
         announcing = asyncio.create_task(
-            announce(addresses, server.port, server.store.server_id, locked=bool(config.password))
+            announce(
+                server.hosts, server.port, server.store.server_id, locked=bool(config.password)
+            )
         )
         await stopping.wait()
     announcing.cancel()
@@ -76,12 +78,15 @@ async def _serve(server: Server, config: Config) -> None:
     log.info("stopped; every table is kept for the next start")
 
 
-def _banner(server: Server, config: Config, addresses: list[str]) -> str:
+def _banner(server: Server, config: Config) -> str:
+    addresses = reachable_addresses(server.hosts)
     lines = [f"Crazy Eights is serving on port {server.port}. Players join with one of:"]
     lines += [f"  {Address(host, server.port).join_command()}" for host in addresses]
     if config.password:
         lines.append("They will be asked for the password.")
-    lines.append(f"New tables play {config.rules.preset}. Games are kept in {server.store.path}.")
+    lines.append(
+        f"New tables play {rules_title(config.rules)}. Games are kept in {server.store.path}."
+    )
     if restored := len(server.hall.lobby.tables):
         lines.append(f"Tables waiting for their players to come back: {restored}.")
     return "\n".join([*lines, "Ctrl-C stops the server."])

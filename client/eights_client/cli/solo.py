@@ -4,6 +4,7 @@ Each game has its own folder, so any number run at once, also beside `eights ser
 """
 
 import asyncio
+import logging
 import secrets
 import shutil
 import sys
@@ -20,6 +21,7 @@ from eights_client import terminal
 from eights_client.address import Address
 from eights_client.cli.arguments import SOLO_FOLDER
 from eights_client.cli.private_files import make_private_folder, read_private, write_private
+from eights_client.cli.user_files import user_path
 from eights_client.client import Client
 from eights_client.runner import Unseated, leave_quietly, play_seat
 from eights_protocol.bot import Bot, BotFailed
@@ -53,6 +55,12 @@ class SavedGame(Struct):
     bots: list[SavedBot]  # The user's own; the server keeps the house bots.
 
 
+class _OwnBot(NamedTuple):
+    spec: str  # Good from any working directory, if it names a file.
+    name: str
+    bot: Bot
+
+
 class _Room:
     """The embedded server, and the clients that this process seats at it."""
 
@@ -71,8 +79,13 @@ class _Room:
         self._stack.callback(asyncio.create_task(_play_seat(client, bot)).cancel)
 
 
-async def play_new(data: Path, game: NewGame, *, plain: bool) -> None:
-    bots = [(spec, None if spec.lower() in BOT_LEVELS else _load(spec)) for spec in game.bots]
+def play_new(data: Path, game: NewGame, *, plain: bool) -> None:
+    # Loaded before the loop starts, as every other command does: a bot's file may run its own.
+    bots = [spec if spec.lower() in BOT_LEVELS else _load(spec) for spec in game.bots]
+    asyncio.run(_play_new(data, game, bots, plain=plain))
+
+
+async def _play_new(data: Path, game: NewGame, bots: list[str | _OwnBot], *, plain: bool) -> None:
     games = make_private_folder(data, SOLO_FOLDER)
     folder = Path(tempfile.mkdtemp(prefix=f"{datetime.now():%Y-%m-%d-%H%M%S}-", dir=games))
     async with AsyncExitStack() as stack:
@@ -81,9 +94,9 @@ async def play_new(data: Path, game: NewGame, *, plain: bool) -> None:
             player = await room.connect(game.name, person=True)
             table = await player.create(game.rules, pace=game.pace, private=True)
             saved = SavedGame(game.name, player.token, [])
-            for spec, own in bots:
-                if own is None:
-                    await player.add_bot(spec)
+            for own in bots:
+                if isinstance(own, str):
+                    await player.add_bot(own)
                     continue
                 client = await room.connect(own.name, person=False)
                 await client.join(table.code)
@@ -98,32 +111,34 @@ async def play_new(data: Path, game: NewGame, *, plain: bool) -> None:
         await _play(folder, player, plain=plain)
 
 
-async def resume(data: Path, pace: float | None, *, plain: bool) -> None:
+def resume(data: Path, pace: float | None, *, plain: bool) -> None:
     """Go on with the unfinished match that was played last, and is not open elsewhere."""
     files = data.glob(f"{SOLO_FOLDER}/*/{RESUME_FILE}")
     problem = "there is no solo match to resume; `eights` starts one"
     for file in sorted(files, key=lambda file: file.stat().st_mtime_ns, reverse=True):
+        saved = read_private(file, SavedGame)
+        if saved is None:
+            raise EightsError(f"{file}: it is damaged; remove it to resume an earlier match")
+        bots = [_load(bot.spec) for bot in saved.bots]
         try:
-            if await _resume(file, pace, plain=plain):
+            if asyncio.run(_resume(file, saved, bots, pace, plain=plain)):
                 return
         except FolderInUse:
             problem = "your solo match is open in another terminal"
     raise EightsError(problem)
 
 
-async def _resume(file: Path, pace: float | None, *, plain: bool) -> bool:
-    saved = read_private(file, SavedGame)
-    if saved is None:
-        raise EightsError(f"{file}: it is damaged; remove it to resume an earlier match")
-    bots = [(_load(bot.spec), bot.token) for bot in saved.bots]
+async def _resume(
+    file: Path, saved: SavedGame, bots: list[_OwnBot], pace: float | None, *, plain: bool
+) -> bool:
     # No seed: the same one would deal the first hands again.
     async with _open_room(file.parent, seed=None) as room:
         player = await room.connect(saved.name, saved.token, person=True)
         if player.table is None:
             return False
         file.touch()
-        for own, token in bots:
-            client = await room.connect(own.name, token, person=False)
+        for own, seat in zip(bots, saved.bots, strict=True):
+            client = await room.connect(own.name, seat.token, person=False)
             if client.table:
                 room.run_bot(client, own.bot)
         if pace is not None:
@@ -140,22 +155,17 @@ async def _play(folder: Path, player: Client, *, plain: bool) -> None:
 
 @asynccontextmanager
 async def _open_room(folder: Path, seed: int | None) -> AsyncIterator[_Room]:
+    logging.getLogger("eights_server").setLevel(logging.WARNING)  # Whatever a bot configures.
     password = secrets.token_urlsafe()
     server = Server(folder, LOOPBACK, 0, Config(password=password, seed=seed))
     async with server, AsyncExitStack() as stack:
         yield _Room(stack, Address(LOOPBACK, server.port), password)
 
 
-class _OwnBot(NamedTuple):
-    spec: str  # Good from any working directory, if it names a file.
-    name: str
-    bot: Bot
-
-
 def _load(spec: str) -> _OwnBot:
     from eights_client.cli.bot_loading import bot_name, load_bot
 
-    lasting = str(Path(spec).expanduser().absolute()) if ".py" in spec else spec
+    lasting = str(user_path(spec).absolute()) if ".py" in spec else spec
     bot = load_bot(spec)
     return _OwnBot(lasting, bot_name(spec), bot)
 

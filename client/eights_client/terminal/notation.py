@@ -89,6 +89,10 @@ def choose(text: str, entry: Entry, scene: Scene) -> Choice:
             numbered = Choice(_numbered(number, entry, scene), named)
             if spelled and spelled.card in scene.hand:
                 raise _either(spelled.card, numbered)
+            # Or it is a card of that rank with its suit mistyped, which must not cost an eight.
+            for card in scene.playable if spelled else ():
+                if card.rank == _RANK_WORDS[str(number)] != WILD_RANK:
+                    raise _either(card, numbered)
             spelled = numbered
     if spelled is None:
         raise _which_card(text, scene)

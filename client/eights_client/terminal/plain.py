@@ -21,6 +21,8 @@ class PlainConsole:
         self._scene = Scene()
         self._entries: asyncio.Queue[Entry | None] = asyncio.Queue()
         self._wanted = threading.Semaphore(0)  # So that an endless pipe is not read ahead.
+        for line in _typed_blind():
+            self._entries.put_nowait(Entry(line, self._scene, self._scene))
 
     async def run(self) -> None:
         interrupted = asyncio.Event()
@@ -76,3 +78,13 @@ class PlainConsole:
                 if not lines.isatty():
                     self._wanted.acquire()
                 self._loop.call_soon_threadsafe(self._entries.put_nowait, entry)
+
+
+def _typed_blind() -> list[str]:
+    """The lines that a person entered before anything was shown, which must play no card."""
+    if sys.stdin is None or not sys.stdin.isatty():
+        return []
+    from prompt_toolkit.input import create_input
+
+    keyboard = create_input()
+    return "".join(key.data for keys in iter(keyboard.read_keys, []) for key in keys).splitlines()

@@ -5,13 +5,11 @@ Everything printed, a bot's stray output too, is queued and written just before 
 """
 
 import asyncio
-import io
 import re
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import redirect_stderr, redirect_stdout
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
@@ -43,6 +41,7 @@ from eights_client.terminal.glyphs import Glyphs
 from eights_client.terminal.layout import columns
 from eights_client.terminal.scene import Scene
 from eights_client.terminal.sheet import draw_sheet
+from eights_client.terminal.stray import catching_stray_output
 from eights_client.terminal.toolbar import prompt_text, toolbar_text
 from eights_protocol.text import printable
 
@@ -94,12 +93,12 @@ class PromptConsole:
         self._app.renderer.cpr_support = CPR_Support.NOT_SUPPORTED
 
     async def run(self) -> None:
-        app, stray = self._app, _StrayOutput(self._print)
+        app = self._app
         # Keys from before the first paint are taken now, so that they count as typed blind.
         with app.input.raw_mode():
             store_typeahead(app.input, app.input.read_keys())
         try:
-            with redirect_stdout(stray), redirect_stderr(stray):
+            with catching_stray_output(self._print):
                 await app.run_async(set_exception_handler=False)
         except EOFError:
             pass  # The terminal was closed.
@@ -163,11 +162,10 @@ class PromptConsole:
     def _accept(self, buffer: Buffer) -> bool:
         begun = self._begun if self._is_line_begun else self._painted
         self._is_line_begun, self._longest_passage = False, 0
-        # A paste may hold several lines.
-        for text in buffer.text.strip().splitlines() or [""]:
-            if text:
-                self._print(self._fit(Line(f"> {printable(text)}")))
-            self._entries.put_nowait(Entry(text, begun, self._painted))
+        # A paste of several lines is still one, or a line of pasted chat could play a card.
+        if text := printable(buffer.text):
+            self._print(self._fit(Line(f"> {text}")))
+        self._entries.put_nowait(Entry(text, begun, self._painted))
         return False
 
     def _board(self) -> StyleAndTextTuples:
@@ -232,20 +230,6 @@ class _SceneCompleter(Completer):
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         for offer in complete(self._scene(), document.text_before_cursor):
             yield Completion(offer.text, -offer.replaces, display_meta=self._glyphs.fit(offer.note))
-
-
-class _StrayOutput(io.StringIO):
-    """Stands in for stdout and stderr, and passes whole lines on. Any thread may write."""
-
-    def __init__(self, print_lines: Callable[..., None]) -> None:
-        super().__init__()
-        self._print_lines = print_lines
-        self._unfinished = ""
-
-    def write(self, text: str) -> int:
-        *lines, self._unfinished = (self._unfinished + text).split("\n")
-        self._print_lines(*map(Line, lines))
-        return len(text)
 
 
 def _styled(lines: Iterable[Line]) -> StyleAndTextTuples:

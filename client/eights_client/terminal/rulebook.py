@@ -4,22 +4,7 @@ from collections.abc import Iterator
 
 from eights_client.terminal.wording import counted
 from eights_protocol.game.cards import Card
-from eights_protocol.game.options import CHOICES, spell_option
-from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS, PRESETS, Rules
-
-
-def rules_title(rules: Rules) -> str:
-    """The preset, and how these rules differ from it: "classic with specials on"."""
-    changes = ", ".join(changed_options(PRESETS[rules.preset], rules))
-    return f"{rules.preset} with {changes}" if changes else rules.preset
-
-
-def changed_options(before: Rules, after: Rules) -> list[str]:
-    return [
-        f"{name} {spell_option(after, name)}"
-        for name in CHOICES
-        if getattr(before, name) != getattr(after, name)
-    ]
+from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS, Rules
 
 
 def explain_rules(rules: Rules, players: int) -> list[str]:

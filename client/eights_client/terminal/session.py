@@ -7,18 +7,18 @@ from dataclasses import replace
 
 from eights_client.client import Client
 from eights_client.connection import Disconnected, News, Reconnected
-from eights_client.errors import BadServer, Replaced
+from eights_client.errors import BadServer, ConnectionLost, Replaced
 from eights_client.progress import Progress
 from eights_client.terminal import tabletalk
 from eights_client.terminal.console import BLANK, Console, Line, Quit
 from eights_client.terminal.narration import Narrator, match_result
-from eights_client.terminal.rulebook import rules_title
 from eights_client.terminal.scene import Scene
 from eights_client.terminal.situation import describe_hand, own_cards
-from eights_client.terminal.wording import sentence
+from eights_client.terminal.wording import counted, sentence
 from eights_protocol.errors import EightsError
 from eights_protocol.game.cards import DRAW, PASS, Move
 from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver
+from eights_protocol.game.options import rules_title
 from eights_protocol.messages.replies import Chat, Error, Left, Notice, TableInfo
 from eights_protocol.text import printable
 
@@ -33,12 +33,14 @@ class Session:
         self.console = console
         self.scene = Scene(solo=solo)
         self.rings = True
+        self.last_line = ""
         self._tasks = tasks
         self._narrator = Narrator()
         self._changed = asyncio.Event()
         self._answered: tuple[str, int] | None = None  # The moment for which a move is on its way.
         self._keeps_drawing = False
         self._step_told = ""
+        self._error_told: tuple[Error, tuple[str, int] | None] | None = None
         self._is_catching_up = False  # The next update is of a turn that began a while ago.
         self._is_setting_up = solo  # How a solo table was laid is no news to its only player.
         console.show(self.scene)
@@ -60,6 +62,8 @@ class Session:
             await action
         except (Replaced, BadServer):
             raise
+        except ConnectionLost:
+            self.console.tell(Line("The link broke, so that may not have arrived.", "problem"))
         except EightsError as error:
             self.console.tell(Line(sentence(printable(str(error))), "problem"))
 
@@ -133,7 +137,9 @@ class Session:
                 self.console.tell(tabletalk.chat_line(self.scene, news))
             case Notice() if not self._is_setting_up:
                 self.console.tell(Line(news.text, "notice"))
-            case Error():
+            # A server that cannot store says so at each retry.
+            case Error() if self._error_told != (news, self.scene.moment):
+                self._error_told = news, self.scene.moment
                 self.console.tell(Line(sentence(news.message), "problem"))
             case Left():
                 self._keeps_drawing = False
@@ -186,6 +192,7 @@ class Session:
         self.show(scene)
         if was.progress is None:
             self._introduce_match(progress)
+        self._tell_missed_hands(was.progress, progress)
         self._narrate(progress)
         if not self.can_move:
             if scene.hand and isinstance(last, Dealt):
@@ -206,7 +213,10 @@ class Session:
         scene = self.scene
         others = [side for side in scene.sides if scene.seat not in side]
         if scene.seat is None:
-            who = " against ".join(map(scene.names, others))
+            is_duel = len(others) == 2
+            who = (
+                " against ".join(map(scene.names, others)) if is_duel else scene.names(scene.seats)
+            )
         else:
             own = [scene.seat] if scene.partner is None else [scene.seat, scene.partner]
             who = f"{scene.names(own)} against {scene.names(s for side in others for s in side)}"
@@ -215,6 +225,16 @@ class Session:
             Line(f"Crazy Eights, {rules_title(progress.table.rules)}: {who}.", "strong"),
             Line("Type help for the commands, or rules for how to play."),
         )
+
+    def _tell_missed_hands(self, before: Progress | None, progress: Progress) -> None:
+        """Whoever arrives or returns in a later hand gets the sheet that they did not see."""
+        was_scored = before is not None and before.position.turn is None
+        seen = before.hand_number - (not was_scored) if before else 0
+        missed = progress.hand_number - 1 - seen
+        if missed > 0 and progress.position.turn is not None:
+            lead = f"You missed the end of {counted(missed, 'hand')}." if before else "So far:"
+            self.console.tell(Line(lead, "notice"))
+            self.console.tell_scores(self.scene)
 
     def _narrate(self, progress: Progress) -> None:
         scene, tell = self.scene, self.console.tell

@@ -18,6 +18,7 @@ def card_counts(scene: Scene, progress: Progress) -> dict[int, str]:
         notes = {
             "partner": seat == scene.partner,
             "away": players[seat].owned and not players[seat].present,
+            "bot playing": players[seat].owned and players[seat].bot is not None,
             "last card!": position.counts[seat] == 1,
         }
         note = ", ".join(word for word, applies in notes.items() if applies)
@@ -42,12 +43,14 @@ def pile_notes(scene: Scene, progress: Progress) -> list[str]:
 def advice(scene: Scene, progress: Progress) -> str:
     """What to type on the user's turn."""
     debt = progress.position.debt
+    if not scene.connected:
+        return ""
     if scene.legal == (DRAW,):
         return f"No 2 to play: Enter draws the {debt}." if debt else "Nothing to play: Enter draws."
     if not scene.playable:
         return ""
     if debt:
-        return f"Play a 2, or type draw to take {debt}."
+        return f"Pass it on with a raised card, or type draw to take {debt}."
     other = next((move for move in (DRAW, PASS) if move in scene.legal), None)
     return f"Type a card, its number, or {other}." if other else "Type a card or its number."
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from eights_client.terminal.console import Line
-from eights_client.terminal.rulebook import changed_options, rules_title
 from eights_client.terminal.scene import Scene
 from eights_client.terminal.wording import counted, listed
+from eights_protocol.game.options import changed_options, rules_title
 from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS
 from eights_protocol.messages.replies import Chat, Listing, TableInfo
 
@@ -36,7 +36,8 @@ def _occupant(scene: Scene, table: TableInfo, seat: int) -> str:
         "your partner": seat == scene.partner,
         "left": player.left,
         "away": player.owned and not player.present,
-        f"{player.bot} bot{' standing in' if player.owned else ''}": player.bot is not None,
+        f"{player.bot} bot{' standing in' if player.owned else ''}": player.bot is not None
+        and (scene.is_playing or not player.owned),
     }
     note = ", ".join(word for word, applies in notes.items() if applies)
     return f"{player.name} ({note})" if note else player.name
@@ -45,6 +46,8 @@ def _occupant(scene: Scene, table: TableInfo, seat: int) -> str:
 def next_step(scene: Scene) -> str:
     """What to type when no match is running."""
     table = scene.table
+    if not scene.connected:
+        return "Waiting for the server. Type quit to give up."
     if table is None:
         return "Type join CODE, watch CODE, create for a new table, or tables to look again."
     if table.seat is None:
@@ -78,6 +81,14 @@ def table_changes(scene: Scene, before: TableInfo, table: TableInfo) -> Iterator
     if were != are and sorted(were) == sorted(are):
         seats = ", ".join(f"{seat + 1} {scene.name(seat)}" for seat in scene.seats)
         yield Line(f"New seating: {seats}.", "notice")
+    if scene.is_host and scene.is_playing and seat_gifts(table) and not seat_gifts(before):
+        yield Line(f"To seat a spectator, type give {seat_gifts(table)[0]}")
+
+
+def seat_gifts(table: TableInfo) -> list[str]:
+    """What could follow `give`."""
+    unowned = [player.name for player in table.players if not player.owned]
+    return [f"{seat} to {watcher}" for seat in unowned for watcher in table.watchers]
 
 
 def chat_line(scene: Scene, chat: Chat) -> Line:
@@ -90,5 +101,6 @@ def describe_listing(listing: Listing) -> str:
     if listing.open:
         state = f"open, {len(listing.players)} of {listing.seats} seats taken"
     else:
-        state = "playing" if listing.state == "playing" else "not open"
+        why_not = "full" if len(listing.players) >= listing.seats else "everyone is away"
+        state = "playing" if listing.state == "playing" else why_not
     return f"{listing.preset}, {state}: {', '.join(listing.players)}"

@@ -84,6 +84,20 @@ def spell_option(rules: Rules, name: str) -> str:
     return CHOICES[name][-1] if value is None else str(value)
 
 
+def rules_title(rules: Rules) -> str:
+    """The preset, and how these rules differ from it: "classic with specials on"."""
+    changes = ", ".join(changed_options(PRESETS[rules.preset], rules))
+    return f"{rules.preset} with {changes}" if changes else rules.preset
+
+
+def changed_options(before: Rules, after: Rules) -> list[str]:
+    return [
+        f"{name} {spell_option(after, name)}"
+        for name in CHOICES
+        if getattr(before, name) != getattr(after, name)
+    ]
+
+
 def nearest(word: str, known: Iterable[str]) -> str:
     """A clause that offers the closest known word, or nothing if none is close."""
     matches = get_close_matches(word[:40], list(known), n=1)

@@ -136,11 +136,15 @@ COMMANDS = (
         needs=(company, at_table),
     ),
     Command(
+        "name", "change your name", lobby.name, usage="NAME", aliases=("nick",), needs=(company,)
+    ),
+    Command(
         "start",
         "deal a match or a rematch",
         host.start,
         aliases=("rematch", "deal"),
         needs=(hosting, between_matches),
+        is_valid=host.has_opponents,
     ),
     Command(
         "add",
@@ -150,6 +154,7 @@ COMMANDS = (
         aliases=("bot", "addbot", "add_bot"),
         needs=(hosting, between_matches),
         arguments=host.levels,
+        is_valid=host.has_room,
     ),
     Command(
         "set",
@@ -166,6 +171,7 @@ COMMANDS = (
         usage="WHO WHO",
         needs=(hosting, between_matches),
         arguments=host.swaps,
+        is_valid=host.has_opponents,
     ),
     Command(
         "remove",
@@ -173,9 +179,8 @@ COMMANDS = (
         host.remove,
         usage="WHO",
         aliases=("kick",),
-        needs=(hosting, lambda scene: between_matches(scene) if scene.solo else None),
+        needs=(hosting, host.someone_to_remove),
         arguments=host.removable,
-        is_valid=lambda scene: bool(host.removable(scene, "")),
     ),
     Command(
         "give",

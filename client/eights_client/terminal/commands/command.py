@@ -16,6 +16,7 @@ class Call:
     session: Session
     entry: Entry
     argument: str
+    is_repeated: bool  # The line before was the same.
 
     @property
     def scene(self) -> Scene:
@@ -26,6 +27,11 @@ class Call:
         if self.scene.table is None:
             raise Objection(NO_TABLE)
         return self.scene.table
+
+    def confirm(self, warning: str) -> None:
+        """Have a person type it twice. A script means what it says."""
+        if self.session.console.is_live and not self.is_repeated:
+            raise Objection(warning)
 
     def tell(self, *texts: str) -> None:
         self.session.console.tell(*map(Line, texts))

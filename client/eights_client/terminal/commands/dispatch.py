@@ -18,6 +18,7 @@ from eights_client.terminal.console import Entry, Objection
 from eights_client.terminal.scene import Scene
 from eights_client.terminal.session import Session
 from eights_client.terminal.wording import listed, typed
+from eights_protocol.game.cards import DRAW, WILD_RANK
 from eights_protocol.game.options import nearest
 from eights_protocol.text import printable
 
@@ -26,13 +27,16 @@ CANCEL = "cancel"
 
 async def obey(session: Session, entry: Entry) -> None:
     scene = session.scene
+    line_before, session.last_line = session.last_line, entry.text.strip().lower()
     # A line begun for the picker stays its own: that "d" meant diamonds, and must not draw.
     command, argument = parse(scene, entry.text, was_picking=entry.begun.picking is not None)
+    if command is BY_WORD["draw"] and session.last_line == "d" and _is_a_bare_eight(line_before):
+        raise Objection("no eight is waiting for its suit. To draw, type draw")
     if obstacle := command.obstacle(scene):
         raise Objection(obstacle)
     if not command.offline and not session.client.connected:
         raise Objection("not connected, so that was not sent. Wait for the link, or quit")
-    await command.run(Call(session, entry, argument))
+    await command.run(Call(session, entry, argument, is_repeated=line_before == session.last_line))
 
 
 def parse(scene: Scene, text: str, *, was_picking: bool = False) -> tuple[Command, str]:
@@ -45,7 +49,9 @@ def parse(scene: Scene, text: str, *, was_picking: bool = False) -> tuple[Comman
         return PICKER_ANSWER, text
     if not text:
         return EMPTY_LINE, ""
-    # "d 7" is a card, although "d" draws.
+    # "d 7" is a card, although "d" draws; but "d 2" may well be meant to draw two.
+    if word == "d" and argument.isdecimal() and DRAW in scene.legal:
+        raise Objection(f"do you mean to draw, or to play {argument}♦? Type draw or {argument}d")
     if (command := BY_WORD.get(word)) and not notation.read_card(text):
         if argument and not command.usage:
             raise Objection(_takes_nothing(scene, command))
@@ -70,6 +76,11 @@ def waits_for_turn(scene: Scene, text: str) -> bool:
     if command is EMPTY_LINE:
         return scene.is_playing
     return scene.solo or command.on_turn
+
+
+def _is_a_bare_eight(line: str) -> bool:
+    choice = notation.read_card(line)
+    return choice is not None and choice.card.rank == WILD_RANK and not choice.named
 
 
 def _usable(scene: Scene) -> list[str]:
@@ -98,6 +109,8 @@ def _takes_nothing(scene: Scene, command: Command) -> str:
 
 
 def _unknown(scene: Scene, word: str) -> str:
+    if scene.picking:
+        return f"which suit does {scene.picking.label} name? Type c, d, h or s; or cancel"
     usable = _usable(scene)
     begun = [name for name in usable if name.startswith(word)]
     guess = f" (did you mean {listed(begun, 'or')}?)" if begun else nearest(word, usable)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from eights_client.runner import empty_seats
 from eights_client.terminal.commands.command import Call
 from eights_client.terminal.commands.settings import option_rows, read_changes
 from eights_client.terminal.console import Objection
 from eights_client.terminal.scene import Scene
+from eights_client.terminal.tabletalk import seat_gifts
 from eights_client.terminal.wording import listed
 from eights_protocol.game.options import nearest
 from eights_protocol.messages.replies import TableInfo
@@ -17,6 +19,7 @@ async def start(call: Call) -> None:
 
 
 async def stop(call: Call) -> None:
+    call.confirm("that ends the match for good. Type stop again to do so")
     await call.session.client.stop()
 
 
@@ -99,9 +102,14 @@ def _player_names(table: TableInfo) -> list[str]:
 def _seat(table: TableInfo, text: str) -> int | None:
     """A seat by its number or its player's name."""
     numbers = [str(seat + 1) for seat in range(len(table.players))]
-    if text in numbers:
-        return numbers.index(text)
     seat = _find(_player_names(table), text)
+    if text in numbers:
+        if seat is not None and seat != numbers.index(text):
+            raise Objection(
+                f"{text} is both a seat and a name; type {table.players[int(text) - 1].name} "
+                f"for that seat, or {seat + 1} for the player called {text}"
+            )
+        return numbers.index(text)
     return table.seat if seat is None and text.lower() in ("me", "you") else seat
 
 
@@ -134,7 +142,18 @@ def swaps(scene: Scene, argument: str) -> dict[str, str]:
 
 
 def gifts(scene: Scene, argument: str) -> dict[str, str]:
-    if (table := scene.table) is None:
-        return {}
-    unowned = [player.name for player in table.players if not player.owned]
-    return {f"{seat} to {watcher}": "" for seat in unowned for watcher in table.watchers}
+    return dict.fromkeys(seat_gifts(scene.table), "") if scene.table else {}
+
+
+def someone_to_remove(scene: Scene) -> str | None:
+    if removable(scene, ""):
+        return None
+    return "a house bot stays to the end of the match" if scene.is_playing else "you are alone here"
+
+
+def has_opponents(scene: Scene) -> bool:
+    return scene.table is not None and scene.table.seats - empty_seats(scene.table) > 1
+
+
+def has_room(scene: Scene) -> bool:
+    return scene.table is not None and empty_seats(scene.table) > 0

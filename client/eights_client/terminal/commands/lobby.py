@@ -59,6 +59,8 @@ async def create(call: Call) -> None:
 
 async def join(call: Call) -> None:
     here = call.scene.table.code if call.scene.table else ""
+    if call.scene.is_playing and call.argument.upper() in ("", here):
+        raise Objection("you can sit down after this match, or the host can give you a bot's seat")
     code = call.argument or here or await _only_table(call, "join")
     await call.session.client.join(code)
 
@@ -85,6 +87,10 @@ def all_codes(scene: Scene, argument: str) -> dict[str, str]:
 
 
 async def leave(call: Call) -> None:
+    if call.scene.is_playing and call.scene.seat is not None:
+        call.confirm(
+            "a house bot takes your seat for good, which quit would keep. Type leave again"
+        )
     await call.session.client.leave()
     await tables(call)
 
@@ -97,3 +103,11 @@ async def say(call: Call) -> None:
     if not call.argument:
         raise Objection("say what? Type say and your message")
     await call.session.client.chat(call.argument)
+
+
+async def name(call: Call) -> None:
+    if not call.argument:
+        raise Objection("what should you be called? Type name and the new one")
+    await call.session.client.rename(call.argument)
+    if call.scene.table is None:
+        call.tell(f"You are now {call.argument}.")

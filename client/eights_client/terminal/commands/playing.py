@@ -6,10 +6,11 @@ from eights_client.progress import Progress
 from eights_client.terminal import notation, situation
 from eights_client.terminal.commands.command import Call
 from eights_client.terminal.console import Line, Objection
-from eights_client.terminal.rulebook import explain_rules, rules_title
+from eights_client.terminal.rulebook import explain_rules
 from eights_client.terminal.scene import ORDERS, Scene
 from eights_client.terminal.wording import listed, sentence, suit_label, typed
 from eights_protocol.game.cards import DRAW, PASS, SUIT_NAMES, SUITS, WILD_RANK, Card, Move
+from eights_protocol.game.options import rules_title
 from eights_protocol.game.refusals import why_illegal
 
 

@@ -12,7 +12,7 @@ from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS
 _SWITCH = ("on", "off")
 SETTINGS = {
     "pace": (f"seconds before a house bot moves, 0 to {limits.MAX_PACE}",),
-    "clock": (f"seconds for a turn, up to {limits.MAX_TURN_CLOCK}", "off"),
+    "clock": (f"seconds for a turn, {limits.MIN_TURN_CLOCK} to {limits.MAX_TURN_CLOCK}", "off"),
     "hints": _SWITCH,
     "seats": (f"a number from {MIN_PLAYERS} to {MAX_PLAYERS}",),
     "private": _SWITCH,
