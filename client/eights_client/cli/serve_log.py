@@ -1,11 +1,11 @@
 """The server's log, written by a thread: a paused terminal or an unread pipe must stop no table."""
 
 import logging
-import queue
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from queue import SimpleQueue
 
 MAX_WAITING_LINES = 10_000  # Further lines are dropped until the reader is back.
 LAST_LINES_WAIT = 2.0
@@ -14,14 +14,11 @@ LAST_LINES_WAIT = 2.0
 class _Queueing(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
-        self.lines: queue.Queue[str | None] = queue.Queue(MAX_WAITING_LINES)
+        self.lines: SimpleQueue[str | None] = SimpleQueue()
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.offer(self.format(record))
-
-    def offer(self, line: str | None) -> None:
-        with suppress(queue.Full):
-            self.lines.put_nowait(line)
+        if self.lines.qsize() < MAX_WAITING_LINES:
+            self.lines.put(self.format(record))
 
 
 @contextmanager
@@ -35,11 +32,11 @@ def logging_to_stdout(log: logging.Logger) -> Iterator[None]:
     try:
         yield
     finally:
-        handler.offer(None)
+        handler.lines.put(None)
         writer.join(LAST_LINES_WAIT)
 
 
-def _write(lines: "queue.Queue[str | None]") -> None:
+def _write(lines: SimpleQueue[str | None]) -> None:
     # A stream of its own: Python could not exit while a stuck thread held sys.stdout's lock.
     stdout, encoding = sys.stdout.fileno(), sys.stdout.encoding
     with suppress(OSError), open(stdout, "w", 1, encoding, "replace", closefd=False) as output:
