@@ -3,9 +3,7 @@
 import asyncio
 import logging
 import os
-import signal
 import sys
-import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
 
@@ -39,25 +37,13 @@ class ThinkingPool:
 
 
 def _start_pool() -> Executor:
-    # Imported here, since most games never need them.
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+    # Imported here, since multiprocessing is slow to import and most games never need it.
+    from eights_server.workers import Workers, cores
 
-    spare_cores = max(1, (os.cpu_count() or 1) - 1)
-    # Spawned, since a forked worker would hold the server's sockets.
-    return ProcessPoolExecutor(min(spare_cores, MAX_WORKERS), get_context("spawn"), _prepare_worker)
+    spare_cores = max(1, cores() - 1)
+    return Workers(min(spare_cores, MAX_WORKERS), _give_way_to_the_server)
 
 
-def _prepare_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server to handle.
+def _give_way_to_the_server() -> None:
     if sys.platform != "win32":
         os.nice(10)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-
-
-def _die_with_parent() -> None:
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
-        parent.join()
-        os._exit(0)

@@ -1,0 +1,77 @@
+"""Worker processes that leave Ctrl-C to their parent, and never outlive it."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import ParamSpec, TypeVar
+
+_Given = ParamSpec("_Given")
+_Answer = TypeVar("_Answer")
+
+_ENVIRONMENT = {
+    # Cards are strings, so the order in which a bot reads a set of them depends on the hash seed.
+    "PYTHONHASHSEED": "0",
+    # Otherwise a select.py in the current folder replaces Python's own while a worker starts.
+    "PYTHONSAFEPATH": "1",
+}
+_environment_lock = threading.Lock()
+
+
+def cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Workers(ProcessPoolExecutor):
+    """Each calls `prepare` once. They are spawned, since a fork would hold the parent's sockets."""
+
+    def __init__(self, count: int, prepare: Callable[[], object]) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._lifeline = workers_end, _ = context.Pipe(duplex=False)
+        with _starting_processes():  # This starts multiprocessing's resource tracker.
+            super().__init__(count, context, _begin, (workers_end.recv_bytes, prepare))
+
+    def submit(
+        self, job: Callable[_Given, _Answer], /, *args: _Given.args, **kwargs: _Given.kwargs
+    ) -> Future[_Answer]:
+        with _starting_processes():
+            return super().submit(job, *args, **kwargs)
+
+    def kill(self) -> None:
+        """End the workers now, even one that is stuck in a job."""
+        for end in self._lifeline:
+            end.close()
+        self.shutdown()
+
+
+def _begin(wait_for_parent: Callable[[], object], prepare: Callable[[], object]) -> None:
+    def exit_with_parent() -> None:
+        """However the parent ends, its end of the pipe closes."""
+        with suppress(EOFError, OSError):
+            wait_for_parent()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    del os.environ["PYTHONSAFEPATH"]  # It would break a script that a bot runs.
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+    prepare()
+
+
+@contextmanager
+def _starting_processes() -> Iterator[None]:
+    """multiprocessing has no other way to give a process its own environment."""
+    with _environment_lock:
+        before = {name: os.environ[name] for name in _ENVIRONMENT if name in os.environ}
+        os.environ.update(_ENVIRONMENT)
+        try:
+            yield
+        finally:
+            for name in _ENVIRONMENT.keys() - before.keys():
+                del os.environ[name]
+            os.environ.update(before)
