@@ -7,9 +7,12 @@ the three may be async.
 
 import inspect
 import reprlib
+import sys
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
+from types import ModuleType
 from typing import Protocol
 
 from eights_protocol.errors import EightsError
@@ -26,6 +29,7 @@ RECENT_MOVES = 8  # Shown with a position: a round of the largest table.
 BOT_ERRORS = (Exception, SystemExit)
 
 _RUNNING_CODE = ("eights_", "asyncio.", "contextlib", "importlib", "_frozen_importlib")
+_IMPORTER = "<frozen importlib"
 
 
 class Chooser(Protocol):
@@ -78,7 +82,8 @@ class Callbacks:
     on_result: Callable[[Result], object] | None
 
     @classmethod
-    def of(cls, bot: Bot) -> "Callbacks":
+    def of(cls, bot: Bot, module: ModuleType | None = None) -> "Callbacks":
+        """`module` is the one in which the bot was named, if that is known."""
         if inspect.isclass(bot):
             raise EightsError(f"{bot.__name__} is a class; the bot is {bot.__name__}()")
         choose = getattr(bot, "choose", bot)
@@ -87,7 +92,7 @@ class Callbacks:
                 f"{reprlib.repr(bot)} is not a bot; "
                 "a bot is a function choose(view), or an object with that method"
             )
-        return cls(choose, _hook(bot, "on_event"), _hook(bot, "on_result"))
+        return cls(choose, _hook("on_event", bot, module), _hook("on_result", bot, module))
 
 
 def checked_move(name: str, answer: object, view: View) -> Move:
@@ -130,18 +135,32 @@ def _describe_move(event: Played | Drew | Passed) -> str:
     return f"seat {event.seat} {'draw' if isinstance(event, Drew) else 'pass'}"
 
 
-def _hook(bot: Bot, name: str) -> Callable[..., object] | None:
-    module = getattr(inspect.unwrap(bot), "__globals__", {}) if inspect.isfunction(bot) else {}
-    if module.get("choose") is bot:
-        hook = module.get(name)
-    else:
-        hook = getattr(bot.__self__ if inspect.ismethod(bot) else bot, name, None)
-    return hook if callable(hook) else None
+def _hook(name: str, bot: Bot, module: ModuleType | None) -> Callable[..., object] | None:
+    own = getattr(bot.__self__ if inspect.ismethod(bot) else bot, name, None)
+    hooks = [own, *(home.get(name) for home in _homes(bot, module))]
+    return next((hook for hook in hooks if callable(hook)), None)
+
+
+def _homes(bot: Bot, module: ModuleType | None) -> Iterator[Mapping[str, object]]:
+    """The modules that have the bot at their top level: where it is used, then where it is from."""
+    if module:
+        yield vars(module)
+    function = bot.func if isinstance(bot, partial) else bot
+    source = inspect.unwrap(function) if inspect.isfunction(function) else None
+    for home in (vars(sys.modules["__main__"]), getattr(source, "__globals__", {})):
+        if any(value is bot or value is function for value in list(home.values())):
+            yield home
 
 
 def _authors_traceback(error: BaseException) -> str:
-    """Without the leading frames, which only show how the bot was called."""
+    """Without the frames that only show how the bot was called, or how its imports are done."""
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals.get("__name__", "").startswith(_RUNNING_CODE):
         frames = frames.tb_next
-    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+    told = traceback.TracebackException(type(error), error, frames)
+    told.stack[:] = [
+        line
+        for line, (frame, _) in zip(told.stack, traceback.walk_tb(frames), strict=False)
+        if "__tracebackhide__" not in frame.f_globals and not line.filename.startswith(_IMPORTER)
+    ]
+    return "".join(told.format()).rstrip()
