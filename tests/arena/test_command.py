@@ -1,5 +1,7 @@
 import json
 import os
+import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -38,12 +40,6 @@ def choose(view):
 """
 
 
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-
-
 def arena(words):
     return eights("arena", *words.split())
 
@@ -52,6 +48,7 @@ def arena_here(words):
     return main(["arena", *words.split()])
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_result_with_any_jobs_and_printing_leaves_the_json_whole():
     Path("unruly.py").write_text(UNRULY)
     Path("tally.py").write_text("moves = 0")
@@ -79,7 +76,7 @@ def test_the_text_report_ranks_the_bots_and_says_which_differences_are_real(caps
     assert "Rounded up from 100" in text
     assert text.index("\nnormal ") < text.index("\nrandom #1 ")
     assert text.count("the difference is real") == 2
-    assert text.count("could be luck") == 1
+    assert len(re.findall("could be luck|are level", text)) == 1
 
 
 def test_a_single_deal_still_gives_strict_json(capsys):
@@ -108,6 +105,74 @@ def test_a_forfeit_is_reported_once_and_its_record_replays(capsys):
     assert "broken.py forfeited 4 of 4 matches" in errors
     assert errors.count('broken.py", line 2, in choose') == 1
     assert main(["replay", *map(str, Path("all").iterdir())]) == 0
+
+
+def test_figures_that_forfeits_left_unmeasured_are_dashes(capsys):
+    Path("broken.py").write_text("def choose(view):\n    raise ValueError\n")
+    arena_here("broken.py easy --matches 2 --jobs 0")
+    assert re.search(r"broken.py +0.0% +- +- +-\n", capsys.readouterr().out)
+    arena_here("broken.py easy --matches 2 --jobs 0 --json")
+    broken, _ = json.loads(capsys.readouterr().out)["bots"]
+    assert (broken["win_rate"], broken["hand_win_rate"], broken["points_per_hand"]) == (
+        0,
+        None,
+        None,
+    )
+
+
+def test_bots_with_equal_wins_are_called_level(capsys):
+    Path("same.py").write_text("choose = lambda view: view.legal[0]")
+    arena_here("same.py same.py --matches 2 --jobs 0")
+    assert "same.py #1 and same.py #2 are level" in capsys.readouterr().out
+
+
+def test_saving_overwrites_no_other_record_and_repeats_none():
+    def saved_after(rival):
+        arena_here(f"easy {rival} --matches 2 --seed 1 --jobs 0 --save all")
+        return {path: path.read_bytes() for path in Path("all").iterdir()}
+
+    earlier, later = saved_after("random"), saved_after("normal")
+    assert (len(earlier), len(later)) == (2, 4)
+    assert earlier.items() <= later.items()
+    assert saved_after("normal") == later
+
+
+@pytest.mark.parametrize("where", ["", "def choose(view):\n    "], ids=["loading", "choosing"])
+def test_quitting_the_debugger_ends_the_run(where, capsys):
+    Path("paused.py").write_text(f"import bdb\n{where}raise bdb.BdbQuit")
+    assert arena_here("paused.py easy --seed 7 --jobs 0") == 130
+    assert capsys.readouterr() == ("Interrupted before a whole deal was played, with seed 7.\n", "")
+
+
+@pytest.mark.slow
+def test_a_breakpoint_prompts_once_in_this_process_and_gets_advice_in_a_worker():
+    Path("paused.py").write_text("def choose(view):\n    breakpoint()\n    return view.legal[0]")
+    done = eights("arena", "paused.py", "easy", "--jobs", 0, typed="quit\n")
+    assert (done.returncode, done.stderr.count("(Pdb)")) == (130, 1)
+    done = arena("paused.py easy --jobs 1")
+    assert done.returncode == 1
+    assert "needs --jobs 0" in done.stderr
+
+
+def test_an_interrupted_run_reports_its_whole_deals_and_its_seed(capsys):
+    Path("tired.py").write_text(
+        "from pathlib import Path\n"
+        "def choose(view):\n"
+        "    if len(list(Path('all').iterdir())) == 3:\n        raise KeyboardInterrupt\n"
+        "    return view.legal[0]"
+    )
+    assert arena_here("tired.py easy --seed 7 --jobs 0 --save all") == 130
+    text = capsys.readouterr().out
+    assert text.startswith("2 matches of classic, 2 seats, seed 7.")
+    assert "Interrupted: 1,000 were planned." in text
+
+
+def test_a_file_named_like_a_standard_module_does_not_harm_the_workers():
+    Path("select.py").write_text("raise SystemExit")
+    command = shutil.which("eights", path=Path(sys.executable).parent)  # Unlike `python -m`.
+    words = [command, "arena", "easy", "easy", "--matches", "2", "--jobs", "1"]
+    done = subprocess.run(words, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_a_bot_that_does_not_load_stops_the_run_with_its_traceback():
@@ -156,6 +221,7 @@ def test_a_worker_with_a_stuck_bot_does_not_outlive_the_arena(ending):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_terminal_shows_a_progress_bar():
     screen, terminal = os.openpty()
     command = [*EIGHTS, "arena", "easy", "easy", "--matches", "20", "--jobs", "1"]

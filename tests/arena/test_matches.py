@@ -1,6 +1,7 @@
 import asyncio
 import gc
 import random
+import signal
 import sys
 from collections import defaultdict
 from types import FunctionType, ModuleType
@@ -10,18 +11,15 @@ import pytest
 from eights_client import Dealt, Hand, HandOver, MatchOver, Rules
 from eights_protocol.game.match import Match
 from eights_protocol.game.rules import PRESETS
-from eights_server.arena import Entrant, Plan, house, run
+from eights_server.arena import Entrant, Interrupted, Plan, house, run
 from eights_server.arena.plan import ENDLESS_HANDS
+from tests.scripting.support import first
 
 ONE_HAND = PRESETS["deckhand"]
 
 
 def entrant(bot, name="mine"):
     return Entrant(name, lambda: bot)
-
-
-def first(view):
-    return view.legal[0]
 
 
 def play(*entrants, rules=ONE_HAND, matches=2, **options):
@@ -191,6 +189,34 @@ def test_a_run_in_this_process_leaves_the_global_generator_as_it_was():
     before = random.getstate()
     play(house("random"), house("random"))
     assert random.getstate() == before
+
+
+def test_a_bot_that_seeds_the_global_generator_as_it_loads_changes_nobodys_luck():
+    def by_chance(view):
+        return random.choice(view.legal)
+
+    def seeding():
+        random.seed(42)
+        return by_chance
+
+    def records(mine):
+        _, outcomes = play(mine, house("random"), matches=6, keep_records=True)
+        return [outcome.record for outcome in outcomes]
+
+    assert records(Entrant("mine", seeding)) == records(entrant(by_chance))
+
+
+def test_ctrl_c_keeps_the_whole_deals_that_were_played():
+    def interrupt(outcome):
+        if outcome.fixture.number == 6:
+            signal.raise_signal(signal.SIGINT)
+
+    bots = house("easy"), house("random")
+    with pytest.raises(Interrupted) as interruption:
+        run(Plan(bots, ONE_HAND, 100), jobs=0, on_match=interrupt)
+    cut_short, (whole, _) = interruption.value.report, play(*bots, matches=4)
+    assert (cut_short.matches, cut_short.interrupted, whole.interrupted) == (4, True, False)
+    assert [bot.wins for bot in cut_short.bots] == [bot.wins for bot in whole.bots]
 
 
 @pytest.mark.slow

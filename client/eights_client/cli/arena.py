@@ -20,14 +20,14 @@ from pathlib import Path
 
 from eights_client.cli.arguments import add_rules, chosen_rules, whole_number
 from eights_client.cli.bot_loading import load_bot
-from eights_protocol.bot import BotFailed
+from eights_client.cli.main import INTERRUPTED
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
 from eights_server import arena
 from eights_server.arena.plan import DEFAULT_MATCHES
 from eights_server.arena.presentation import as_json, as_text
 from eights_server.arena.records import RecordFolder
-from eights_server.arena.running import MAX_JOBS
+from eights_server.arena.running import MAX_JOBS, DebuggerInWorker
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -83,9 +83,10 @@ def run(args: argparse.Namespace) -> int:
                 advance()
 
             report = arena.run(plan, jobs=args.jobs, on_match=on_match)
-    except BotFailed as failure:
-        print(failure.report, file=sys.stderr)
-        return 1
+    except arena.Interrupted as interruption:
+        report = interruption.report
+    except DebuggerInWorker:
+        raise EightsError("a bot started the debugger, which needs --jobs 0") from None
 
     print(json.dumps(as_json(report)) if args.json else as_text(report), flush=True)
     for bot in report.bots:
@@ -94,7 +95,7 @@ def run(args: argparse.Namespace) -> int:
             print(f"\n{heading} In the first:\n{bot.first_failure}", file=sys.stderr)
     if records:
         print(f"\n{records.summary()}", file=sys.stderr)
-    return 0
+    return INTERRUPTED if report.interrupted else 0
 
 
 @contextmanager

@@ -14,13 +14,14 @@ from eights_server.arena.intervals import Estimate
 from eights_server.arena.plan import Plan
 from eights_server.arena.referee import Outcome
 from eights_server.arena.report import Difference, Report, Standing
-from eights_server.arena.running import run
+from eights_server.arena.running import Interrupted, run
 
 __all__ = [
     "Difference",
     "Entrant",
     "Estimate",
     "HouseBot",
+    "Interrupted",
     "Outcome",
     "Plan",
     "Report",

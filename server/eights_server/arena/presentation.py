@@ -4,14 +4,16 @@ from math import isfinite
 
 from msgspec import structs
 
-from eights_protocol.game.options import CHOICES, spell_option
-from eights_protocol.game.rules import PRESETS, Rules
+from eights_protocol.game.options import rules_title
 from eights_server.arena.intervals import Estimate
-from eights_server.arena.plan import Plan
 from eights_server.arena.report import Difference, Report, Standing
+
+_NO_FIGURE = ("-", "")
 
 
 def as_text(report: Report) -> str:
+    if not report.deals:
+        return f"Interrupted before a whole deal was played, with seed {report.plan.seed}."
     heading = ("bot", "matches won", "hands won", "points a hand", "ms a move")
     ranked = sorted(report.bots, key=lambda bot: -bot.wins.value)
     rows = [heading, *(row for bot in ranked for row in _rows(bot))]
@@ -21,7 +23,7 @@ def as_text(report: Report) -> str:
         for name, *cells in rows
     ]
     verdicts = [_verdict(report, difference) for difference in report.differences]
-    return "\n".join([*_introduction(report.plan), "", *table, "", *verdicts])
+    return "\n".join([*_introduction(report), "", *table, "", *verdicts])
 
 
 def as_json(report: Report) -> dict[str, object]:
@@ -30,20 +32,21 @@ def as_json(report: Report) -> dict[str, object]:
         "rules": structs.asdict(plan.rules),
         "seats": plan.players,
         "seed": plan.seed,
-        "matches": plan.total_matches,
-        "deals": plan.deals,
+        "matches": report.matches,
+        "deals": report.deals,
+        "interrupted": report.interrupted,
         "bots": [
             {
                 "name": entrant.name,
                 "matches": bot.matches,
                 "forfeits": bot.forfeits,
-                "win_rate": bot.wins.value,
+                "win_rate": bot.wins.value if bot.matches else None,
                 "interval": _bounds(bot.wins),
-                "hand_win_rate": bot.hand_wins.value,
-                "hand_win_interval": _bounds(bot.hand_wins),
-                "points_per_hand": bot.points.value,
+                "hand_win_rate": bot.hand_wins.value if bot.hands else None,
+                "hand_win_interval": _bounds(bot.hand_wins) if bot.hands else None,
+                "points_per_hand": bot.points.value if bot.hands else None,
                 "points_interval": _bounds(bot.points),
-                "seconds_per_move": bot.seconds.value,
+                "seconds_per_move": bot.seconds.value if bot.moves else None,
                 "seconds_interval": _bounds(bot.seconds),
             }
             for entrant, bot in zip(plan.entrants, report.bots, strict=True)
@@ -64,12 +67,15 @@ def _bounds(estimate: Estimate) -> list[float] | None:
     return [estimate.low, estimate.high] if isfinite(estimate.high) else None
 
 
-def _introduction(plan: Plan) -> list[str]:
+def _introduction(report: Report) -> list[str]:
+    plan = report.plan
     lines = [
-        f"{plan.total_matches:,} matches of {_describe_rules(plan.rules)}, "
+        f"{report.matches:,} matches of {rules_title(plan.rules)}, "
         f"{plan.players} seats, seed {plan.seed}. Ranges are 95% intervals."
     ]
-    if plan.total_matches != plan.matches:
+    if report.interrupted:
+        lines.append(f"Interrupted: {plan.total_matches:,} were planned.")
+    elif plan.total_matches != plan.matches:
         lines.append(
             f"Rounded up from {plan.matches:,}: a deal is {plan.matches_per_deal} matches."
         )
@@ -82,20 +88,14 @@ def _introduction(plan: Plan) -> list[str]:
     return lines
 
 
-def _describe_rules(rules: Rules) -> str:
-    preset = PRESETS[rules.preset]
-    changed = [name for name in CHOICES if getattr(rules, name) != getattr(preset, name)]
-    return " ".join([rules.preset, *(f"{name}={spell_option(rules, name)}" for name in changed)])
-
-
 def _rows(bot: Standing) -> list[tuple[str, ...]]:
     """Figures above and intervals below, which fits 80 columns."""
     time_format = ".3f" if bot.seconds.value < 0.001 else ".1f"
     cells = [
         _cell(bot.wins, ".1%"),
-        _cell(bot.hand_wins, ".1%"),
-        _cell(bot.points, ".1f"),
-        _cell(bot.seconds, time_format, scale=1_000),
+        _cell(bot.hand_wins, ".1%") if bot.hands else _NO_FIGURE,
+        _cell(bot.points, ".1f") if bot.hands else _NO_FIGURE,
+        _cell(bot.seconds, time_format, scale=1_000) if bot.moves else _NO_FIGURE,
     ]
     figures, intervals = zip(*cells, strict=True)
     return [(bot.name, *figures), ("", *intervals)]
@@ -113,8 +113,9 @@ def _verdict(report: Report, pair: Difference) -> str:
     lead, low, high = pair.lead.value, pair.lead.low, pair.lead.high
     if lead < 0:
         ahead, behind, lead, low, high = behind, ahead, -lead, -high, -low
-    gap = f"by {lead:.1%} of matches ({low:.1%} to {high:.1%})"
+    gap, interval = f"{lead:.1%}", f"{low:.1%} to {high:.1%}"
     if pair.real:
-        return f"{ahead} beats {behind} {gap}: the difference is real."
-    standing = "leads" if lead else "is level with"
-    return f"{ahead} {standing} {behind} {gap}: that could be luck."
+        return f"{ahead} beats {behind} by {gap} of matches ({interval}): the difference is real."
+    if gap == "0.0%":
+        return f"{ahead} and {behind} are level: the gap could be anything from {interval}."
+    return f"{ahead} leads {behind} by {gap} of matches ({interval}): that could be luck."

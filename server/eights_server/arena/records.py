@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from eights_protocol.errors import EightsError
@@ -27,9 +28,9 @@ class RecordFolder:
         if outcome.record is None or (self._losses_only and not is_loss):
             return
         digits = len(str(self._plan.total_matches))
-        path = self._folder / f"seed{self._plan.seed}-match{outcome.fixture.number:0{digits}}.json"
+        stem = f"seed{self._plan.seed}-match{outcome.fixture.number:0{digits}}"
         with self._explaining_errors():
-            path.write_bytes(outcome.record.to_json())
+            path = self._write(stem, outcome.record.to_json())
         self._paths_written += 1
         self._first_path = self._first_path or path
 
@@ -37,6 +38,20 @@ class RecordFolder:
         if self._first_path is None:
             return f"No records were saved: {self._plan.names[0]} lost no match."
         return f"Records saved: {self._paths_written:,}. Read one: eights replay {self._first_path}"
+
+    def _write(self, stem: str, record: bytes) -> Path:
+        """A different record of that name, from another run with this seed, is left alone."""
+        versions = count(2)
+        path = self._folder / f"{stem}.json"
+        while True:
+            try:
+                with path.open("xb") as file:
+                    file.write(record)
+                return path
+            except FileExistsError:
+                if path.read_bytes() == record:
+                    return path
+            path = self._folder / f"{stem}-{next(versions)}.json"
 
     @contextmanager
     def _explaining_errors(self) -> Iterator[None]:

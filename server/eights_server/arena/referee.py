@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import random
+from bdb import BdbQuit
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from eights_protocol.game.events import HandOver
 from eights_protocol.game.match import Match
 from eights_protocol.game.record import RECORD_FORMAT, HandRecord, Record
 from eights_protocol.game.view import View
+from eights_server.arena.entrants import Entrant, HouseBot
 from eights_server.arena.plan import Fixture, Plan
 
 
@@ -47,6 +49,24 @@ def play_match(plan: Plan, fixture: Fixture) -> Outcome:
         return _Referee(plan, fixture, runner).play()
 
 
+def _make(entrant: Entrant) -> Callbacks:
+    before = random.getstate()
+    try:
+        bot = entrant.make()
+    except BotFailed as failure:
+        _end_run_if_debugger_quit(failure)
+        raise
+    if not isinstance(bot, HouseBot):
+        # A `random.seed(42)` at the top of a file would give every match and seat the same luck.
+        random.setstate(before)
+    return Callbacks.of(bot)
+
+
+def _end_run_if_debugger_quit(failure: BotFailed) -> None:
+    if isinstance(failure.__cause__, BdbQuit):
+        raise BdbQuit from None
+
+
 class _Dealer:
     """Seeds each hand afresh, so a reshuffle in one rotation cannot change its later decks."""
 
@@ -74,7 +94,7 @@ class _Referee:
         self._fixture = fixture
         self._runner = runner
         self._names = tuple(plan.names[entrant] for entrant in fixture.lineup)
-        self._bots = [Callbacks.of(plan.entrants[entrant].make()) for entrant in fixture.lineup]
+        self._bots = [_make(plan.entrants[entrant]) for entrant in fixture.lineup]
         self._listeners = [(s, bot.on_event) for s, bot in enumerate(self._bots) if bot.on_event]
         self._dealer = _Dealer(f"{plan.seed} deal {fixture.deal}")
         players = plan.players
@@ -161,6 +181,7 @@ class _Referee:
         return answer
 
     def _blame(self, failure: BotFailed) -> None:
+        _end_run_if_debugger_quit(failure)
         self._forfeit = self._forfeit or Forfeit(self._fixture.lineup[self._acting], failure.report)
 
     def _winners(self) -> tuple[int, ...]:

@@ -1,9 +1,9 @@
 """Turns outcomes into standings and differences, in memory that does not grow with the run."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, groupby
+from itertools import combinations
 
 from eights_protocol.game.rules import Rules
 from eights_server.arena.intervals import RISK, Estimate, Ratio
@@ -15,6 +15,8 @@ from eights_server.arena.referee import Outcome
 class Standing:
     name: str
     matches: int
+    hands: int  # Finished ones; without any, `hand_wins` and `points` mean nothing.
+    moves: int
     wins: Estimate  # The share of its matches. Sides that end level split one.
     hand_wins: Estimate
     points: Estimate  # For one of its seats in one hand.
@@ -44,26 +46,41 @@ class Report:
     plan: Plan
     bots: tuple[Standing, ...]  # In the order of the plan's entrants.
     differences: tuple[Difference, ...]
+    deals: int  # Those that were played in every rotation.
+
+    @property
+    def matches(self) -> int:
+        return self.deals * self.plan.matches_per_deal
+
+    @property
+    def interrupted(self) -> bool:
+        return self.deals < self.plan.deals
 
 
-def summarise(plan: Plan, outcomes: Iterable[Outcome]) -> Report:
-    """`outcomes` must come in the order of their fixtures."""
-    tallies = [_Tally(entrant, plan.rules) for entrant in range(len(plan.entrants))]
-    duels: dict[tuple[int, int], Ratio] = defaultdict(Ratio)
-    for _, of_one_deal in groupby(outcomes, key=lambda outcome: outcome.fixture.deal):
-        deal = list(of_one_deal)
-        for tally in tallies:
+class Scoreboard:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._deals = 0
+        self._tallies = [_Tally(entrant, plan.rules) for entrant in range(len(plan.entrants))]
+        self._duels: dict[tuple[int, int], Ratio] = defaultdict(Ratio)
+
+    def add_deal(self, deal: Sequence[Outcome]) -> None:
+        self._deals += 1
+        for tally in self._tallies:
             tally.add_deal(deal)
-        for pair, scores in _duel_scores(plan.rules, deal).items():
-            duels[pair].add_deal(sum(scores), len(scores))
-    return Report(
-        plan,
-        tuple(tally.standing(name) for tally, name in zip(tallies, plan.names, strict=True)),
-        tuple(
-            Difference(*pair, _as_lead(duels[pair].as_rate(RISK / len(duels))))
-            for pair in sorted(duels)
-        ),
-    )
+        for pair, scores in _duel_scores(self._plan.rules, deal).items():
+            self._duels[pair].add_deal(sum(scores), len(scores))
+
+    def report(self) -> Report:
+        return Report(
+            self._plan,
+            tuple(map(_Tally.standing, self._tallies, self._plan.names)),
+            tuple(
+                Difference(*pair, _as_lead(self._duels[pair].as_rate(RISK / len(self._duels))))
+                for pair in sorted(self._duels)
+            ),
+            self._deals,
+        )
 
 
 def share(rules: Rules, outcome: Outcome, entrant: int) -> float:
@@ -100,6 +117,8 @@ class _Tally:
     entrant: int
     rules: Rules
     matches: int = 0
+    hands: int = 0
+    moves: int = 0
     forfeits: int = 0
     first_failure: str | None = None
     wins: Ratio = field(default_factory=Ratio)
@@ -111,22 +130,20 @@ class _Tally:
         played = [outcome for outcome in deal if self.entrant in outcome.fixture.lineup]
         seats = [(match, seat) for match in played for seat in _seats(match, self.entrant)]
         sides = [(match, s) for match in played for s in _sides(self.rules, match, self.entrant)]
+        hands = sum(match.hands for match in played)
+        moves = sum(match.moves[seat] for match, seat in seats)
         self.matches += len(played)
+        self.hands += hands
+        self.moves += moves
         self.wins.add_deal(
             sum(share(self.rules, match, self.entrant) for match in played), len(played)
         )
-        self.hand_wins.add_deal(
-            sum(match.hands_won[side[0]] for match, side in sides),
-            sum(match.hands for match in played),
-        )
+        self.hand_wins.add_deal(sum(match.hands_won[side[0]] for match, side in sides), hands)
         self.points.add_deal(
             sum(match.points[seat] for match, seat in seats),
             sum(match.hands for match, _ in seats),
         )
-        self.seconds.add_deal(
-            sum(match.seconds[seat] for match, seat in seats),
-            sum(match.moves[seat] for match, seat in seats),
-        )
+        self.seconds.add_deal(sum(match.seconds[seat] for match, seat in seats), moves)
         for match in played:
             if match.forfeit and match.forfeit.entrant == self.entrant:
                 self.forfeits += 1
@@ -136,6 +153,8 @@ class _Tally:
         return Standing(
             name=name,
             matches=self.matches,
+            hands=self.hands,
+            moves=self.moves,
             wins=self.wins.as_rate(),
             hand_wins=self.hand_wins.as_rate(),
             points=self.points.as_mean(),

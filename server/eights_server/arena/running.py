@@ -1,27 +1,43 @@
 """Runs a plan's matches, in worker processes or in this one, and always reports them in order."""
 
-import multiprocessing
 import os
 import random
 import signal
 import sys
 import threading
+from bdb import BdbQuit
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing, contextmanager, redirect_stdout, suppress
+from contextlib import closing, contextmanager, redirect_stdout
 from itertools import islice
 from time import perf_counter
 
 from eights_protocol.errors import EightsError
 from eights_server.arena.plan import Fixture, Plan
 from eights_server.arena.referee import Outcome, play_match
-from eights_server.arena.report import Report, summarise
+from eights_server.arena.report import Report, Scoreboard
+from eights_server.workers import Workers, cores
 
 BATCH_SECONDS = 0.1  # Long enough to hide the cost of sending it, short enough for a progress bar.
 BATCHES_PER_JOB = 8  # Sent ahead, so that one long match does not idle the other workers.
 MAX_JOBS = 61 if sys.platform == "win32" else 1_024  # Windows waits on no more handles.
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, or quitting a debugger, ended the run. `report` covers its whole deals."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(report)
+        self.report = report
+
+    def __str__(self) -> str:
+        return f"after {self.report.matches:,} matches"
+
+
+class DebuggerInWorker(EightsError):
+    """A worker has no keyboard."""
 
 
 def run(
@@ -31,21 +47,38 @@ def run(
 
     Whatever the bots print goes to standard error.
     """
-    jobs = min(_cores() if jobs is None else jobs, plan.total_matches, MAX_JOBS)
+    jobs = min(cores() if jobs is None else jobs, plan.total_matches, MAX_JOBS)
+    scoreboard = Scoreboard(plan)
+    deal: list[Outcome] = []
+    try:
+        with closing(_in_workers(plan, jobs) if jobs else _in_this_process(plan)) as outcomes:
+            for outcome in outcomes:
+                if on_match:
+                    on_match(outcome)
+                deal.append(outcome)
+                if len(deal) == plan.matches_per_deal:
+                    with _ctrl_c_held_back():
+                        scoreboard.add_deal(deal)
+                    deal = []
+    except (KeyboardInterrupt, BdbQuit):
+        raise Interrupted(scoreboard.report()) from None
+    return scoreboard.report()
 
-    def announced(outcome: Outcome) -> Outcome:
-        if on_match:
-            on_match(outcome)
-        return outcome
 
-    with closing(_in_workers(plan, jobs) if jobs else _in_this_process(plan)) as outcomes:
-        return summarise(plan, map(announced, outcomes))
-
-
-def _cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """So that no deal is counted for one bot and not for another."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    heard: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if heard:
+        signal.raise_signal(signal.SIGINT)
 
 
 def _in_this_process(plan: Plan) -> Generator[Outcome, None, None]:
@@ -79,42 +112,21 @@ def _play_batch(plan: Plan, batch: list[Fixture]) -> tuple[list[Outcome], float]
 
 
 @contextmanager
-def _pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
-    context = multiprocessing.get_context("spawn")
-    lifeline, held_end = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(jobs, context, _prepare_worker, (lifeline.recv_bytes,))
-    # Cards are strings, so the order in which a bot reads a set of them depends on the hash seed.
-    with _environment("PYTHONHASHSEED", "0"), lifeline, pool, held_end:
-        try:
-            yield pool
-        except BrokenProcessPool:
-            raise EightsError(
-                "a worker process died: a bot crashed Python, ended it, or ran out of memory"
-            ) from None
+def _pool(jobs: int) -> Iterator[Workers]:
+    pool = Workers(jobs, _print_to_standard_error)
+    try:
+        yield pool
         pool.shutdown()  # All went well, so workers end in their own time and flush their files.
+    except BrokenProcessPool:
+        raise EightsError(
+            "a worker process died: a bot crashed Python, ended it, or ran out of memory"
+        ) from None
+    except BdbQuit:
+        raise DebuggerInWorker("a bot started the debugger, which needs jobs=0") from None
+    finally:
+        pool.kill()
 
 
-def _prepare_worker(wait_for_parent: Callable[[], object]) -> None:
-    def exit_with_parent() -> None:
-        """However the parent gives up, its end of the pipe closes, even on a bot that is stuck."""
-        with suppress(EOFError, OSError):
-            wait_for_parent()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _print_to_standard_error() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     sys.stdout = sys.stderr
-    threading.Thread(target=exit_with_parent, daemon=True).start()
-
-
-@contextmanager
-def _environment(name: str, value: str) -> Iterator[None]:
-    before = os.environ.get(name)
-    os.environ[name] = value
-    try:
-        yield
-    finally:
-        if before is None:
-            del os.environ[name]
-        else:
-            os.environ[name] = before

@@ -1,0 +1,14 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CALIBRATION = Path(__file__).parents[2] / "benchmarks" / "calibration.py"
+
+
+@pytest.mark.slow
+def test_the_calibration_benchmark_runs():
+    command = [sys.executable, CALIBRATION, "--runs", "4", "--matches", "10", "--jobs", "1"]
+    assert re.search(r"in [1-4] of 4 runs", subprocess.check_output(command, text=True))
