@@ -6,7 +6,7 @@ import { decode, encode } from "@msgpack/msgpack";
 const [host = "127.0.0.1", port = "8808", code] = process.argv.slice(2);
 const socket = connect({ host, port: Number(port), noDelay: true });
 let unread = Buffer.alloc(0);
-let seat;
+let seat, finished;
 
 function send(message) {
   const body = encode(message);
@@ -22,17 +22,19 @@ function fail(error) {
 
 function receive(message) {
   if (message.type === "table") seat = message.seat;
+  if (message.type === "left" && !finished) fail(message);
   if (message.type === "error" && message.code !== "stale_move") fail(message);
-  if (message.type !== "update" || socket.writableEnded) return;
+  if (message.type !== "update" || finished) return;
   const move = message.legal.find((option) => !option.startsWith("8")) ?? message.legal[0];
   if (move) send({ type: "move", move, seq: message.seq });
-  const ending = message.events.find((event) => event.kind === "match_over");
-  if (!ending) return;
-  console.log(ending.winners.includes(seat) ? "won" : "lost");
+  finished = message.events.find((event) => event.kind === "match_over");
+  if (!finished) return;
+  console.log(finished.winners.includes(seat) ? "won" : "lost");
   send({ type: "leave" });
   socket.end();
 }
 
+socket.on("close", () => finished || fail({ message: "the server hung up" }));
 socket.on("error", fail).on("data", (data) => {
   unread = Buffer.concat([unread, data]);
   while (unread.length >= 4 && unread.length >= 4 + unread.readUInt32BE()) {

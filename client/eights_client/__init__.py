@@ -9,6 +9,7 @@ from eights_protocol.bot import Bot, BotFailed, Result
 from eights_protocol.codes import Refusal
 from eights_protocol.errors import EightsError
 from eights_protocol.game.cards import DRAW, PASS, Card, Move
+from eights_protocol.game.errors import BadRules
 from eights_protocol.game.events import (
     Dealt,
     Drew,
@@ -29,6 +30,7 @@ from eights_protocol.messages.replies import Chat, Error, Left, Notice, TableInf
 __all__ = [
     "DRAW",
     "PASS",
+    "BadRules",
     "Bot",
     "BotFailed",
     "Card",

@@ -23,7 +23,7 @@ class BotHost:
 
     def __init__(self, bot: Bot, name: str) -> None:
         self._callbacks = Callbacks.of(bot)
-        self._name = name
+        self.name = name
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._thread: threading.Thread | None = None
 
@@ -31,7 +31,7 @@ class BotHost:
         self._jobs.put(None)
 
     async def choose(self, view: View) -> Move:
-        return checked_move(self._name, await self._call(view, self._callbacks.choose, view), view)
+        return checked_move(self.name, await self._call(view, self._callbacks.choose, view), view)
 
     async def tell_events(self, events: tuple[Event, ...], view: View) -> None:
         if self._callbacks.on_event:
@@ -56,7 +56,7 @@ class BotHost:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
             error = raised  # Nobody cancelled us: it leaked from a task of the bot's own.
-        raise BotFailed.raised(self._name, error, view) from error
+        raise BotFailed.raised(self.name, error, view) from error
 
     async def _on_thread(self, work: Callable[[], object]) -> tuple[object, BaseException | None]:
         """An error comes back as a value, since a future cannot carry StopIteration."""
@@ -70,7 +70,7 @@ class BotHost:
                     done.set_result((None, error))
 
         if self._thread is None:
-            self._thread = threading.Thread(target=self._work, name=self._name, daemon=True)
+            self._thread = threading.Thread(target=self._work, name=self.name, daemon=True)
             self._thread.start()
         self._jobs.put(job)
         return await asyncio.wrap_future(done)

@@ -39,7 +39,7 @@ class Commentary:
             return ""  # That wait is over already.
         if (self._opened and empty_seats(table)) or len(staying) == 1:
             wanted = f"{empty_seats(table)} more" if self._opened else "others"
-            invitation = f"eights join {self._client.address} --table {table.code}"
+            invitation = f"{self._client.address.join_command()} --table {table.code}"
             return f"{here} waiting for {wanted}: {invitation}"
         if not self._opened and not self._played:
             return f"{here} waiting for its host to start."

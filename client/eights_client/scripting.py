@@ -5,18 +5,25 @@ import sys
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import Literal, TypedDict, Unpack
 
 from eights_client.address import Address
 from eights_client.client import Client, RulesLike
 from eights_client.commentary import Commentary
+from eights_client.connection import News
 from eights_client.errors import NoSuchTable
 from eights_client.runner import leave_quietly, play_seat
 from eights_protocol.bot import Bot, BotFailed, Callbacks, Result
 from eights_protocol.codes import Code
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
-from eights_protocol.limits import MAX_NAME_LENGTH
+from eights_protocol.limits import MAX_NAME_LENGTH, MAX_TURN_CLOCK, MIN_TURN_CLOCK
+
+# The bot is the host of a table that it opens, so if it got stuck nobody could remove it.
+DEFAULT_TURN_CLOCK = 120
+
+AddressLike = str | tuple[str, int]
+Spelling = Callable[[str], str]  # An option's name as this user would type it.
 
 # Set while a command imports a bot's file, which must not run off to a table of its own.
 loading_bot: ContextVar[bool] = ContextVar("loading_bot", default=False)
@@ -28,14 +35,15 @@ class PlayOptions(TypedDict, total=False):
     bots: Sequence[str]  # Open a table with house bots of these levels.
     rules: RulesLike | None  # For a table that it opens; by default the server's.
     pace: float | None  # For a table that it opens; by default 0, which never waits.
-    matches: int | None  # By default 1. None plays for ever.
+    turn_clock: float | None  # Likewise; by default DEFAULT_TURN_CLOCK if others may sit there.
+    matches: int | Literal["endless"] | None  # By default 1. None is endless too.
     name: str | None
     password: str | None
     say: Callable[[str], object] | None  # Hears what happens, a line at a time.
 
 
 def play(
-    bot: Bot, address: str | Address = "127.0.0.1", **options: Unpack[PlayOptions]
+    bot: Bot, address: AddressLike = "127.0.0.1", **options: Unpack[PlayOptions]
 ) -> list[Result]:
     """Seat `bot` at a table, and return the results when its matches are over.
 
@@ -44,6 +52,8 @@ def play(
     """
     if loading_bot.get():
         raise EightsError('play() ran on import; put it under `if __name__ == "__main__":`')
+    if _is_in_event_loop():
+        raise EightsError("play() cannot run inside an event loop; write `await play_async(...)`")
     options.setdefault("say", lambda line: print(line, flush=True))
     try:
         return asyncio.run(play_async(bot, address, **options))
@@ -54,45 +64,82 @@ def play(
 
 
 async def play_async(
-    bot: Bot, address: str | Address = "127.0.0.1", **options: Unpack[PlayOptions]
+    bot: Bot, address: AddressLike = "127.0.0.1", **options: Unpack[PlayOptions]
 ) -> list[Result]:
     """`play` for a running event loop, which can hold hundreds of them. Silent by default."""
+    results: list[Result] = []
+    await visit(bot, address, options, "{}=".format, results.append)
+    return results
+
+
+async def visit(
+    bot: Bot,
+    address: AddressLike,
+    options: PlayOptions,
+    spell: Spelling,
+    on_result: Callable[[Result], object],
+) -> None:
+    """Connect, take a seat, play and leave: what `play` and `eights bot` both do."""
     Callbacks.of(bot)  # What is no bot is refused before it takes a seat.
-    opens = _check(options)
+    opens, matches = _check(options, spell), _matches(options)
+    where = address if isinstance(address, str) else Address(*address)
     name = options.get("name") or _script_name()
-    async with await Client.connect(address, name=name, password=options.get("password")) as client:
+    async with await Client.connect(where, name=name, password=options.get("password")) as client:
+        commentary = Commentary(client, opens, options.get("say") or (lambda _: None))
+
+        def observe(news: News | Result) -> None:
+            if isinstance(news, Result):
+                on_result(news)
+            commentary.hear(news)
+
         try:
             if opens:
                 await _open_table(client, options)
             else:
-                await client.join(options.get("table") or await _only_open_table(client))
-            say = options.get("say")
-            return await play_seat(
-                client,
-                bot,
-                matches=options.get("matches", 1),
-                start_when_full=opens,
-                observe=Commentary(client, opens, say).hear if say else None,
-            )
+                await client.join(options.get("table") or await _only_open_table(client, spell))
+            await play_seat(client, bot, matches=matches, start_when_full=opens, observe=observe)
         finally:
             await leave_quietly(client)  # Nobody keeps the token, so the seat would be wasted.
 
 
-def _check(options: PlayOptions) -> bool:
+def _is_in_event_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
+
+
+def _matches(options: PlayOptions) -> int | None:
+    matches = options.get("matches", 1)
+    if matches is None or matches == "endless":
+        return None
+    if not isinstance(matches, int) or matches < 1:
+        raise EightsError('matches is a number from 1, or "endless"')
+    return matches
+
+
+def _check(options: PlayOptions, spell: Spelling) -> bool:
     """Refuse options that contradict each other, and say whether they open a table."""
     if unknown := options.keys() - PlayOptions.__annotations__:
         known = ", ".join(PlayOptions.__annotations__)
         raise TypeError(f"play() has no option {min(unknown)!r}; it takes {known}")
-    seats, bots, matches = options.get("seats"), options.get("bots", ()), options.get("matches")
-    opens = seats is not None or bool(bots)
+    seats, bots, clock = options.get("seats"), options.get("bots", ()), options.get("turn_clock")
+    opens, openers = seats is not None or bool(bots), f"{spell('seats')} or {spell('bots')}"
     if isinstance(bots, str):
         raise TypeError(f"bots is a list of levels, as in [{bots!r}]")
-    if matches is not None and matches < 1:
-        raise EightsError("matches is a number from 1, or None to play for ever")
     if opens and options.get("table"):
-        raise EightsError("either name a table to join, or open one with seats or bots; not both")
-    if not opens and (options.get("rules") is not None or options.get("pace") is not None):
-        raise EightsError("rules and pace are for a table that the bot opens; add seats or bots")
+        raise EightsError(
+            f"join a table with {spell('table')} or open one with {openers}; not both"
+        )
+    for setting in ("rules", "pace", "turn_clock"):
+        if not opens and options.get(setting) is not None:
+            raise EightsError(f"{spell(setting)} is for a table that the bot opens; add {openers}")
+    if clock and not MIN_TURN_CLOCK <= clock <= MAX_TURN_CLOCK:
+        raise EightsError(
+            f"{spell('turn_clock')} takes {MIN_TURN_CLOCK} to {MAX_TURN_CLOCK} seconds, "
+            "or 0 for no clock"
+        )
     if seats is not None and not MIN_PLAYERS <= seats <= MAX_PLAYERS:
         raise EightsError(f"seats is a number from {MIN_PLAYERS} to {MAX_PLAYERS}")
     if len(bots) >= MAX_PLAYERS:
@@ -110,20 +157,25 @@ def _script_name() -> str:
 async def _open_table(client: Client, options: PlayOptions) -> None:
     bots = options.get("bots", ())
     seats = options.get("seats") or len(bots) + 1
-    table = await client.create(options.get("rules"), seats=seats, pace=options.get("pace") or 0)
+    if (clock := options.get("turn_clock")) is None:
+        clock = DEFAULT_TURN_CLOCK if seats > len(bots) + 1 else 0
+    pace = options.get("pace") or 0
+    table = await client.create(options.get("rules"), seats=seats, pace=pace, turn_clock=clock)
     table.rules.check(seats)  # Now, rather than when everyone has sat down.
     for level in bots:
         await client.add_bot(level)
 
 
-async def _only_open_table(client: Client) -> str:
+async def _only_open_table(client: Client, spell: Spelling) -> str:
     codes = [listing.code for listing in await client.tables() if listing.open]
     if len(codes) == 1:
         return codes[0]
     if codes:
-        problem = f"has {len(codes)} open tables; choose one with --table: {', '.join(codes[:10])}"
+        some = ", ".join(codes[:10])
+        problem = f"has {len(codes)} open tables ({some}); choose one with {spell('table')}"
     else:
         problem = (
-            "has no open table; open one with --seats 2, or with --bots normal to play at once"
+            f"has no open table; open one with {spell('seats')}, "
+            f"or play house bots at once with {spell('bots')}"
         )
     raise NoSuchTable(Code.NO_SUCH_TABLE, f"{client.address} {problem}")

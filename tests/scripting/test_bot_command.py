@@ -1,9 +1,13 @@
+import asyncio
 import signal
 import sys
 
 import pytest
 
+from eights_client.cli import main
 from tests.support.processes import EIGHTS, Running, eights
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 
 RAISING = """
 from eights_client import play
@@ -25,6 +29,7 @@ def choose(view):
 """
 
 
+@pytest.mark.slow
 def test_two_commands_meet_at_a_table_and_play_their_matches(served):
     common = [served.address, "--matches", 2]
     opening = ["--seats", 2, "--set", "target=none", "--name", "Ada"]
@@ -49,7 +54,7 @@ def test_an_author_sees_the_traceback_and_the_position(served, tmp_path, as_scri
     assert "asyncio" not in bot.output
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@posix_only
 def test_ctrl_c_stops_a_stuck_bot_and_frees_its_seat(served, tmp_path):
     path = tmp_path / "stuck.py"
     path.write_text(STUCK)
@@ -61,3 +66,28 @@ def test_ctrl_c_stops_a_stuck_bot_and_frees_its_seat(served, tmp_path):
             assert stuck.wait() == 130
             other.expect("Match 1:")
     assert "Traceback" not in stuck.output
+
+
+@posix_only
+@pytest.mark.slow
+def test_ctrl_c_ends_endless_matches_with_a_tally(served):
+    endless = ["--bots", "easy", "--matches", "endless"]
+    with Running([*EIGHTS, "bot", "easy", served.address, *endless]) as bot:
+        bot.expect("Match 2:")
+        bot.process.send_signal(signal.SIGINT)
+        assert bot.wait() == 130
+    won, played = bot.output.count(": won"), bot.output.count("Match ")
+    assert f"Won {won} of {played} matches." in bot.output
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("--pace 1", "--pace is for a table that the bot opens; add --seats or --bots"),
+        ("--table ABCD --bots easy", "join a table with --table"),
+        ("--seats 2 --turn-clock 0.5", "--turn-clock takes 1 to 3600 seconds"),
+    ],
+)
+async def test_advice_on_the_command_line_names_flags(server, words, advice, capsys):
+    assert await asyncio.to_thread(main, ["bot", "easy", server.address, *words.split()]) == 1
+    assert advice in capsys.readouterr().err

@@ -10,6 +10,7 @@ import pytest
 
 from eights_client import Client, View
 from eights_client.cli import main
+from tests.scripting.support import write
 from tests.support.processes import eights
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "bots.md").read_text(encoding="utf-8")
@@ -25,11 +26,9 @@ COMMANDS = [line.split()[1:] for block in blocks("sh") for line in block.splitli
 
 
 @pytest.fixture(autouse=True)
-def beside_the_guides_files(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
+def beside_the_guides_files(in_an_empty_folder):
     for name, code in FILES.items():
-        Path(name).write_text(code, encoding="utf-8")
+        write(name, code)
 
 
 @pytest.mark.parametrize("name", sorted(FILES.keys() - SCRIPTS))
@@ -41,7 +40,7 @@ def test_each_bot_in_the_guide_plays_without_a_forfeit(name, capsys):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_each_script_in_the_guide_runs_against_a_server(name, served):
-    Path(name).write_text(FILES[name].replace("127.0.0.1", served.address), encoding="utf-8")
+    write(name, FILES[name].replace("127.0.0.1", served.address))
     done = subprocess.run([sys.executable, name], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout

@@ -9,6 +9,7 @@ from eights_client import (
     BotFailed,
     Client,
     Dealt,
+    Disconnected,
     EightsError,
     MatchOver,
     Progress,
@@ -16,16 +17,15 @@ from eights_client import (
     Refusal,
     TableInfo,
     Unseated,
+    play,
     play_async,
     play_seat,
     runner,
 )
 from eights_client.errors import NoSuchTable
 from eights_protocol.codes import Code
-
-
-def first(view):
-    return view.legal[0]
+from tests.scripting.support import first
+from tests.support.clients import next_news
 
 
 @pytest.fixture
@@ -46,11 +46,18 @@ async def pair(connect):
     return host, guest
 
 
-async def until(client, is_wanted):
-    async for news in client:
-        if is_wanted(news):
-            return news
-    raise AssertionError("the client closed")
+@pytest.fixture
+async def stuck():
+    """A synchronous bot that does not return."""
+    loop, test_is_over = asyncio.get_running_loop(), threading.Event()
+
+    def choose(view):
+        loop.call_soon_threadsafe(choose.has_begun.set)
+        test_is_over.wait()
+
+    choose.has_begun = asyncio.Event()
+    yield choose
+    test_is_over.set()
 
 
 async def test_a_bot_opens_a_table_plays_its_matches_and_says_how_they_ended(server):
@@ -78,10 +85,10 @@ async def test_a_table_starts_when_full_and_a_bot_finds_the_only_open_one(server
 
 
 async def test_with_no_open_table_or_several_a_bot_is_told_what_to_do(server, connect):
-    with pytest.raises(NoSuchTable, match="no open table; open one with --seats"):
+    with pytest.raises(NoSuchTable, match="no open table; open one with seats="):
         await play_async(first, server.address)
     codes = [(await (await connect(name)).create()).code for name in "AB"]
-    with pytest.raises(NoSuchTable, match="choose one with --table") as refusal:
+    with pytest.raises(NoSuchTable, match="choose one with table=") as refusal:
         await play_async(first, server.address)
     assert all(code in str(refusal.value) for code in codes)
 
@@ -90,11 +97,13 @@ async def test_with_no_open_table_or_several_a_bot_is_told_what_to_do(server, co
     ("options", "cause"),
     [
         ({"table": "ABCD", "seats": 2}, "not both"),
-        ({"rules": "hollywood"}, "a table that the bot opens"),
+        ({"rules": "hollywood"}, "rules= is for a table that the bot opens; add seats="),
         ({"seats": 2, "bots": ["easy", "easy"]}, "need 3 seats"),
         ({"seats": 3, "rules": {"partners": True}}, "four"),
         ({"bots": ["easy"] * 8}, "7 house bots at most"),
         ({"matches": 0}, "a number from 1"),
+        ({"matches": "3"}, "a number from 1"),
+        ({"seats": 2, "turn_clock": -1}, "turn_clock= takes 1 to 3600"),
     ],
 )
 async def test_options_that_cannot_work_are_refused_at_once(server, options, cause):
@@ -140,6 +149,7 @@ async def test_a_slow_synchronous_bot_stalls_neither_its_connection_nor_other_bo
     assert [len(results) for results in await both] == [1, 1]
 
 
+@pytest.mark.slow
 async def test_a_move_that_the_turn_clock_overtook_is_not_the_bots_fault(connect):
     client = await connect("Slow")
     await client.create("deckhand", pace=0, turn_clock=1)
@@ -150,7 +160,7 @@ async def test_a_move_that_the_turn_clock_overtook_is_not_the_bots_fault(connect
     async def late_once(view):
         if not overtaken:
             overtaken.append(view)
-            await until(watcher, lambda news: len(getattr(news, "history", ())) > len(view.history))
+            await next_news(watcher, Progress, lambda news: len(news.history) > len(view.history))
         return first(view)
 
     watcher = await connect("Watcher")
@@ -226,11 +236,10 @@ async def test_a_bot_that_inherits_the_table_starts_the_rematches_it_wants(conne
     await guest.join((await host.create("deckhand", pace=0)).code)
     await host.add_bot("easy")
     await host.start()
-    _, results = await asyncio.gather(
-        play_seat(host, first, matches=1), play_seat(guest, first, matches=3)
-    )
-    assert [len(result.players) for result in results] == [3, 2, 2]
-    assert guest.table is None
+    playing = asyncio.create_task(play_seat(guest, first, matches=3))
+    await play_seat(host, first)
+    await host.leave()
+    assert [len(result.players) for result in await playing] == [3, 2, 2]
 
 
 async def test_a_bot_that_inherits_a_gathering_table_does_not_start_it(connect):
@@ -253,6 +262,86 @@ async def test_a_bot_that_the_host_removes_is_told(pair):
         await asyncio.gather(play_seat(guest, first, matches=None), host.remove("Guest"))
 
 
+async def test_a_stuck_bot_hears_that_its_link_broke_and_that_it_was_removed(pair, stuck):
+    host, guest = pair
+    await host.start()
+    heard = asyncio.Queue()
+    hosting = asyncio.create_task(play_seat(host, first))
+    playing = asyncio.create_task(play_seat(guest, stuck, observe=heard.put_nowait))
+    await stuck.has_begun.wait()
+    guest._link.close()
+    while not isinstance(await heard.get(), Disconnected):
+        pass
+    assert not guest.connected
+    await guest.tables()  # Answered once the link is back.
+    await host.remove("Guest")
+    with pytest.raises(Unseated, match="removed"):
+        await playing
+    assert len(await hosting) == 1
+
+
+async def test_a_bot_that_stays_stuck_after_losing_its_turn_fails(pair, stuck, monkeypatch):
+    host, guest = pair
+    monkeypatch.setattr(runner, "OVERDUE_SECONDS", 0)
+    await host.start()
+    hosting = asyncio.create_task(play_seat(host, first))
+    playing = asyncio.create_task(play_seat(guest, stuck))
+    await stuck.has_begun.wait()
+    await host.stop()
+    with pytest.raises(BotFailed, match="after losing its turn"):
+        await playing
+    assert guest.table is None
+    assert (await hosting)[0].stopped
+
+
+@pytest.mark.parametrize(
+    ("options", "clock"),
+    [({"seats": 2}, 120), ({"seats": 2, "turn_clock": 0}, 0), ({"bots": ["easy"]}, 0)],
+)
+async def test_a_table_opened_for_others_has_a_turn_clock(server, connect, stuck, options, clock):
+    lines, watcher = asyncio.Queue(), await connect("Watcher")
+    playing = asyncio.create_task(
+        play_async(stuck, server.address, say=lines.put_nowait, **options)
+    )
+    await lines.get()
+    [listing] = await watcher.tables()
+    assert (await watcher.watch(listing.code)).turn_clock == clock
+    playing.cancel()
+    await asyncio.wait([playing])
+
+
+async def test_after_its_matches_a_client_has_its_seat_the_record_and_rematches(connect):
+    client = await connect("Ada")
+    await client.create("deckhand", pace=0, seats=2)
+    await client.add_bot("easy")
+    await client.start()
+    assert len(await play_seat(client, first)) == 1
+    assert len((await client.record()).hands) == 1
+    await client.start()
+    await play_seat(client, first)
+    await play_seat(client, first, start_when_full=True)
+    assert (client.table.match, client.table.state) == (3, "over")
+
+
+async def test_play_takes_a_host_and_port_and_endless_matches_and_leaves_at_last(server, connect):
+    lines, address = asyncio.Queue(), ("127.0.0.1", server.port)
+    playing = asyncio.create_task(
+        play_async(
+            first, address, bots=["easy"], rules="deckhand", matches="endless", say=lines.put_nowait
+        )
+    )
+    while not (await lines.get()).startswith("Match 2"):
+        pass
+    playing.cancel()
+    await asyncio.wait([playing])
+    assert not await (await connect("Ada")).tables()
+
+
+async def test_play_inside_an_event_loop_points_to_play_async(server):
+    with pytest.raises(EightsError, match="await play_async"):
+        play(first, server.address)
+
+
 async def test_cancelling_keeps_the_seat(pair):
     host, guest = pair
     seated = asyncio.Event()
@@ -265,6 +354,7 @@ async def test_cancelling_keeps_the_seat(pair):
     assert (await host.tables())[0].players == ("Host", "Guest")
 
 
+@pytest.mark.slow
 async def test_hundreds_of_bots_play_in_one_process(server):
     fleet = (play_async(first, server.address, bots=["easy"], rules="deckhand") for _ in range(200))
     assert [len(results) for results in await asyncio.gather(*fleet)] == [1] * 200

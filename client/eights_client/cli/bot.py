@@ -10,16 +10,16 @@ examples:
 
 import argparse
 import asyncio
-import sys
+from collections.abc import Callable
 from functools import partial
 
 from eights_client.address import Address
 from eights_client.cli.arguments import add_password, add_rules, chosen_rules, seconds, whole_number
 from eights_client.cli.bot_loading import bot_name, load_bot
-from eights_client.scripting import play_async
-from eights_protocol.bot import Bot, BotFailed, Result
+from eights_client.scripting import DEFAULT_TURN_CLOCK, PlayOptions, visit
+from eights_protocol.bot import Bot, Result
 from eights_protocol.game.rules import MAX_COUNT, MAX_PLAYERS, MIN_PLAYERS
-from eights_protocol.limits import MAX_PACE
+from eights_protocol.limits import MAX_PACE, MAX_TURN_CLOCK
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,6 +50,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="how long house bots wait at the table that it opens (default: 0)",
     )
     parser.add_argument(
+        "--turn-clock",
+        type=seconds(MAX_TURN_CLOCK),
+        metavar="SECONDS",
+        help="the time for a turn at the table that it opens, or 0 for no limit "
+        f"(default: {DEFAULT_TURN_CLOCK} if others may sit there)",
+    )
+    parser.add_argument(
         "--matches",
         type=_matches,
         default=1,
@@ -61,31 +68,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    results: list[Result] = []
     try:
-        results = asyncio.run(_play(load_bot(args.bot), args))
-    except BotFailed as failure:
-        print(failure.report, file=sys.stderr)
-        return 1
-    if len(results) > 1:
-        print(f"Won {sum(result.won for result in results)} of {len(results)} matches.")
+        asyncio.run(_play(load_bot(args.bot), args, results.append))
+    finally:
+        if results and args.matches != 1:
+            played = f"{len(results)} match{'es' if len(results) > 1 else ''}"
+            print(f"Won {sum(result.won for result in results)} of {played}.", flush=True)
     return 0
 
 
-async def _play(bot: Bot, args: argparse.Namespace) -> list[Result]:
+async def _play(bot: Bot, args: argparse.Namespace, on_result: Callable[[Result], object]) -> None:
     rules = chosen_rules(args) if args.rules or args.set else None
-    return await play_async(
-        bot,
-        Address.parse(args.address) if args.address else await _server_on_the_lan(),
+    address = Address.parse(args.address) if args.address else await _server_on_the_lan()
+    options = PlayOptions(
         table=args.table,
         seats=args.seats,
         bots=args.bots,
         rules=rules,
         pace=args.pace,
+        turn_clock=args.turn_clock,
         matches=args.matches,
         name=args.name or bot_name(args.bot),
         password=args.password,
         say=partial(print, flush=True),
     )
+    await visit(bot, address, options, _as_flag, on_result)
+
+
+def _as_flag(option: str) -> str:
+    return "--rules or --set" if option == "rules" else f"--{option.replace('_', '-')}"
 
 
 async def _server_on_the_lan() -> Address:
