@@ -7,7 +7,8 @@ from tests.support.processes import Served
 
 @pytest.fixture(autouse=True)
 def data(tmp_path, monkeypatch):
-    """No test touches the user's own games."""
+    """No test touches the user's own games or folders."""
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("EIGHTS_DATA", str(tmp_path / "data"))
     monkeypatch.delenv("EIGHTS_PASSWORD", raising=False)
     return tmp_path / "data"

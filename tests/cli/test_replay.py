@@ -9,11 +9,6 @@ from eights_client.cli import main
 from tests.game.positions import random_match, short_hand, written_hand, written_match
 
 
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def saved(written, name="match.json"):
     Path(name).write_text(json.dumps(written))
     return name

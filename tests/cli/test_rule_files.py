@@ -18,11 +18,6 @@ HOUSE = 'preset = "hollywood"\nspecials = true\ntarget = 1000\n'
 HOUSE_RULES = read_rules({"preset": "hollywood", "specials": True, "target": 1000})
 
 
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def chosen(*words):
     parser = argparse.ArgumentParser()
     add_rules(parser)

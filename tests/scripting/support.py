@@ -2,13 +2,6 @@
 
 from pathlib import Path
 
-import pytest
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
 
 def write(name, text):
     Path(name).parent.mkdir(parents=True, exist_ok=True)

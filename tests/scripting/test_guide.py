@@ -26,7 +26,7 @@ COMMANDS = [line.split()[1:] for block in blocks("sh") for line in block.splitli
 
 
 @pytest.fixture(autouse=True)
-def beside_the_guides_files(in_an_empty_folder):
+def beside_the_guides_files(data):
     for name, code in FILES.items():
         write(name, code)
 
