@@ -65,7 +65,7 @@ def main() -> None:
         cells = []
         for pair in PAIRS:
             wins = measure(pair, preset, players, options)
-            cells.append(f"{100 * wins.value:.1f} ({100 * wins.low:.1f}–{100 * wins.high:.1f})")
+            cells.append(f"{100 * wins.value:.1f} ({100 * wins.low:.1f}-{100 * wins.high:.1f})")
             if wins.high < 0.5:
                 upsets.append(f"{pair[0]} loses to {pair[1]} at {preset} with {players} players")
         print_row(f"`{preset}`", str(players), *cells)
