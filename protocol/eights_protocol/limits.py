@@ -33,7 +33,7 @@ MAX_CONNECTIONS_PER_ADDRESS = 1_024
 MAX_TABLES = 5_000
 MAX_TABLES_PER_ADDRESS = 512
 MAX_WATCHERS = 64  # At one table; each arrival is announced to all the others.
-MAX_QUEUED_BYTES = MAX_REPLY_BYTES  # For a client that does not read.
+MAX_QUEUED_BYTES = 512 * 1024  # For a client that does not read: some 3,000 updates.
 
 # Requests other than legal moves, for one connection.
 REQUESTS_PER_SECOND = 50

@@ -26,6 +26,7 @@ _KEEPALIVE = (
 
 class Connection(asyncio.Protocol):
     __slots__ = (
+        "_backlog",
         "_frames",
         "_hall",
         "_has_ended",
@@ -43,12 +44,12 @@ class Connection(asyncio.Protocol):
         self._turn_soon = turn_soon
         self._lingering = lingering  # The server's closed sessions that still hold a socket.
         self._frames = FrameReader.for_requests()
+        self._backlog: bytearray | None = None  # While the transport has enough to send.
         self._is_writable = True
         self._has_ended = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._transport.set_write_buffer_limits(limits.MAX_QUEUED_BYTES)
         # A peer that has already hung up has no name, and its socket may refuse options.
         peer = transport.get_extra_info("peername") or ("0.0.0.0",)
         with suppress(OSError):
@@ -83,17 +84,29 @@ class Connection(asyncio.Protocol):
         self._turn_soon()
 
     def pause_writing(self) -> None:
-        """The queue is past its limit. No error could get through to such a client."""
-        self._is_writable = False
-        self._transport.abort()
+        """In one piece: the transport's own queue takes five times the size of small writes."""
+        self._backlog = bytearray()
+
+    def resume_writing(self) -> None:
+        backlog, self._backlog = self._backlog, None
+        if backlog:
+            self.write(bytes(backlog))
 
     def write(self, data: bytes) -> None:
-        if self._is_writable and not self._transport.is_closing():
+        if not self._is_writable or self._transport.is_closing():
+            return
+        if self._backlog is None:
             self._transport.write(data)
+        elif len(self._backlog) < limits.MAX_QUEUED_BYTES:
+            self._backlog += data
+        else:  # No error could get through to such a client.
+            self._is_writable = False
+            self._transport.abort()
 
     def close(self) -> None:
         if not self._is_writable or self._transport.is_closing():
             return
+        self.resume_writing()
         self._is_writable = False
         if self._has_ended and not self._transport.get_write_buffer_size():
             self._transport.close()

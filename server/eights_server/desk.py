@@ -15,6 +15,8 @@ from eights_protocol.text import printable
 from eights_server.door import Door, checked_name
 from eights_server.lobby import Lobby
 from eights_server.session import Session
+from eights_server.storage.database import StorageError
+from eights_server.storage.store import Store
 from eights_server.stored import Settings
 from eights_server.table import hosting
 from eights_server.table.house import House
@@ -41,13 +43,15 @@ class Desk:
         door: Door,
         lobby: Lobby,
         defaults: Settings,
-        read_record: Callable[[int, int], RecordPage],
+        store: Store,
+        flush: Callable[[], bool],
     ) -> None:
         self._house = house
         self._door = door
         self._lobby = lobby
         self._defaults = defaults
-        self._read_record = read_record
+        self._store = store
+        self._flush = flush  # Commits the batch early, and says whether that worked.
 
     def receive(self, session: Session, fields: dict[str, Any]) -> None:
         """Handle one frame. A refused request changes nothing."""
@@ -74,6 +78,8 @@ class Desk:
         elif not session.key:
             if not isinstance(request, requests.Hello):
                 raise Refusal(Code.HELLO_REQUIRED, "the first message must be hello")
+            if request.token:
+                self._flush()  # Whether a token has a seat must not hang on a commit that may fail.
             self._door.greet(session, request)
             return  # Answered with the welcome.
         elif isinstance(request, requests.AskHint):
@@ -151,6 +157,16 @@ class Desk:
         if fields["type"] in ("join", "watch"):
             return self._lobby.table_coded(str(fields.get("code")))
         return None if fields["type"] in ("list_tables", "ping", "record") else session.table
+
+    def _read_record(self, match_id: int, page: int) -> RecordPage:
+        # The move that ended the hand may have come in the same read as this request.
+        if not self._flush():
+            raise Refusal(Code.STORAGE_FAILED, "the server cannot store games just now")
+        try:
+            return self._store.record_page(match_id, page)
+        except StorageError as error:
+            log.error("%s", error)
+            raise Refusal(Code.STORAGE_FAILED, "the server cannot read that record") from None
 
     def _charge(self, session: Session, kind: str) -> None:
         cost = 1 if kind in _LIGHT_TYPES else limits.HEAVY_REQUEST_COST

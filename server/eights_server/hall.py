@@ -13,7 +13,7 @@ from eights_protocol import limits
 from eights_protocol.codes import Code, Refusal
 from eights_protocol.game.cards import shuffler
 from eights_protocol.game.rules import PRESETS, Rules
-from eights_protocol.messages.replies import Left, RecordPage
+from eights_protocol.messages.replies import Left
 from eights_server.desk import Desk
 from eights_server.door import SWEEP_INTERVAL, Door
 from eights_server.journal import Journal
@@ -54,7 +54,7 @@ class Hall:
         self.door = Door(
             house, self.lobby, store.server_id, config.password, config.max_connections
         )
-        self.desk = Desk(house, self.door, self.lobby, Settings(config.rules), self._read_record)
+        self.desk = Desk(house, self.door, self.lobby, Settings(config.rules), store, self._flush)
         self._house = house
         self._store = store
         self._next_sweep = clock() + SWEEP_INTERVAL
@@ -102,16 +102,6 @@ class Hall:
                 is_stored = False
         self._house.post.deliver()
         return is_stored
-
-    def _read_record(self, match_id: int, page: int) -> RecordPage:
-        # The move that ended the hand may have come in the same read as this request.
-        if not self._flush():
-            raise Refusal(Code.STORAGE_FAILED, "the server cannot store games just now")
-        try:
-            return self._store.record_page(match_id, page)
-        except StorageError as error:
-            log.error("%s", error)
-            raise Refusal(Code.STORAGE_FAILED, "the server cannot read that record") from None
 
     def _fall_back(self, error: StorageError) -> None:
         if not self._retry_at:

@@ -7,7 +7,6 @@ import psutil
 import pytest
 
 from eights_client import Client, Notice
-from eights_protocol import limits
 from tests.support.clients import next_news, play_out
 from tests.support.rig import packed
 
@@ -59,4 +58,4 @@ async def test_memory_stays_flat_under_clients_that_never_read(served):
         assert not playing.done()
         playing.cancel()
     print("MiB before, and after each was cut off:", [round(r / MIB, 1) for r in readings])
-    assert readings[-1] - readings[1] < limits.MAX_QUEUED_BYTES
+    assert readings[-1] - readings[0] < 8 * MIB  # SQLite's cache fills meanwhile.

@@ -127,3 +127,14 @@ async def test_only_a_few_refused_sockets_are_kept_open(server, monkeypatch):
     assert len(server._lingering) <= 3
     for _, writer in refused:
         writer.close()
+
+
+async def test_a_client_that_reads_late_gets_everything_in_order(server):
+    reader, writer = await connect(server, HELLO + packed(type="create"))
+    await read(reader, "table")
+    [session] = server.hall.door.sessions
+    session.wire.pause_writing()
+    writer.write(b"".join(packed(type="chat", text=word) for word in ("one", "two")))
+    writer.write_eof()
+    assert [(await read(reader, "chat"))["text"] for _ in range(2)] == ["one", "two"]
+    writer.close()

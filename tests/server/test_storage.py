@@ -149,3 +149,14 @@ def test_a_full_disk_refuses_nothing_that_needed_no_storing(rig):
     mover.queue("move", move=mover.update["legal"][0], seq=1)
     di.do("watch", code=cy.table["code"])
     assert (mover.error, cy.table["watchers"], cy.got("error")) == ("storage_failed", ["Di"], [])
+
+
+def test_a_token_is_judged_by_what_is_stored_not_by_a_leave_that_fails(rig):
+    ada, _ = rig.gather("Ada", "Bob")
+    returning = rig.open()
+    rig.set_disk_full(True)
+    ada.queue("leave")
+    rig.hall.door.part(ada.session)
+    returning.send("hello", versions=[1], name="Ada", token=ada.token)
+    rig.advance(STORAGE_RETRY)
+    assert (returning.token, returning.table["seat"]) == (ada.token, 0)
