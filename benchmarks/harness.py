@@ -1,6 +1,7 @@
 """What the server benchmarks share: a real `eights serve`, and tables that speak its protocol."""
 
 import asyncio
+import gc
 import os
 import random
 import re
@@ -184,6 +185,7 @@ async def play_for(
 
 def run(benchmark: Any) -> Any:
     """Run a coroutine on uvloop where there is one, so that the load keeps up with the server."""
+    gc.disable()  # The load's own pauses would count as the server's latency.
     if sys.platform == "win32":
         return asyncio.run(benchmark)
     import uvloop
