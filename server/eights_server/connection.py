@@ -79,6 +79,7 @@ class Connection(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._is_writable = False
+        self._backlog = None
         self._lingering.discard(self)
         self._hall.door.part(self._session)
         self._turn_soon()
