@@ -41,8 +41,8 @@ class Served(NamedTuple):
 
 
 @contextmanager
-def serve(folder: Path) -> Iterator[Served]:
-    """Default settings, but on loopback. It ends by `kill -9`, and logs to a file in `folder`."""
+def serve(folder: Path, *, crash: bool = False) -> Iterator[Served]:
+    """Default settings, but on loopback. It logs to a file in `folder`."""
     connection_capacity()  # The load needs as many descriptors as the server.
     command = [*EIGHTS, "serve", "--host", "127.0.0.1", "--port", "0", "--data", str(folder)]
     log = folder / "log.txt"
@@ -54,7 +54,7 @@ def serve(folder: Path) -> Iterator[Served]:
                 time.sleep(0.005)
             yield Served(int(banner[1]), psutil.Process(process.pid))
         finally:
-            process.kill()
+            (process.kill if crash else process.terminate)()
 
 
 class Seat(asyncio.Protocol):

@@ -41,7 +41,7 @@ def time_restart(folder: Path, tables: int) -> dict[str, float]:
     samples = []
     for _ in range(3):
         began = time.perf_counter()
-        with serve(folder):
+        with serve(folder, crash=True):
             samples.append(time.perf_counter() - began)
         if f"come back: {tables}." not in (folder / "log.txt").read_text():
             raise SystemExit("not every table was restored")
@@ -61,7 +61,7 @@ if __name__ == "__main__":
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        with serve(folder) as served:
+        with serve(folder, crash=True) as served:
             run(fill(served, args.tables))
         few = time_restart(folder, args.tables)
         copy_finished_match(folder, args.finished)

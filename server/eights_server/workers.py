@@ -66,7 +66,7 @@ def _begin(wait_for_parent: Callable[[], object], prepare: Callable[[], object])
 @contextmanager
 def _starting_processes() -> Iterator[None]:
     """multiprocessing has no other way to give a process its own environment."""
-    with _environment_lock:
+    with _environment_lock, _ctrl_c_held():
         before = {name: os.environ[name] for name in _ENVIRONMENT if name in os.environ}
         os.environ.update(_ENVIRONMENT)
         try:
@@ -75,3 +75,16 @@ def _starting_processes() -> Iterator[None]:
             for name in _ENVIRONMENT.keys() - before.keys():
                 del os.environ[name]
             os.environ.update(before)
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A worker inherits this, and so prints no traceback for a Ctrl-C during its imports."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

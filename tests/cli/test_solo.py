@@ -34,6 +34,15 @@ def test_resume_seats_the_users_own_bot_again_from_another_folder(tmp_path):
     assert "pondering" in eights("play", "--resume", typed="1\nhand\n").stdout
 
 
+def test_bots_are_named_by_their_folders_and_resume_says_when_one_is_missing(tmp_path):
+    for version in ("v1", "v2"):
+        (tmp_path / version).mkdir()
+        (tmp_path / version / "bot.py").write_text("def choose(view):\n    return view.legal[0]\n")
+    assert "against v1 and v2" in eights(*SOLO, "--bots", "v1/bot.py,v2/bot.py").stdout
+    (tmp_path / "v2/bot.py").unlink()
+    assert "the saved match needs its bot" in eights("play", "--resume").stderr
+
+
 def test_a_bot_that_raises_is_shown_to_its_author_and_the_table_plays_on(tmp_path):
     (tmp_path / "broken.py").write_text("def choose(view):\n    return 1 / 0\n")
     result = eights(*SOLO, "--bots", tmp_path / "broken.py", typed="1\nhand\n")

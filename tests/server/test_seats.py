@@ -55,7 +55,7 @@ def test_after_the_grace_period_a_house_bot_plays_until_the_owner_is_back(rig):
     assert other.update["legal"]
     assert "house bot plays for" in " ".join(notice["text"] for notice in other.got("notice"))
     again = rig.connect("x", token=away.token)
-    assert "stood in while you were away" in again.inbox[-1]["text"]
+    assert "played for you" in again.inbox[1]["text"]
     rig.play([again, other], until=lambda: again.update["legal"])
     seq = again.update["seq"]
     rig.advance(10 * limits.GRACE_PERIOD)

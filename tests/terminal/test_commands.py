@@ -136,6 +136,12 @@ async def test_whoever_returns_in_a_later_hand_is_shown_the_sheet():
         assert told[1].startswith("Score")
 
 
+async def test_whoever_returns_after_the_last_hand_is_told_what_they_missed():
+    async with staged("7H") as stage:
+        await stage.hear(replace(stage.game.play("7H"), hand_number=3))
+        assert "You missed the end of 2 hands." in stage.told
+
+
 async def test_an_error_that_the_server_repeats_is_told_once():
     async with staged("7H") as stage:
         await stage.hear(*[Error("storage_failed", "the disk is full")] * 3)

@@ -57,6 +57,8 @@ def bot_name(spec: str) -> str:
         name = attribute
     else:
         name = Path(source).stem if _is_file(source) else source.rpartition(".")[2]
+    if name in ("bot", "main") and _is_file(source):
+        name = Path(source).parent.name or name  # Two versions differ by their folders.
     return printable(name)[:MAX_NAME_LENGTH] or "bot"
 
 

@@ -119,7 +119,7 @@ def resume(data: Path, pace: float | None, *, plain: bool) -> None:
         saved = read_private(file, SavedGame)
         if saved is None:
             raise EightsError(f"{file}: it is damaged; remove it to resume an earlier match")
-        bots = [_load(bot.spec) for bot in saved.bots]
+        bots = [_load_again(bot.spec) for bot in saved.bots]
         try:
             if asyncio.run(_resume(file, saved, bots, pace, plain=plain)):
                 return
@@ -168,6 +168,15 @@ def _load(spec: str) -> _OwnBot:
     lasting = str(user_path(spec).absolute()) if ".py" in spec else spec
     bot = load_bot(spec)
     return _OwnBot(lasting, bot_name(spec), bot)
+
+
+def _load_again(spec: str) -> _OwnBot:
+    try:
+        return _load(spec)
+    except BotFailed:
+        raise
+    except EightsError as error:
+        raise EightsError(f"the saved match needs its bot, but {error}; put it back") from None
 
 
 async def _play_seat(client: Client, bot: Bot) -> None:

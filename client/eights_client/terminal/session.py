@@ -175,6 +175,8 @@ class Session:
             self._tell_unless_shown(*tabletalk.describe_table(scene, table))
         else:
             self.console.tell(*tabletalk.table_changes(scene, before, table))
+            if self._is_catching_up and table.host is not None and table.host != before.host:
+                self.console.tell(Line(f"{scene.does([table.host], 'are')} now the host."))
 
     def _take_progress(self, progress: Progress) -> None:
         was = self.scene
@@ -225,16 +227,20 @@ class Session:
             Line(f"Crazy Eights, {rules_title(progress.table.rules)}: {who}.", "strong"),
             Line("Type help for the commands, or rules for how to play."),
         )
+        if clock := progress.table.turn_clock:
+            self.console.tell(
+                Line(f"A house bot plays any turn that takes over {clock:g} seconds.")
+            )
 
     def _tell_missed_hands(self, before: Progress | None, progress: Progress) -> None:
         """Whoever arrives or returns in a later hand gets the sheet that they did not see."""
         was_scored = before is not None and before.position.turn is None
         seen = before.hand_number - (not was_scored) if before else 0
         missed = progress.hand_number - 1 - seen
-        if missed > 0 and progress.position.turn is not None:
-            lead = f"You missed the end of {counted(missed, 'hand')}." if before else "So far:"
-            self.console.tell(Line(lead, "notice"))
-            self.console.tell_scores(self.scene)
+        if missed > 0:
+            self.console.tell(Line(f"You missed the end of {counted(missed, 'hand')}.", "notice"))
+            if progress.position.turn is not None:  # Else the sheet follows this hand's result.
+                self.console.tell_scores(self.scene)
 
     def _narrate(self, progress: Progress) -> None:
         scene, tell = self.scene, self.console.tell

@@ -126,13 +126,12 @@ class Table:
     def resume(self, session: Session, *, quietly: bool = False) -> None:
         """Put a connection in the seat that its token owns."""
         seat = next(seat for seat in self.seating.seats if seat.owner == session.key)
-        was_stood_in_for = seat.past_grace and self.state != "waiting"
+        if seat.past_grace and self.state != "waiting":
+            # First, since the moves that follow are told as the seat's own.
+            self.house.post.send(session, Notice("A house bot played for you while you were away"))
         seat.session, seat.past_grace, session.table = session, False, self
         self._presence_changed(None if quietly else f"{seat.name} is back", but_not=session)
         self.dealer.catch_up(session)
-        if was_stood_in_for and (host := self.seating.host):
-            role = "" if host is seat else f"; {host.name} is the host"
-            self.house.post.send(session, Notice(f"A house bot stood in while you were away{role}"))
 
     def rename(self, session: Session) -> None:
         """The session has a new name."""
@@ -206,7 +205,8 @@ class Table:
             if heir and heir in self.seating.watchers:
                 before, seat.name = seat.name, self.seating.watchers.pop(heir)
                 self._give(seat, heir)
-                self.changed(f"{seat.name} takes over the seat of {before}")
+                self.changed(f"{seat.name} takes over the seat of {before}", but_not=heir)
+                self.house.post.send(heir, Notice(f"You take over the seat of {before}"))
             elif heir:
                 self.dealer.announce(f"{heir.name} is gone, so {seat.name} keeps the seat")
 

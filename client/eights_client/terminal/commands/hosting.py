@@ -82,7 +82,7 @@ async def give(call: Call) -> None:
     example = next(iter(gifts(call.scene, "")), None)
     if example is None:
         raise Objection("that takes a spectator, and a seat that only a house bot holds")
-    raise Objection(f"give which seat to whom? Name both, as in: give {example}")
+    raise Objection(f"name a house bot and a spectator as table shows them, as in: give {example}")
 
 
 def _splits(text: str) -> Iterator[tuple[str, str]]:
