@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from eights_client.terminal.layout import cells, pad
 from eights_client.terminal.wording import game_range, listed, spread
-from eights_protocol.game.cards import DECK, SUIT_NAMES, WILD_RANK, Card
+from eights_protocol.game.cards import DECK, SUIT_PLURALS, WILD_RANK, Card
 from eights_protocol.game.events import (
     Dealt,
     Drew,
@@ -91,8 +91,8 @@ class _Account:
                         debt = f"owes {event.owed} and " if event.owed else ""
                         deeds.append(f"{debt}draws {spread(next(drawn)) or 'nothing'}")
                     case Played() if event.card.rank == WILD_RANK:
-                        suit = SUIT_NAMES[event.suit]
-                        deeds.append(f"plays {event.card.label} and names {suit}s")
+                        suit = SUIT_PLURALS[event.suit]
+                        deeds.append(f"plays {event.card.label} and names {suit}")
                     case Played():
                         deeds.append(f"plays {event.card.label}")
                     case Passed():

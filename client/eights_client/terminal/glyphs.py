@@ -2,13 +2,13 @@
 
 import re
 
-from eights_protocol.game.cards import SUIT_NAMES, SUIT_SYMBOLS
+from eights_protocol.game.cards import SUIT_PLURALS, SUIT_SYMBOLS
 
 _STAND_INS = {
     **{symbol: suit for suit, symbol in SUIT_SYMBOLS.items()},
     **dict(zip("╭╮╰╯─│·▸…", "++++-||>~", strict=True)),
 }
-_SUIT_WORDS = {symbol: f"{SUIT_NAMES[suit]}s" for suit, symbol in SUIT_SYMBOLS.items()}
+_SUIT_WORDS = {symbol: SUIT_PLURALS[suit] for suit, symbol in SUIT_SYMBOLS.items()}
 _LONE_SUIT = re.compile(rf"(?<![\dAJQK])([♣♦♥♠])(?: (?:{'|'.join(_SUIT_WORDS.values())}))?")
 
 

@@ -12,6 +12,7 @@ from eights_client.terminal.wording import listed, typed
 from eights_protocol.game.cards import (
     RANKS,
     SUIT_NAMES,
+    SUIT_PLURALS,
     SUIT_SYMBOLS,
     SUITS,
     WILD_RANK,
@@ -22,7 +23,7 @@ from eights_protocol.game.cards import (
 _SUIT_WORDS: dict[str, Suit] = {
     word: suit
     for suit, hollow in zip(SUITS, "♧♢♡♤", strict=True)
-    for word in (f"{SUIT_NAMES[suit]}s", SUIT_NAMES[suit], suit.lower(), SUIT_SYMBOLS[suit], hollow)
+    for word in (SUIT_PLURALS[suit], SUIT_NAMES[suit], suit.lower(), SUIT_SYMBOLS[suit], hollow)
 }
 # Not NFKC, which would make a number of "²", the key beside 1 on a French keyboard.
 _PLAIN = {ord("！") + n: chr(ord("!") + n) for n in range(94)} | {0xFE0F: ""}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from eights_protocol.game.cards import SUIT_NAMES, SUIT_SYMBOLS, Card, Suit
+from eights_protocol.game.cards import SUIT_PLURALS, SUIT_SYMBOLS, Card, Suit
 
 
 def listed(items: Iterable[str], conjunction: str = "and") -> str:
@@ -37,7 +37,7 @@ def typed(card: Card) -> str:
 
 
 def suit_label(suit: Suit) -> str:
-    return f"{SUIT_SYMBOLS[suit]} {SUIT_NAMES[suit]}s"
+    return f"{SUIT_SYMBOLS[suit]} {SUIT_PLURALS[suit]}"
 
 
 def game_range(numbers: Sequence[int]) -> str:

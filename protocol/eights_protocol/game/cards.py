@@ -21,6 +21,7 @@ RANKS = "A23456789TJQK"
 SUITS: tuple[Suit, ...] = ("C", "D", "H", "S")
 SUIT_SYMBOLS: dict[Suit, str] = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 SUIT_NAMES: dict[Suit, str] = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}
+SUIT_PLURALS: dict[Suit, str] = {suit: f"{name}s" for suit, name in SUIT_NAMES.items()}
 WILD_RANK = "8"
 
 

@@ -4,7 +4,7 @@ A network has no reasons of its own, so this gives the weightiest fact in the mo
 is checked against the view before it is said.
 """
 
-from eights_protocol.game.cards import DRAW, SUIT_NAMES, SUITS, WILD_RANK, Card, Move, Suit
+from eights_protocol.game.cards import DRAW, SUIT_PLURALS, SUITS, WILD_RANK, Card, Move, Suit
 from eights_protocol.game.cardsets import FOLLOWS
 from eights_protocol.game.hand import PLAYABLE
 from eights_protocol.game.view import View
@@ -61,7 +61,7 @@ def _effect_on_hand(view: View, card: Card, suit: Suit, playable: set[Card]) -> 
     kept = list(view.hand)
     kept.remove(card)
     suits = [other.suit for other in kept if other.rank != WILD_RANK]
-    name = f"{SUIT_NAMES[suit]}s"
+    name = SUIT_PLURALS[suit]
     if suits and suits.count(suit) == max(map(suits.count, SUITS)):
         return f"it leaves the play in {name}, and you have no longer suit"
     if card.rank != WILD_RANK and any(other.rank == WILD_RANK for other in playable):

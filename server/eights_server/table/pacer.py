@@ -126,10 +126,8 @@ class Pacer:
             rng = Random(table.house.lots.getrandbits(64))
             play = partial(self._play_thought, match, table.dealer.seq)
             self._think(partial(bots.choose, level, view, rng), play)
-        elif len(view.legal) > 1:
-            self._play(match, bots.choose(level, view, table.house.lots))
         else:
-            self._play(match, view.legal[0])
+            self._play(match, bots.choose(level, view, table.house.lots))
 
     def _play_thought(self, match: Match, seq: int, move: Move | None) -> None:
         table = self._table

@@ -9,7 +9,15 @@ from eights_client.terminal.console import Line, Objection
 from eights_client.terminal.rulebook import explain_rules
 from eights_client.terminal.scene import ORDERS, Scene
 from eights_client.terminal.wording import listed, sentence, suit_label, typed
-from eights_protocol.game.cards import DRAW, PASS, SUIT_NAMES, SUITS, WILD_RANK, Card, Move
+from eights_protocol.game.cards import (
+    DRAW,
+    PASS,
+    SUIT_PLURALS,
+    SUITS,
+    WILD_RANK,
+    Card,
+    Move,
+)
 from eights_protocol.game.options import rules_title
 from eights_protocol.game.refusals import why_illegal
 
@@ -21,7 +29,7 @@ async def play(call: Call) -> None:
     eights = [held for held in scene.playable if held.rank == WILD_RANK]
     if card.rank == WILD_RANK and card not in scene.hand and eights and not choice.named:
         raise Objection(
-            f"you don't hold {card.label}. To name {SUIT_NAMES[card.suit]}s with your "
+            f"you don't hold {card.label}. To name {SUIT_PLURALS[card.suit]} with your "
             f"{eights[0].label}, type {typed(eights[0])} {card.suit.lower()}"
         )
     _check(card.moves[0], progress)
@@ -42,7 +50,7 @@ def playable_cards(scene: Scene, argument: str) -> dict[str, str]:
 
 
 def suit_words() -> dict[str, str]:
-    return {f"{SUIT_NAMES[suit]}s": suit_label(suit) for suit in SUITS}
+    return {SUIT_PLURALS[suit]: suit_label(suit) for suit in SUITS}
 
 
 def _ask_for_suit(call: Call, eight: Card) -> None:
