@@ -4,8 +4,8 @@ import argparse
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
+from eights_arena import Plan, house, run
 from eights_protocol.game.rules import PRESETS
-from eights_server.arena import Plan, house, run
 from eights_server.bots import LEVELS
 
 

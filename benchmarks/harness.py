@@ -17,9 +17,9 @@ from typing import Any, NamedTuple, cast
 import msgpack
 import psutil
 
-from eights_server.listening import connection_capacity
+from eights_server.net.listening import connection_capacity
 
-EIGHTS = [sys.executable, "-m", "eights_client"]
+EIGHTS = [sys.executable, "-m", "eights_cli"]
 SEATS = 4
 THINK_SECONDS = 0.5  # The mean pause when paced: two moves a second at each table.
 

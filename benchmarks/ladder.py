@@ -11,8 +11,8 @@ import sys
 from itertools import product
 from math import ceil
 
+from eights_arena import Estimate, Plan, house, run
 from eights_protocol.game.rules import PRESETS
-from eights_server.arena import Estimate, Plan, house, run
 
 PAIRS = (
     ("easy", "random"),

@@ -1,6 +1,6 @@
 import pytest
 
-from eights_server.hall import Config
+from eights_server.core import Config
 from eights_server.server import Server
 from tests.support.processes import Served
 

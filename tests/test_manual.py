@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from eights_client.cli.main import COMMANDS
+from eights_cli.main import COMMANDS
+from tests.support.paths import ROOT
 from tests.support.processes import eights
 
-ROOT = Path(__file__).parents[1]
 PAGES = {
     page: page.read_text(encoding="utf-8") for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))
 }
@@ -41,7 +41,7 @@ def test_a_command_line_is_accepted(line):
     words = shlex.split(line)
     name = words.pop(0) if words[0] in COMMANDS else "play"
     parser = argparse.ArgumentParser()
-    import_module(f"eights_client.cli.{name}").add_arguments(parser)
+    import_module(f"eights_cli.commands.{name}").add_arguments(parser)
     if words:  # A command's bare name is only a mention of it.
         assert parser.parse_known_intermixed_args(words)[1] == []
 

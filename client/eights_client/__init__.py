@@ -1,12 +1,12 @@
 """The library for scripts and bots; docs/bots.md is its guide."""
 
+from eights_client.bot_runner import Unseated, play_seat
 from eights_client.client import Client
-from eights_client.connection import Disconnected, News, Reconnected
-from eights_client.progress import Progress
-from eights_client.runner import Unseated, play_seat
+from eights_client.match_progress import Progress
+from eights_client.reconnecting import Disconnected, News, Reconnected
 from eights_client.scripting import play, play_async
-from eights_protocol.bot import Bot, BotFailed, Result
-from eights_protocol.codes import Refusal
+from eights_protocol.bot_interface import Bot, BotFailed, Result
+from eights_protocol.error_codes import Refusal
 from eights_protocol.errors import EightsError
 from eights_protocol.game.cards import DRAW, PASS, Card, Move
 from eights_protocol.game.errors import BadRules

@@ -3,15 +3,15 @@
 import asyncio
 import os
 from collections.abc import Mapping, Sequence
-from typing import Self, TypedDict, TypeVar, Unpack
+from typing import Self, TypeVar
 
 from msgspec import structs
 
 from eights_client.address import Address
-from eights_client.connection import Connection
+from eights_client.connection import Link
 from eights_client.errors import BadServer, ConnectionLost, MoveRefused
-from eights_client.link import Link
-from eights_protocol.codes import Code, Refusal
+from eights_client.reconnecting import Connection
+from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.cards import Move
 from eights_protocol.game.record import Record
 from eights_protocol.game.rules import Rules
@@ -22,14 +22,6 @@ DEFAULT_PATIENCE = 15 * 60.0
 
 RulesLike = Rules | str | Mapping[str, str | int | bool | None]
 _Answer = TypeVar("_Answer")
-
-
-class Settings(TypedDict, total=False):
-    pace: float | None  # Seconds before a house bot's move; 0 never waits.
-    turn_clock: float | None  # Seconds for a turn; 0 is no clock.
-    seats: int | None
-    private: bool | None
-    hints: bool | None
 
 
 class Client(Connection):
@@ -77,10 +69,11 @@ class Client(Connection):
         """The listed tables, open ones first."""
         return _expect(Tables, await self.request(requests.ListTables())).tables
 
-    async def create(
-        self, rules: RulesLike | None = None, **settings: Unpack[Settings]
-    ) -> TableInfo:
-        """Open a table and sit down as its host. `rules` is a preset, changes, or Rules."""
+    async def create(self, rules: RulesLike | None = None, **settings: float | None) -> TableInfo:
+        """Open a table and sit down as its host. `rules` is a preset, changes, or Rules.
+
+        `settings` are the other fields of TableSettings, such as `pace=0`.
+        """
         return await self._enter(requests.Create(_changes(rules), **settings))
 
     async def join(self, code: str) -> TableInfo:
@@ -93,7 +86,7 @@ class Client(Connection):
         """Give up the seat for good. During a match a house bot takes it."""
         await self.request(requests.Leave())
 
-    async def configure(self, rules: RulesLike | None = None, **settings: Unpack[Settings]) -> None:
+    async def configure(self, rules: RulesLike | None = None, **settings: float | None) -> None:
         await self.request(requests.Configure(_changes(rules), **settings))
 
     async def add_bot(self, level: str = "normal") -> None:

@@ -1,237 +1,151 @@
-"""A conversation with a server that outlives its links.
-
-A background task reads messages, keeps `table` and `progress` current and queues the news. When
-the link breaks it reconnects with backoff and resumes by token.
-"""
+"""One TCP connection to a server: the greeting, typed messages and heartbeats."""
 
 import asyncio
-import itertools
-import random
-from collections import deque
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from typing import Self
-
-from msgspec import structs
+import os
+import socket
+from collections.abc import Iterator
+from typing import Any
 
 from eights_client.address import Address
-from eights_client.errors import ConnectFailed, ConnectionLost, refusal_of
-from eights_client.link import Link
-from eights_client.progress import Progress, Tracker
-from eights_protocol.codes import Code, Refusal
-from eights_protocol.messages import replies
-from eights_protocol.messages.replies import Chat, Error, Left, Notice, Reply, TableInfo, Welcome
-from eights_protocol.messages.requests import Hello, Request, RequestId, Watch
+from eights_client.errors import (
+    BadServer,
+    ConnectFailed,
+    ConnectionLost,
+    ConnectRefused,
+    ConnectTimedOut,
+    NotAnEightsServer,
+    UnknownHost,
+    refusal_of,
+)
+from eights_protocol import limits
+from eights_protocol.codec import decode_reply, encode
+from eights_protocol.error_codes import Code, Refusal
+from eights_protocol.framing import HEADER_BYTES, FrameReader
+from eights_protocol.messages.replies import Error, Reply, Welcome
+from eights_protocol.messages.requests import Hello, Ping, Request
 
-FIRST_RETRY = 0.2
-LONGEST_RETRY = 4.0
-MAX_UNREAD_NEWS = 10_000  # Older news is dropped, for a script that never reads it.
-
-# After these a new link would fare no better, or would unseat whoever replaced us.
-_FINAL_CODES = (Code.REPLACED, Code.WRONG_PASSWORD, Code.UNSUPPORTED_VERSION, Code.BAD_NAME)
-_PARTING_CODES = (Code.SHUTTING_DOWN, Code.SILENT)
-
-
-@dataclass(frozen=True)
-class Disconnected:
-    """The link broke, and the client is trying to restore it."""
-
-    reason: str
+CONNECT_TIMEOUT = 8
+READ_BYTES = 64 * 1024
 
 
-@dataclass(frozen=True)
-class Reconnected:
-    """The link is back. The table and the hand follow, or Left if the seat is gone."""
+class Link:
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader = reader
+        self._writer = writer
+        self._frames = FrameReader.for_replies()
+        self._unread: Iterator[dict[str, Any]] = iter(())
+        self._silent_beats = 0
+        self._next_beat: asyncio.TimerHandle | None = None
 
-
-News = TableInfo | Progress | Chat | Notice | Left | Error | Disconnected | Reconnected
-
-
-class Connection:
-    def __init__(
-        self, address: Address, hello: Hello, link: Link, welcome: Welcome, patience: float
-    ) -> None:
-        self.address = address
-        self.server_id = welcome.server
-        self.token = welcome.token
-        self.name = hello.name
-        # For whoever keeps the name and token on disk, and whoever can look the server up anew.
-        self.on_new_identity: Callable[[], None] = lambda: None
-        self.locate: Callable[[], Awaitable[Address | None]] | None = None
-        self.last_departure: Left | None = None
-        self._tracker = Tracker()
-        self._hello = hello
-        self._link = link
-        self._patience = patience
-        self._ids = itertools.count(1)
-        self._awaited: dict[RequestId, asyncio.Future[Reply | None]] = {}
-        self._answer: Reply | None = None
-        self._news: deque[News] = deque(maxlen=MAX_UNREAD_NEWS)
-        self._has_news = asyncio.Event()
-        self._settled = asyncio.Event()  # Clear while reconnecting.
-        self._settled.set()
-        self._failure: Exception | None = None
-        self._reader = asyncio.create_task(self._converse())
-
-    @property
-    def table(self) -> TableInfo | None:
-        """The latest word of the table; it may be ahead of the news that has been read."""
-        return self._tracker.table
-
-    @property
-    def progress(self) -> Progress | None:
-        """The latest word of the match, likewise."""
-        return self._tracker.progress
-
-    @property
-    def connected(self) -> bool:
-        return self._settled.is_set() and not self._reader.done()
-
-    async def close(self) -> None:
-        """Hang up. A seat is kept, and `token` resumes it."""
-        self._reader.cancel()
-        await asyncio.wait([self._reader])
-        self._link.close()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.close()
-
-    def __aiter__(self) -> Self:
-        return self
-
-    async def __anext__(self) -> News:
-        """The next news, in order. Ends at `close`, and raises when the server is lost for good."""
-        while not self._news:
-            if self._reader.done():
-                raise self._failure or StopAsyncIteration
-            self._has_news.clear()
-            await self._has_news.wait()
-        return self._news.popleft()
-
-    async def request(self, request: Request) -> Reply | None:
-        """Send a request and wait for its `ok`; returns the answer that came with it, if any.
-
-        While the link is down this waits for it. If the link breaks before the `ok`, it raises
-        ConnectionLost, and the request may or may not have been carried out.
-        """
-        while not self._settled.is_set():
-            await self._settled.wait()
-        if self._reader.done():
-            raise self._failure or ConnectionLost("the client is closed")
-        request.id = next(self._ids)
-        self._link.send(request)
-        self._awaited[request.id] = asyncio.get_running_loop().create_future()
-        return await self._awaited[request.id]
-
-    async def _converse(self) -> None:
+    @classmethod
+    async def open(cls, address: Address, hello: Hello) -> tuple["Link", Welcome]:
+        """Connect and greet. Raises ConnectFailed, or the server's Refusal."""
+        link = cls(*await _connect(address))
         try:
-            while True:
-                try:
-                    self._take(await self._link.receive())
-                except ConnectionLost as loss:
-                    self._settled.clear()
-                    self._hang_up(loss)
-                    self._tell(Disconnected(str(loss)))
-                    await self._reconnect(loss)
-        except Exception as error:
-            self._failure = error  # Raised to whoever next asks for anything.
-        finally:
-            self._hang_up(self._failure or ConnectionLost("the client is closed"))
-            self._settled.set()
-            self._has_news.set()
+            welcome = await link._greet(address, hello)
+        except BaseException:
+            link.close()
+            raise
+        link._schedule_beat()
+        return link, welcome
 
-    def _take(self, reply: Reply) -> None:
-        match reply:
-            case replies.Update():
-                self._tell(self._tracker.take_update(reply))
-            case replies.Ok() | Error() if answer := self._awaited.pop(reply.id, None):
-                self._settle(answer, reply)
-            case Error() if reply.code in _FINAL_CODES:
-                raise refusal_of(reply)
-            case Error() if reply.code in _PARTING_CODES:
-                raise ConnectionLost(reply.message)
-            case TableInfo():
-                self._tracker.take_table(reply)
-                self._answer = reply
-                self._tell(reply)
-            case Left():
-                self._tracker.leave()
-                self.last_departure = reply
-                self._tell(reply)
-            case Chat() | Notice() | Error():
-                self._tell(reply)
-            case replies.Tables() | replies.Hint() | replies.RecordPage():
-                self._answer = reply
-
-    def _settle(self, answer: asyncio.Future[Reply | None], reply: Reply) -> None:
-        result, self._answer = self._answer, None
-        if answer.cancelled():
-            return
-        if isinstance(reply, Error):
-            answer.set_exception(refusal_of(reply))
-        else:
-            answer.set_result(result)
-
-    def _tell(self, news: News) -> None:
-        self._news.append(news)
-        self._has_news.set()
-
-    def _hang_up(self, cause: Exception) -> None:
-        self._link.close()
-        for answer in self._awaited.values():
-            if not answer.cancelled():
-                answer.set_exception(cause)
-        self._awaited.clear()
-
-    async def _reconnect(self, loss: ConnectionLost) -> None:
+    def send(self, request: Request) -> None:
         try:
-            async with asyncio.timeout(self._patience):
-                self._link, welcome = await self._retry()
-        except TimeoutError:
-            raise ConnectionLost(f"lost {self.address}: {loss}") from None
-        if welcome.server != self.server_id:
-            raise ConnectionLost(
-                f"a different server, with other games, now answers at {self.address}; "
-                "your seat is kept by the one that you played on"
-            )
-        if welcome.token != self.token:
-            self.token = welcome.token
-            self.on_new_identity()
-        self._tell(Reconnected())
-        if self.table and welcome.table is None:
-            self._find_table_again(self.table)
-        self._settled.set()
+            data = encode(request)
+        except UnicodeEncodeError as error:
+            problem = f"{error.object[:40]!a} is not readable text; check the locale (LANG)"
+            raise Refusal(Code.BAD_REQUEST, problem) from None
+        except OverflowError:
+            raise Refusal(Code.BAD_REQUEST, "a number in the request is too large") from None
+        # Refused here, since the server would answer by closing the connection.
+        if len(data) - HEADER_BYTES > limits.MAX_REQUEST_BYTES:
+            raise Refusal(Code.TOO_LONG, f"a request is {limits.MAX_REQUEST_BYTES} bytes at most")
+        if self._writer.transport.get_write_buffer_size() > limits.MAX_QUEUED_BYTES:
+            self.close()
+        if not self._writer.is_closing():
+            self._writer.write(data)
 
-    async def _retry(self) -> tuple[Link, Welcome]:
-        hello = structs.replace(self._hello, name=self.name, token=self.token)
-        delay = FIRST_RETRY
+    async def receive(self) -> Reply:
+        """The next message. Raises ConnectionLost or BadServer."""
         while True:
-            # The jitter keeps a restarted server from meeting all its clients at once.
-            await asyncio.sleep(delay * random.uniform(0.5, 1))
             try:
-                return await Link.open(self.address, hello)
-            except (ConnectFailed, Refusal) as error:
-                if isinstance(error, Refusal) and error.code in _FINAL_CODES:
-                    raise
-            if self.locate and delay == LONGEST_RETRY:
-                self.address = await self.locate() or self.address
-            delay = min(2 * delay, LONGEST_RETRY)
+                for fields in self._unread:
+                    if reply := decode_reply(fields):
+                        return reply
+                data = await self._reader.read(READ_BYTES)
+            except Refusal as error:
+                raise BadServer(f"the server broke the protocol: {error}") from None
+            except OSError:
+                data = b""
+            if not data:
+                went_silent = self._is_dead()
+                raise ConnectionLost(
+                    "the server stopped answering" if went_silent else "the connection was closed"
+                )
+            self._silent_beats = 0
+            self._unread = self._frames.feed(data)
 
-    def _find_table_again(self, table: TableInfo) -> None:
-        """The server keeps seats but forgets spectators, so a spectator asks again."""
-        gone = Left("gone", f"your place at table {table.code} is gone")
-        if table.seat is not None:
-            self._take(gone)
-            return
+    def close(self) -> None:
+        if self._next_beat:
+            self._next_beat.cancel()
+        self._writer.transport.abort()
 
-        def leave_if_refused(answer: asyncio.Future[Reply | None]) -> None:
-            if isinstance(answer.exception(), Refusal):
-                self._take(gone)
+    async def _greet(self, address: Address, hello: Hello) -> Welcome:
+        self.send(hello)
+        try:
+            async with asyncio.timeout(CONNECT_TIMEOUT):
+                reply = await self.receive()
+        except TimeoutError:
+            raise NotAnEightsServer(
+                f"{address} accepted the connection but never answered: "
+                "it is not an eights server, or it is stuck"
+            ) from None
+        except (BadServer, ConnectionLost):
+            reply = None
+        if isinstance(reply, Error):
+            raise refusal_of(reply)
+        if not isinstance(reply, Welcome) or reply.version not in hello.versions:
+            raise NotAnEightsServer(f"{address} is not an eights server; check the port")
+        return reply
 
-        watch = Watch(table.code, id=next(self._ids))
-        self._awaited[watch.id] = asyncio.get_running_loop().create_future()
-        self._awaited[watch.id].add_done_callback(leave_if_refused)
-        self._link.send(watch)
+    def _schedule_beat(self) -> None:
+        loop = asyncio.get_running_loop()
+        self._next_beat = loop.call_later(limits.HEARTBEAT_INTERVAL, self._beat)
+
+    def _beat(self) -> None:
+        self._silent_beats += 1
+        if self._is_dead():
+            self.close()
+        else:
+            self._schedule_beat()
+            self.send(Ping())
+
+    def _is_dead(self) -> bool:
+        return self._silent_beats * limits.HEARTBEAT_INTERVAL > limits.SILENCE_TIMEOUT
+
+
+async def _connect(address: Address) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+    """Try each of the host's addresses, since asyncio would blur their errors into one."""
+    failure: OSError = TimeoutError()
+    try:
+        found = await asyncio.get_running_loop().getaddrinfo(*address, type=socket.SOCK_STREAM)
+    except (OSError, ValueError):
+        raise UnknownHost(f"unknown host {address.host!r}; check its spelling") from None
+    for *_, target in found:
+        host = socket.getnameinfo(target, socket.NI_NUMERICHOST | socket.NI_NUMERICSERV)[0]
+        try:
+            async with asyncio.timeout(CONNECT_TIMEOUT):
+                return await asyncio.open_connection(host, address.port)
+        except OSError as error:
+            failure = failure if isinstance(failure, ConnectionRefusedError) else error
+    if isinstance(failure, ConnectionRefusedError):
+        raise ConnectRefused(
+            f"{address} refused the connection; is `eights serve` running on port {address.port}?"
+        )
+    if isinstance(failure, TimeoutError):
+        raise ConnectTimedOut(
+            f"the connection to {address} timed out; is that machine on, "
+            f"and is port {address.port} open in its firewall?"
+        )
+    cause = os.strerror(failure.errno or 0).lower()
+    raise ConnectFailed(f"cannot reach {address} ({cause}); check the address and your network")

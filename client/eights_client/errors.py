@@ -1,6 +1,6 @@
 """What the library raises. All are EightsError, and each message names its cause."""
 
-from eights_protocol.codes import Code, Refusal
+from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.errors import EightsError
 from eights_protocol.messages.replies import Error
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Literal, TypedDict, Unpack
 
 from eights_client.address import Address
+from eights_client.bot_runner import leave_quietly, play_seat
+from eights_client.bot_status import Commentary
 from eights_client.client import Client, RulesLike
-from eights_client.commentary import Commentary
-from eights_client.connection import News
 from eights_client.errors import NoSuchTable
-from eights_client.runner import leave_quietly, play_seat
-from eights_protocol.bot import Bot, BotFailed, Callbacks, Result
-from eights_protocol.codes import Code
+from eights_client.reconnecting import News
+from eights_protocol.bot_interface import Bot, BotFailed, Callbacks, Result
+from eights_protocol.error_codes import Code
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
 from eights_protocol.limits import MAX_NAME_LENGTH, MAX_TURN_CLOCK, MIN_TURN_CLOCK

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from msgpack import Packer
 from msgspec import ValidationError, convert, to_builtins
 
-from eights_protocol.codes import Code, Refusal
+from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.framing import frame
 from eights_protocol.game.cards import Card, Move, read_notation
 from eights_protocol.game.events import Event

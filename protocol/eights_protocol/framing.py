@@ -6,7 +6,7 @@ from typing import Any
 import msgpack
 
 from eights_protocol import limits
-from eights_protocol.codes import Code, Refusal
+from eights_protocol.error_codes import Code, Refusal
 
 HEADER_BYTES = 4
 

@@ -34,6 +34,7 @@ MAX_TABLES = 5_000
 MAX_TABLES_PER_ADDRESS = 512
 MAX_WATCHERS = 64  # At one table; each arrival is announced to all the others.
 MAX_QUEUED_BYTES = 512 * 1024  # For a client that does not read: some 3,000 updates.
+MAX_QUEUED_BYTES_IN_ALL = 32 * 1024 * 1024  # Past it, the clients with most queued are closed.
 
 # Requests other than legal moves, for one connection.
 REQUESTS_PER_SECOND = 50

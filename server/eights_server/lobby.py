@@ -8,13 +8,13 @@ from functools import partial
 from math import inf
 
 from eights_protocol import limits
-from eights_protocol.codes import Code, Refusal
+from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.messages.replies import Left, Tables
-from eights_server.allowance import Guesses
-from eights_server.quota import Quota
-from eights_server.session import Session
+from eights_protocol.table_settings import TableSettings
+from eights_server.net.quota import Quota
+from eights_server.net.rate_limits import Guesses
+from eights_server.net.session import Session
 from eights_server.storage.store import Store
-from eights_server.stored import Settings
 from eights_server.table.house import House
 from eights_server.table.table import Table
 
@@ -45,7 +45,7 @@ class Lobby:
     def next_alarm(self) -> float:
         return self._alarms[0][0] if self._alarms else inf
 
-    def open_table(self, opener: Session, settings: Settings) -> Table:
+    def open_table(self, opener: Session, settings: TableSettings) -> Table:
         self._quota.check(opener.address)
         code = self._free_code(PRIVATE_CODE_LENGTH if settings.private else LISTED_CODE_LENGTH)
         table = Table(

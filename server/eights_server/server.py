@@ -8,12 +8,12 @@ from math import inf
 from pathlib import Path
 from typing import Self
 
-from eights_server.connection import Connection
-from eights_server.hall import Config, Hall
-from eights_server.listening import BACKLOG, listen
+from eights_server.core import Config, Hall
+from eights_server.job_pool import ThinkingPool
+from eights_server.net.listener import Listener
+from eights_server.net.tls import make_key
 from eights_server.storage.store import Store
 from eights_server.table.house import Thought
-from eights_server.thinking import ThinkingPool
 
 
 class Server:
@@ -21,16 +21,18 @@ class Server:
 
     def __init__(self, data: Path, host: str | None, port: int, config: Config) -> None:
         with ExitStack() as undo:
-            self._sockets = [undo.enter_context(listener) for listener in listen(host, port)]
+            self.listener = Listener(host, port)
+            undo.callback(self.listener.close)
             self.store = Store(data)
             undo.callback(self.store.close)
+            if config.encrypt:
+                self.listener.use_key(self.store.server_key(make_key), data)
             self.hall = Hall(self.store, config, time.monotonic, self._think)
             undo.pop_all()
-        self.hosts: list[str] = [listener.getsockname()[0] for listener in self._sockets]
-        self.port: int = self._sockets[0].getsockname()[1]
-        self._listeners: list[asyncio.Server] = []
+        self.port = self.listener.port
+        self.restored_tables = len(self.hall.lobby.tables)
+        self._is_serving = False
         self._pool = ThinkingPool()
-        self._lingering: set[Connection] = set()
         self._thoughts: set[asyncio.Task[None]] = set()
         self._is_turn_planned = False
         self._timer: asyncio.TimerHandle | None = None
@@ -38,18 +40,14 @@ class Server:
 
     async def __aenter__(self) -> Self:
         self._loop = asyncio.get_running_loop()
-        for listener in self._sockets:
-            self._listeners.append(
-                await self._loop.create_server(self._connection, sock=listener, backlog=BACKLOG)
-            )
+        self._is_serving = True
+        await self.listener.start(self.hall, self._turn_soon)
         self._turn_soon()
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        # Not `wait_closed`: from Python 3.12 that waits for clients that may never read.
-        for listener in self._listeners:
-            listener.close()
-        self._listeners.clear()
+        self._is_serving = False
+        self.listener.close()
         if self._timer:
             self._timer.cancel()
         for thought in self._thoughts:
@@ -57,9 +55,6 @@ class Server:
         self.hall.close()
         self.store.close()
         await self._pool.close()
-
-    def _connection(self) -> Connection:
-        return Connection(self.hall, self._turn_soon, self._lingering)
 
     def _turn_soon(self) -> None:
         """The turn comes after every read of this pass, so they all share one commit."""
@@ -69,7 +64,7 @@ class Server:
 
     def _turn(self) -> None:
         self._is_turn_planned = False
-        if not self._listeners:
+        if not self._is_serving:
             return
         due = self.hall.turn()
         if due < self._timer_due:

@@ -1,11 +1,12 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-CALIBRATION = Path(__file__).parents[2] / "benchmarks" / "calibration.py"
+from tests.support.paths import ROOT
+
+CALIBRATION = ROOT / "benchmarks" / "calibration.py"
 
 
 @pytest.mark.slow

@@ -8,12 +8,12 @@ from types import FunctionType, ModuleType
 
 import pytest
 
+from eights_arena import Entrant, Interrupted, Plan, house, run
+from eights_arena.plan import ENDLESS_HANDS
 from eights_client import Dealt, Hand, HandOver, MatchOver, Rules
 from eights_protocol.game.match import Match
 from eights_protocol.game.rules import PRESETS
-from eights_server.arena import Entrant, Interrupted, Plan, house, run
-from eights_server.arena.plan import ENDLESS_HANDS
-from tests.scripting.support import first
+from tests.support.bots import first
 
 ONE_HAND = PRESETS["deckhand"]
 

@@ -3,9 +3,9 @@ from itertools import combinations
 
 import pytest
 
+from eights_arena import Plan, house
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import Rules
-from eights_server.arena import Plan, house
 
 PARTNERS = Rules(partners=True)
 

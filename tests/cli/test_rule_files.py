@@ -5,15 +5,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eights_client.cli.arguments import add_rules, chosen_rules
-from eights_client.cli.rule_files import MAX_RULE_FILE_BYTES, read_rule_file
+from eights_cli.arguments import add_rules, chosen_rules
+from eights_cli.rule_files import MAX_RULE_FILE_BYTES, read_rule_file
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.options import read_options, read_rules
 from eights_protocol.game.rules import PRESETS
-from tests.game.fuzzing import any_text, fuzz, option_names, scalars
+from tests.protocol.game.fuzzing import any_text, fuzz, option_names, scalars
+from tests.support.paths import ROOT
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "house.toml"
+EXAMPLE = ROOT / "examples" / "house.toml"
 HOUSE = 'preset = "hollywood"\nspecials = true\ntarget = 1000\n'
 HOUSE_RULES = read_rules({"preset": "hollywood", "specials": True, "target": 1000})
 

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from eights_client import Client, Progress, connection
+from eights_client import Client, Progress, reconnecting
 from tests.simulation.audit import Sighting, audit
 from tests.support.processes import Served
 
@@ -42,7 +42,7 @@ class Load:
 async def test_no_move_that_anyone_saw_is_lost_when_the_server_is_killed(
     tmp_path, monkeypatch, rounds
 ):
-    monkeypatch.setattr(connection, "LONGEST_RETRY", 0.1)
+    monkeypatch.setattr(reconnecting, "LONGEST_RETRY", 0.1)
     rng, load, hosts, players = random.Random(1), Load(), [], []
     async with AsyncExitStack() as stack:
         served = stack.enter_context(Served(tmp_path))

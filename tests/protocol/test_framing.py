@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from eights_protocol import limits
 from eights_protocol.codec import decode_reply, decode_request, encode, own_update, shared_update
-from eights_protocol.codes import Refusal
+from eights_protocol.error_codes import Refusal
 from eights_protocol.framing import FrameReader, frame
 from eights_protocol.game.cards import DRAW, Card
 from eights_protocol.game.events import Passed

@@ -1,20 +1,20 @@
 """docs/protocol.md and docs/hosting.md stay in step with the code."""
 
 import re
-from pathlib import Path
 from typing import get_args
 
 import pytest
 from msgspec import structs
 
 from eights_protocol import limits
-from eights_protocol.codes import Code
+from eights_protocol.error_codes import Code
 from eights_protocol.game.events import Event
 from eights_protocol.game.position import Position
-from eights_protocol.game.sheet import Game, Sheet
+from eights_protocol.game.score_sheet import Game, Sheet
 from eights_protocol.messages import replies, requests
+from tests.support.paths import ROOT
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = ROOT / "docs"
 PROTOCOL = (DOCS / "protocol.md").read_text(encoding="utf-8")
 SECTIONS = dict(re.findall(r"^##+ (.+)\n((?:(?!#).*\n)*)", PROTOCOL, re.MULTILINE))
 

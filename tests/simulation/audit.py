@@ -12,7 +12,7 @@ from eights_protocol.game.events import Dealt, HandOver, MatchOver, Played
 from eights_protocol.game.match import Match
 from eights_protocol.game.replay import RecordedShuffles
 from eights_server.storage.archive import hand_record
-from eights_server.stored import MatchResult, MatchStart
+from eights_server.storage.formats import MatchResult, MatchStart
 
 CARD = re.compile(r"'([A2-9TJQK][CDHS])(?::[CDHS])?'")
 

@@ -14,7 +14,7 @@ def test_the_audit_notices_a_lost_commit(tmp_path, monkeypatch):
     commit = Store.commit
 
     def forgetful(store, journal):
-        for entries in journal.entries.values():
+        for entries in journal.values():
             entries[:] = [entry for entry in entries if getattr(entry, "move", None) != "draw"]
         commit(store, journal)
 

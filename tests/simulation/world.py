@@ -8,10 +8,10 @@ import logging
 from logging.handlers import BufferingHandler
 from random import Random
 
-from eights_client.progress import Tracker
+from eights_client.match_progress import Tracker
 from eights_protocol import limits
 from eights_protocol.codec import decode_reply
-from eights_server.hall import STORAGE_RETRY
+from eights_server.core import STORAGE_RETRY
 from tests.simulation.audit import Sighting, audit
 from tests.support.rig import Peer, Rig
 

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 
-EIGHTS = [sys.executable, "-m", "eights_client"]
+EIGHTS = [sys.executable, "-m", "eights_cli"]
 WAIT = 30
 
 

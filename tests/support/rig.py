@@ -5,7 +5,7 @@ import itertools
 import msgpack
 
 from eights_protocol.framing import FrameReader, frame
-from eights_server.hall import Config, Hall
+from eights_server.core import Config, Hall
 from eights_server.storage.store import Store
 
 

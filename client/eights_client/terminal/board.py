@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, zip_longest
 
-from eights_client.progress import Progress
+from eights_client.match_progress import Progress
 from eights_client.terminal import situation, tabletalk
 from eights_client.terminal.console import BLANK, Line
-from eights_client.terminal.layout import cells, flow, pad, wrap
 from eights_client.terminal.scene import Scene
+from eights_client.text.widths import cells, flow, pad, wrap
 from eights_protocol.game.cards import Card
 
 MARGIN = "  "

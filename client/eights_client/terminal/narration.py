@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from eights_client.progress import Progress
+from eights_client.match_progress import Progress
 from eights_client.terminal.console import BLANK, Line
 from eights_client.terminal.scene import ORDERS, Scene
-from eights_client.terminal.wording import counted, game_range, listed, spread
+from eights_client.text.english import counted, game_range, listed, spread
 from eights_protocol.game.cards import PASS, SUIT_SYMBOLS, WILD_RANK, Card
 from eights_protocol.game.events import (
     Dealt,
@@ -19,7 +19,7 @@ from eights_protocol.game.events import (
     Reversed,
     Skipped,
 )
-from eights_protocol.game.sheet import Sheet
+from eights_protocol.game.score_sheet import Sheet
 
 
 class Narrator:

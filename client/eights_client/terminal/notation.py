@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from eights_client.terminal.console import Entry, Objection
 from eights_client.terminal.scene import Scene
-from eights_client.terminal.wording import listed, typed
+from eights_client.text.english import listed, typed
 from eights_protocol.game.cards import (
     RANKS,
     SUIT_NAMES,

@@ -7,9 +7,9 @@ import threading
 from contextlib import suppress
 
 from eights_client.terminal.console import Entry, Line, Quit
-from eights_client.terminal.glyphs import Glyphs
 from eights_client.terminal.scene import Scene
 from eights_client.terminal.scores import describe_scores
+from eights_client.text.ascii_fallback import Glyphs
 
 
 class PlainConsole:

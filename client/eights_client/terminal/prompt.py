@@ -37,13 +37,13 @@ from prompt_toolkit.utils import suspend_to_background_supported
 from eights_client.terminal.board import MARGIN, draw_board, indented
 from eights_client.terminal.commands.completion import complete
 from eights_client.terminal.console import BLANK, Entry, Line, Quit
-from eights_client.terminal.glyphs import Glyphs
-from eights_client.terminal.layout import columns
 from eights_client.terminal.scene import Scene
 from eights_client.terminal.sheet import draw_sheet
 from eights_client.terminal.stray import catching_stray_output
 from eights_client.terminal.toolbar import prompt_text, toolbar_text
-from eights_protocol.text import printable
+from eights_client.text.ascii_fallback import Glyphs
+from eights_client.text.widths import columns
+from eights_protocol.safe_text import printable
 
 # The terminal's own colours, and no black, white or grey, so that any background suits them.
 STYLE = Style.from_dict(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from eights_client.terminal.wording import counted
+from eights_client.text.english import counted
 from eights_protocol.game.cards import Card
 from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS, Rules
 

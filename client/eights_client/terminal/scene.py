@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from eights_client.progress import Progress
-from eights_client.terminal.wording import listed, third_person
+from eights_client.match_progress import Progress
+from eights_client.text.english import listed, third_person
 from eights_protocol.game.cards import RANKS, Card, Move
 from eights_protocol.game.events import MatchOver
 from eights_protocol.messages.replies import Listing, TableInfo

@@ -1,9 +1,9 @@
 """The score sheet in words."""
 
-from eights_client.progress import Progress
+from eights_client.match_progress import Progress
 from eights_client.terminal.console import Line
 from eights_client.terminal.scene import Scene, has_ended
-from eights_client.terminal.wording import game_range
+from eights_client.text.english import game_range
 
 
 def describe_scores(scene: Scene, progress: Progress) -> list[Line]:

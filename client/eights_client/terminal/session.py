@@ -6,21 +6,21 @@ from collections.abc import Callable, Coroutine
 from dataclasses import replace
 
 from eights_client.client import Client
-from eights_client.connection import Disconnected, News, Reconnected
 from eights_client.errors import BadServer, ConnectionLost, Replaced
-from eights_client.progress import Progress
+from eights_client.match_progress import Progress
+from eights_client.reconnecting import Disconnected, News, Reconnected
 from eights_client.terminal import tabletalk
 from eights_client.terminal.console import BLANK, Console, Line, Quit
 from eights_client.terminal.narration import Narrator, match_result
 from eights_client.terminal.scene import Scene
 from eights_client.terminal.situation import describe_hand, own_cards
-from eights_client.terminal.wording import counted, sentence
+from eights_client.text.english import counted, sentence
 from eights_protocol.errors import EightsError
 from eights_protocol.game.cards import DRAW, PASS, Move
 from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver
 from eights_protocol.game.options import rules_title
 from eights_protocol.messages.replies import Chat, Error, Left, Notice, TableInfo
-from eights_protocol.text import printable
+from eights_protocol.safe_text import printable
 
 Action = Coroutine[object, None, None]
 

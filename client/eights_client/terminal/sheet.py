@@ -1,10 +1,10 @@
 """The score sheet as a grid: a row for each side, and a column for each Hollywood game."""
 
-from eights_client.progress import Progress
+from eights_client.match_progress import Progress
 from eights_client.terminal.console import Line
-from eights_client.terminal.layout import cells, clip, pad
 from eights_client.terminal.scene import Scene
 from eights_client.terminal.scores import next_win, outlook
+from eights_client.text.widths import cells, clip, pad
 from eights_protocol.game.events import HandOver
 
 SHORTEST_NAME = 8

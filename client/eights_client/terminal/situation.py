@@ -1,10 +1,10 @@
 """The state of a hand in words: the pile, the players, and what the user can do."""
 
-from eights_client.progress import Progress
+from eights_client.match_progress import Progress
 from eights_client.terminal.console import Line
 from eights_client.terminal.narration import direction_word
 from eights_client.terminal.scene import Scene
-from eights_client.terminal.wording import counted, listed, spread, suit_label
+from eights_client.text.english import counted, listed, spread, suit_label
 from eights_protocol.game.cards import DRAW, PASS, SUITS, WILD_RANK, Card
 
 

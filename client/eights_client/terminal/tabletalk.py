@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from eights_client.terminal.console import Line
 from eights_client.terminal.scene import Scene
-from eights_client.terminal.wording import counted, listed
+from eights_client.text.english import counted, listed
 from eights_protocol.game.options import changed_options, rules_title
 from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS
 from eights_protocol.messages.replies import Chat, Listing, TableInfo

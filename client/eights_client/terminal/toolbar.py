@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from eights_client.progress import Progress
-from eights_client.terminal.layout import cells, clip
+from eights_client.match_progress import Progress
 from eights_client.terminal.scene import Scene
 from eights_client.terminal.scores import next_win
-from eights_client.terminal.wording import game_range
+from eights_client.text.english import game_range
+from eights_client.text.widths import cells, clip
 
 LONGEST_NAME = 12
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from eights_protocol.game.cards import Card, Suit
-from eights_protocol.game.sheet import Sheet
+from eights_protocol.game.score_sheet import Sheet
 
 
 class _Event(Struct, frozen=True, tag_field="kind", gc=False):

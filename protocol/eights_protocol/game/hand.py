@@ -21,10 +21,10 @@ from eights_protocol.game.cards import (
 )
 from eights_protocol.game.errors import IllegalMove
 from eights_protocol.game.events import Drew, Event, Passed, Played, Reshuffled, Reversed, Skipped
+from eights_protocol.game.illegal_moves import why_illegal
 from eights_protocol.game.position import Position
-from eights_protocol.game.refusals import why_illegal
 from eights_protocol.game.rules import Rules
-from eights_protocol.game.sheet import side_counts
+from eights_protocol.game.score_sheet import side_counts
 
 MAX_MOVES = 2_000  # With reshuffles a hand could otherwise go round for ever.
 

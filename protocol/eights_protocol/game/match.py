@@ -10,7 +10,7 @@ from eights_protocol.game.errors import IllegalMove
 from eights_protocol.game.events import Dealt, HandOver, MatchOver
 from eights_protocol.game.hand import Hand
 from eights_protocol.game.rules import Rules
-from eights_protocol.game.sheet import Sheet, hand_points
+from eights_protocol.game.score_sheet import Sheet, hand_points
 from eights_protocol.game.view import View
 
 

@@ -12,7 +12,7 @@ from eights_protocol.game.match import Match
 from eights_protocol.game.options import read_rules
 from eights_protocol.game.record import HandRecord, Record
 from eights_protocol.game.rules import Rules
-from eights_protocol.game.sheet import Game, Sheet
+from eights_protocol.game.score_sheet import Game, Sheet
 
 
 class Turn(Struct, frozen=True):

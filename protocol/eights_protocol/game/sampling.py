@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
+from eights_protocol.game.card_sets import BIT, CardSet
 from eights_protocol.game.cards import Card
-from eights_protocol.game.cardsets import BIT, CardSet
 
 
 def fill(places: Sequence[CardSet], cards: Sequence[Card], rng: Random) -> list[Card]:

@@ -5,16 +5,16 @@ from functools import cached_property
 from itertools import islice
 from random import Random
 
+from eights_protocol.game.card_sets import card_set, cards_in
 from eights_protocol.game.cards import DECK, Card, Move, Suit, shuffler
-from eights_protocol.game.cardsets import card_set, cards_in
+from eights_protocol.game.deduction import Knowledge, deduce, discards
 from eights_protocol.game.errors import GameError
 from eights_protocol.game.events import Drew, Event, Passed, Played, Reshuffled
 from eights_protocol.game.hand import PLAYABLE, Hand
-from eights_protocol.game.knowledge import Knowledge, deduce, discards
 from eights_protocol.game.position import Position
 from eights_protocol.game.rules import Rules
 from eights_protocol.game.sampling import fill
-from eights_protocol.game.sheet import Sheet
+from eights_protocol.game.score_sheet import Sheet
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from eights_protocol.game.cards import Card, Move
 from eights_protocol.game.events import Event
 from eights_protocol.game.position import Position
 from eights_protocol.game.record import Record
-from eights_protocol.game.rules import MAX_PLAYERS, Rules
+from eights_protocol.game.rules import MAX_PLAYERS
 from eights_protocol.messages.requests import RequestId
-from eights_protocol.text import UNSAFE
+from eights_protocol.safe_text import UNSAFE
+from eights_protocol.table_settings import TableSettings
 
 Text = Annotated[str, Meta(pattern=rf"\A[^{UNSAFE}]*\Z", max_length=2_000)]
 Identifier = Annotated[str, Meta(pattern=r"\A[\w-]{1,64}\Z")]
@@ -46,20 +47,14 @@ class Player(Struct, frozen=True):
     left: bool = False  # Its owner left after the match, and the seat goes before the next.
 
 
-class TableInfo(Reply, frozen=True, tag="table"):
+class TableInfo(TableSettings, Reply, frozen=True, tag_field="type", tag="table"):
     code: Identifier
     seat: int | None
     players: Annotated[tuple[Player, ...], Meta(max_length=MAX_PLAYERS)]
     host: int | None
-    rules: Rules
     state: TableState
     match: int  # How many matches have been started here.
     watchers: tuple[Text, ...]
-    pace: float
-    turn_clock: float
-    seats: int
-    private: bool
-    hints: bool
 
 
 class Update(Reply, frozen=True, tag="update"):

@@ -1,11 +1,10 @@
 """What a client may send. A request with an `id` gets exactly one `ok` or `error` with it."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, defstruct
 
-from eights_protocol import limits
-from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
+from eights_protocol.table_settings import SETTING_TYPES
 
 BOT_LEVELS = ("random", "easy", "normal", "hard", "expert")
 
@@ -26,15 +25,25 @@ class Hello(Request, tag="hello"):
     person: bool = False
 
 
-class TableChanges(Request):
-    """A field that is left out keeps its value, or the server's default at a new table."""
+if TYPE_CHECKING:
+    _OptionalSettings = Request
+else:
+    _OptionalSettings = defstruct(
+        "_OptionalSettings",
+        [(name, kind | None, None) for name, kind in SETTING_TYPES.items()],
+        bases=(Request,),
+        kw_only=True,
+    )
+
+
+class TableChanges(_OptionalSettings):
+    """Has a field for each table setting. One left out keeps its value, or else its default."""
 
     rules: RuleChanges | None = None
-    pace: Annotated[float, Meta(ge=0, le=limits.MAX_PACE)] | None = None
-    turn_clock: Annotated[float, Meta(ge=0, le=limits.MAX_TURN_CLOCK)] | None = None
-    seats: Annotated[int, Meta(ge=MIN_PLAYERS, le=MAX_PLAYERS)] | None = None
-    private: bool | None = None
-    hints: bool | None = None
+
+    @property
+    def settings(self) -> dict[str, float | None]:
+        return {name: getattr(self, name) for name in SETTING_TYPES}
 
 
 class Create(TableChanges, tag="create"):

@@ -5,10 +5,10 @@ The weights are fitted to exactly these numbers: after any change, run benchmark
 
 from collections.abc import Sequence
 
+from eights_protocol.game.card_sets import ANY_CARD, EIGHTS, FOLLOWS, OF_RANK, OF_SUIT
 from eights_protocol.game.cards import DRAW, SUITS, WILD_RANK, Card, Move, Suit
-from eights_protocol.game.cardsets import ANY_CARD, EIGHTS, FOLLOWS, OF_RANK, OF_SUIT
+from eights_protocol.game.deduction import RECALL
 from eights_protocol.game.events import Drew, Played
-from eights_protocol.game.knowledge import RECALL
 from eights_protocol.game.view import View
 from eights_server.bots.odds import Odds
 from eights_server.bots.simple import plays

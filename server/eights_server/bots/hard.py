@@ -2,8 +2,8 @@
 
 from random import Random
 
+from eights_protocol.game.card_sets import EIGHTS, FOLLOWS
 from eights_protocol.game.cards import WILD_RANK, Move
-from eights_protocol.game.cardsets import EIGHTS, FOLLOWS
 from eights_protocol.game.view import View
 from eights_server.bots.odds import Odds
 from eights_server.bots.simple import plays

@@ -4,8 +4,8 @@ from collections import Counter
 from functools import cached_property
 from math import perm
 
-from eights_protocol.game.cardsets import ANY_CARD, BIT, CardSet
-from eights_protocol.game.knowledge import deduce
+from eights_protocol.game.card_sets import ANY_CARD, BIT, CardSet
+from eights_protocol.game.deduction import deduce
 from eights_protocol.game.view import View
 
 

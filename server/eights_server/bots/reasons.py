@@ -4,8 +4,8 @@ A network has no reasons of its own, so this gives the weightiest fact in the mo
 is checked against the view before it is said.
 """
 
+from eights_protocol.game.card_sets import FOLLOWS
 from eights_protocol.game.cards import DRAW, SUIT_PLURALS, SUITS, WILD_RANK, Card, Move, Suit
-from eights_protocol.game.cardsets import FOLLOWS
 from eights_protocol.game.hand import PLAYABLE
 from eights_protocol.game.view import View
 from eights_server.bots.odds import Odds

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import exp, sqrt
 
 from eights_protocol.game.rules import Rules
-from eights_protocol.game.sheet import HOLLYWOOD_COLUMNS, Game, Sheet, hand_points
+from eights_protocol.game.score_sheet import HOLLYWOOD_COLUMNS, Game, Sheet, hand_points
 
 # A loser's count in a close, a usual and a heavy defeat.
 CLOSE, USUAL, HEAVY = 8, 25, 60

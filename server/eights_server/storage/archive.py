@@ -10,7 +10,7 @@ from msgspec import json, structs
 
 from eights_protocol.game.record import RECORD_FORMAT, HandRecord, Record
 from eights_server.storage.database import schema_version, storage_errors
-from eights_server.stored import MatchResult, MatchStart
+from eights_server.storage.formats import MatchResult, MatchStart
 
 ALL_HANDS = 2**62
 

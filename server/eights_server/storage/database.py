@@ -37,6 +37,9 @@ MIGRATIONS = (
     CREATE UNIQUE INDEX hands_by_match ON hands (match_id, number);
     INSERT INTO server VALUES (lower(hex(randomblob(16))));
     """,
+    """
+    ALTER TABLE server ADD COLUMN key TEXT;
+    """,
 )
 
 _LIVE_ROWS = """
@@ -84,7 +87,7 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
             version = schema_version(reader)
             if version:
                 _check_health(reader, path)
-        database = sqlite3.connect(path)
+        database = sqlite3.connect(path, check_same_thread=False)
         try:
             database.execute("PRAGMA journal_mode = WAL")
             database.execute("PRAGMA synchronous = NORMAL")

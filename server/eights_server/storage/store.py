@@ -5,18 +5,22 @@ than a row for each move, and leaves nothing to fold up when the hand ends.
 """
 
 import time
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import json
 
 from eights_protocol import limits
-from eights_protocol.codes import Code, Refusal
-from eights_protocol.game.sheet import Sheet
+from eights_protocol.error_codes import Code, Refusal
+from eights_protocol.game.score_sheet import Sheet
 from eights_protocol.messages.replies import RecordPage
-from eights_server.journal import (
+from eights_server.storage.archive import Archive, hand_record
+from eights_server.storage.database import FILE_NAME, StorageError, open_for_writing, storage_errors
+from eights_server.storage.formats import StoredMatch, StoredTable
+from eights_server.storage.journal import (
+    Entry,
     HandDealt,
     HandFinished,
-    Journal,
     MatchBegun,
     MatchEnded,
     Milestone,
@@ -25,10 +29,7 @@ from eights_server.journal import (
     TableClosed,
     TableSaved,
 )
-from eights_server.storage.archive import Archive, hand_record
-from eights_server.storage.database import FILE_NAME, StorageError, open_for_writing, storage_errors
 from eights_server.storage.lock import Lock
-from eights_server.stored import StoredMatch, StoredTable
 
 
 class FolderInUse(StorageError):
@@ -56,6 +57,15 @@ class Store:
     def close(self) -> None:
         self._database.close()
         self._lock.release()
+
+    def server_key(self, make: Callable[[], str]) -> str:
+        """The server's key for TLS, which is made at the first call."""
+        with storage_errors(self.path), self._database:
+            [[key]] = self._database.execute("SELECT key FROM server")
+            if key is None:
+                key = make()
+                self._database.execute("UPDATE server SET key = ?", (key,))
+        return str(key)
 
     def next_id(self) -> int:
         """Tables, matches and hands draw their ids from one count."""
@@ -94,11 +104,11 @@ class Store:
         record = self._archive.record(match_id, (page - 1) * size + 1, page * size)
         return RecordPage(record, page, pages)
 
-    def commit(self, journal: Journal) -> None:
+    def commit(self, journal: Mapping[int, Sequence[Entry]]) -> None:
         """Store all of the journal or, raising StorageError, none of it."""
         moves = []
         with storage_errors(self.path), self._database:
-            for table_id, entries in journal.entries.items():
+            for table_id, entries in journal.items():
                 for entry in entries:
                     if isinstance(entry, Moved):
                         moves.append((entry.move + " ", entry.hand_id))

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from eights_protocol.codec import encode, own_update, shared_update
-from eights_protocol.codes import Code, Refusal
+from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.framing import frame
 from eights_protocol.game.cards import Card, Move
 from eights_protocol.game.errors import GameError
@@ -12,7 +12,9 @@ from eights_protocol.game.match import Match
 from eights_protocol.game.replay import RecordedShuffles
 from eights_protocol.game.rules import Rules
 from eights_protocol.messages.replies import Notice
-from eights_server.journal import (
+from eights_server.net.session import Session
+from eights_server.storage.formats import MatchResult, MatchStart, StoredMatch
+from eights_server.storage.journal import (
     Entry,
     HandDealt,
     HandFinished,
@@ -21,8 +23,6 @@ from eights_server.journal import (
     Moved,
     StockRefilled,
 )
-from eights_server.session import Session
-from eights_server.stored import MatchResult, MatchStart, StoredMatch
 from eights_server.table.house import House
 from eights_server.table.seating import Seating
 

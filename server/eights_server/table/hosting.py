@@ -2,27 +2,23 @@
 
 from msgspec import structs
 
-from eights_protocol import limits
-from eights_protocol.codes import Code, Refusal
+from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.options import nearest, read_rules
 from eights_protocol.messages import requests
 from eights_protocol.messages.replies import Left
 from eights_protocol.messages.requests import BOT_LEVELS
-from eights_server.stored import Settings
+from eights_protocol.table_settings import TableSettings
 from eights_server.table.seating import Seat
 from eights_server.table.table import Table
 
 
-def changed_settings(settings: Settings, request: requests.TableChanges) -> Settings:
-    asked = {name: getattr(request, name) for name in Settings.__struct_fields__}
-    if request.turn_clock and request.turn_clock < limits.MIN_TURN_CLOCK:
-        raise Refusal(Code.BAD_REQUEST, f"a turn clock is at least {limits.MIN_TURN_CLOCK} second")
+def changed_settings(settings: TableSettings, request: requests.TableChanges) -> TableSettings:
     try:
-        asked["rules"] = read_rules(request.rules or {}, settings.rules)
+        rules = read_rules(request.rules or {}, settings.rules)
     except BadRules as error:
         raise Refusal(Code.BAD_RULES, str(error)) from None
-    return structs.replace(settings, **{k: v for k, v in asked.items() if v is not None})
+    return structs.replace(settings.with_changes(**request.settings), rules=rules)
 
 
 def configure(table: Table, request: requests.Configure) -> None:

@@ -6,8 +6,8 @@ from random import Random
 from typing import Protocol, TypeVar
 
 from eights_protocol.game.cards import Shuffler
-from eights_server.journal import Journal
-from eights_server.post import Post
+from eights_server.net.outbox import Post
+from eights_server.storage.journal import Journal
 
 Thought = TypeVar("Thought")
 

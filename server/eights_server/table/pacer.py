@@ -6,13 +6,13 @@ from math import inf
 from random import Random
 from typing import TYPE_CHECKING
 
-from eights_protocol.codes import Code, Refusal
+from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.cards import Move
 from eights_protocol.game.match import Match
 from eights_protocol.messages.replies import Hint, Notice
 from eights_protocol.messages.requests import RequestId
 from eights_server import bots
-from eights_server.session import Session
+from eights_server.net.session import Session
 from eights_server.table.house import Thought
 from eights_server.table.seating import STAND_IN_LEVEL
 

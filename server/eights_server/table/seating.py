@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from eights_protocol.messages.replies import Player
-from eights_server.session import Session
-from eights_server.stored import StoredSeat
+from eights_server.net.session import Session
+from eights_server.storage.formats import StoredSeat
 
 STAND_IN_LEVEL = "hard"  # The strongest that needs no process pool.
 BOT_NAMES = ("West", "North", "East", "South", "Clover", "Pip", "Trey", "Deuce")

@@ -8,11 +8,12 @@ from msgspec import structs
 
 from eights_protocol import limits
 from eights_protocol.codec import encode
-from eights_protocol.codes import Code, Refusal
+from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.messages.replies import Chat, Left, Listing, Notice, TableInfo, TableState
-from eights_server.journal import TableClosed, TableSaved
-from eights_server.session import Session
-from eights_server.stored import Settings, StoredMatch, StoredTable
+from eights_protocol.table_settings import TableSettings
+from eights_server.net.session import Session
+from eights_server.storage.formats import StoredMatch, StoredTable
+from eights_server.storage.journal import TableClosed, TableSaved
 from eights_server.table.dealer import Dealer
 from eights_server.table.house import House, Registry
 from eights_server.table.pacer import Pacer
@@ -44,7 +45,7 @@ class Table:
         registry: Registry,
         table_id: int,
         code: str,
-        settings: Settings,
+        settings: TableSettings,
         opened_from: str,
     ) -> None:
         self.house = house

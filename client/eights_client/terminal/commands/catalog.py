@@ -17,7 +17,7 @@ from eights_client.terminal.commands.command import (
 )
 from eights_client.terminal.console import Objection, Quit
 from eights_client.terminal.scene import ORDERS, Scene
-from eights_client.terminal.wording import listed, sentence
+from eights_client.text.english import listed, sentence
 from eights_protocol.game.cards import DRAW, PASS
 from eights_protocol.game.options import nearest
 

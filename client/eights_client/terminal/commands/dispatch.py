@@ -17,10 +17,10 @@ from eights_client.terminal.commands.command import Call, Command
 from eights_client.terminal.console import Entry, Objection
 from eights_client.terminal.scene import Scene
 from eights_client.terminal.session import Session
-from eights_client.terminal.wording import listed, typed
+from eights_client.text.english import listed, typed
 from eights_protocol.game.cards import DRAW, WILD_RANK
 from eights_protocol.game.options import nearest
-from eights_protocol.text import printable
+from eights_protocol.safe_text import printable
 
 CANCEL = "cancel"
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from eights_client.runner import empty_seats
+from eights_client.bot_runner import empty_seats
 from eights_client.terminal.commands.command import Call
 from eights_client.terminal.commands.settings import option_rows, read_changes
 from eights_client.terminal.console import Objection
 from eights_client.terminal.scene import Scene
 from eights_client.terminal.tabletalk import seat_gifts
-from eights_client.terminal.wording import listed
+from eights_client.text.english import listed
 from eights_protocol.game.options import nearest
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.messages.requests import BOT_LEVELS

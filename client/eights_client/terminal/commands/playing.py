@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from eights_client.progress import Progress
+from eights_client.match_progress import Progress
 from eights_client.terminal import notation, situation
 from eights_client.terminal.commands.command import Call
 from eights_client.terminal.console import Line, Objection
 from eights_client.terminal.rulebook import explain_rules
 from eights_client.terminal.scene import ORDERS, Scene
-from eights_client.terminal.wording import listed, sentence, suit_label, typed
+from eights_client.text.english import listed, sentence, suit_label, typed
 from eights_protocol.game.cards import (
     DRAW,
     PASS,
@@ -18,8 +18,8 @@ from eights_protocol.game.cards import (
     Card,
     Move,
 )
+from eights_protocol.game.illegal_moves import why_illegal
 from eights_protocol.game.options import rules_title
-from eights_protocol.game.refusals import why_illegal
 
 
 async def play(call: Call) -> None:

@@ -2,51 +2,33 @@
 
 from collections.abc import Iterator
 
-from eights_client.client import Settings
 from eights_client.terminal.console import Objection
 from eights_client.terminal.scene import Scene
-from eights_protocol import limits
 from eights_protocol.game.options import CHOICES, nearest, spell_option
-from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS
+from eights_protocol.game.rules import PRESETS
+from eights_protocol.table_settings import SETTINGS
 
 _SWITCH = ("on", "off")
-SETTINGS = {
-    "pace": (f"seconds before a house bot moves, 0 to {limits.MAX_PACE}",),
-    "clock": (f"seconds for a turn, {limits.MIN_TURN_CLOCK} to {limits.MAX_TURN_CLOCK}", "off"),
-    "hints": _SWITCH,
-    "seats": (f"a number from {MIN_PLAYERS} to {MAX_PLAYERS}",),
-    "private": _SWITCH,
-}
-_OPTIONS = CHOICES | SETTINGS
-_DURING_MATCH = ("pace", "clock", "hints")
-_ALIASES = {"turn_clock": "clock", "rules": "preset", "hint": "hints"}
-_ON_OR_OFF = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
+_FIELDS = {setting.word or name: name for name, setting in SETTINGS.items()}
+_OPTIONS = CHOICES | {word: SETTINGS[name].choices for word, name in _FIELDS.items()}
+_ALIASES = {name: word for word, name in _FIELDS.items()} | {"rules": "preset", "hint": "hints"}
 
 
-def read_changes(text: str) -> tuple[dict[str, str], Settings]:
+def read_changes(text: str) -> tuple[dict[str, str], dict[str, float]]:
     """The rule changes, which the server judges, and the settings.
 
     >>> read_changes("hollywood draw limit=3 private")
     ({'preset': 'hollywood', 'draw_limit': '3'}, {'private': True})
     """
     rules: dict[str, str] = {}
-    settings: Settings = {}
-    for name, value in _pairs(text):
-        match name:
-            case "pace":
-                settings["pace"] = _seconds(name, value, limits.MAX_PACE)
-            case "clock":
-                settings["turn_clock"] = _seconds(name, value, limits.MAX_TURN_CLOCK)
-            case "seats" if value in map(str, range(MIN_PLAYERS, MAX_PLAYERS + 1)):
-                settings["seats"] = int(value)
-            case "hints" if value in _ON_OR_OFF:
-                settings["hints"] = _ON_OR_OFF[value]
-            case "private" if value in _ON_OR_OFF:
-                settings["private"] = _ON_OR_OFF[value]
-            case _ if name in SETTINGS:
-                raise _refusal(name)
-            case _:
-                rules[name] = value
+    settings: dict[str, float] = {}
+    for word, value in _pairs(text):
+        if word not in _FIELDS:
+            rules[word] = value
+        elif (meant := SETTINGS[_FIELDS[word]].read(value)) is not None:
+            settings[_FIELDS[word]] = meant
+        else:
+            raise _refusal(word)
     return rules, settings
 
 
@@ -72,16 +54,6 @@ def _pairs(text: str) -> Iterator[tuple[str, str]]:
             raise _refusal(name)
 
 
-def _seconds(name: str, value: str, most: int) -> float:
-    try:
-        seconds = 0 if value in ("off", "none") else float(value.removesuffix("s"))
-    except ValueError:
-        raise _refusal(name) from None
-    if not 0 <= seconds <= most:
-        raise _refusal(name)
-    return seconds
-
-
 def _refusal(name: str) -> Objection:
     return Objection(f"the option {name} takes {_choices(name)}")
 
@@ -100,18 +72,16 @@ def _values(scene: Scene) -> dict[str, str]:
     if (table := scene.table) is None:
         return {}
     return {name: spell_option(table.rules, name) for name in CHOICES} | {
-        "pace": f"{table.pace:g}",
-        "clock": f"{table.turn_clock:g}" if table.turn_clock else "off",
-        "hints": "on" if table.hints else "off",
-        "seats": str(table.seats),
-        "private": "on" if table.private else "off",
+        word: SETTINGS[name].spell(getattr(table, name)) for word, name in _FIELDS.items()
     }
 
 
 def _offered(scene: Scene) -> list[str]:
+    settings = {word: SETTINGS[name] for word, name in _FIELDS.items()}
+    words = [word for word, setting in settings.items() if setting.in_solo or not scene.solo]
     if scene.is_playing and scene.seat is not None:
-        return list(_DURING_MATCH)
-    return [name for name in _OPTIONS if not (scene.solo and name == "private")]
+        return [word for word in words if settings[word].during_match]
+    return [*CHOICES, *words]
 
 
 def option_words(scene: Scene, argument: str) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""The `eights` command. It is the one place that wires the library, server and arena together."""

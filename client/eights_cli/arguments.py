@@ -1,0 +1,104 @@
+"""Arguments that several commands share."""
+
+import argparse
+import getpass
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from eights_cli.rule_files import preset_or_file
+from eights_cli.user_files import user_path
+from eights_protocol.game.errors import BadRules
+from eights_protocol.game.options import option_name, read_rules
+from eights_protocol.game.rules import PRESETS, Rules
+from eights_protocol.limits import MAX_NAME_LENGTH
+
+SOLO_FOLDER = "solo"  # In the data folder, with a folder in it for each solo game.
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--rules",
+        metavar="PRESET|FILE.toml",
+        help=f"{', '.join(PRESETS)}, or a file of house rules (default: classic)",
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="OPTION=VALUE",
+        help="change one rule, as in specials=on; may be repeated",
+    )
+
+
+def chosen_rules(args: argparse.Namespace, players: int | None = None) -> Rules:
+    options = preset_or_file(args.rules) if args.rules else {}
+    for setting in args.set:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise BadRules(f"--set takes OPTION=VALUE, as in specials=on, not {setting!r}")
+        options[option_name(name)] = value
+    return read_rules(options, players=players)
+
+
+def add_player(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--name", help="what the table calls you (default: your login name)")
+    parser.add_argument(
+        "--plain", action="store_true", help="plain lines, for a screen reader or a script"
+    )
+
+
+def login_name() -> str:
+    try:
+        return getpass.getuser()[:MAX_NAME_LENGTH]
+    except (OSError, KeyError, ImportError):
+        return "Player"
+
+
+def add_password(parser: argparse.ArgumentParser, purpose: str = "the server's password") -> None:
+    parser.add_argument(
+        "--password",
+        default=os.environ.get("EIGHTS_PASSWORD") or None,
+        help=f"{purpose} (default: $EIGHTS_PASSWORD)",
+    )
+
+
+def add_data(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data",
+        type=Path,
+        metavar="DIR",
+        help="where games are kept (default: $EIGHTS_DATA, or your user data folder)",
+    )
+
+
+def data_folder(args: argparse.Namespace) -> Path:
+    if chosen := args.data or os.environ.get("EIGHTS_DATA"):
+        return user_path(chosen)
+    from platformdirs import user_data_path
+
+    return user_data_path("crazy-eights", appauthor=False)
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    """An argparse type."""
+
+    def read(text: str) -> int:
+        if not (text.strip().isdecimal() and len(text) < 30 and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"{text!r} is not a number from {least} to {most}")
+        return int(text)
+
+    return read
+
+
+def seconds(most: float) -> Callable[[str], float]:
+    """An argparse type."""
+
+    def read(text: str) -> float:
+        with suppress(ValueError):
+            if 0 <= float(text) <= most:
+                return float(text)
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds from 0 to {most}")
+
+    return read

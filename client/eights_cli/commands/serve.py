@@ -1,0 +1,103 @@
+"""Host tables for everyone on the LAN. Games are kept on disk, and go on after a restart.
+
+examples:
+  eights serve
+  eights serve --rules hollywood --set specials=on --password hearts
+"""
+
+import argparse
+import asyncio
+import logging
+import signal
+import sys
+from contextlib import suppress
+
+from eights_cli import arguments
+from eights_cli.server_log import logging_to_stdout
+from eights_client.address import Address
+from eights_protocol import limits
+from eights_protocol.errors import EightsError
+from eights_protocol.game.options import rules_title
+from eights_server.core import Config
+from eights_server.net.announcement import announce, reachable_addresses
+from eights_server.net.listening import connection_capacity
+from eights_server.server import Server
+
+log = logging.getLogger("eights_server")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", help="the address to listen on (default: all of this machine's)")
+    parser.add_argument(
+        "--port",
+        type=arguments.whole_number(0, 65535),
+        default=limits.DEFAULT_PORT,
+        help="0 picks a free one (default: %(default)s)",
+    )
+    arguments.add_data(parser)
+    arguments.add_password(parser, "a password that everyone must give")
+    arguments.add_rules(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if len(args.password or "") > limits.MAX_PASSWORD_LENGTH:
+        raise EightsError(f"a password is {limits.MAX_PASSWORD_LENGTH} characters at most")
+    config = Config(
+        rules=arguments.chosen_rules(args),
+        password=args.password,
+        max_connections=connection_capacity(),
+    )
+    # zeroconf warns, with tracebacks, of every packet that a firewall refuses.
+    logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
+    with logging_to_stdout(log), asyncio.Runner(loop_factory=_fastest_loop) as runner:
+        server = Server(arguments.data_folder(args), args.host, args.port, config)
+        runner.run(_serve(server, config))
+    return 0
+
+
+async def _serve(server: Server, config: Config) -> None:
+    stopping = asyncio.Event()
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if sys.platform == "win32":
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
+        else:
+            loop.add_signal_handler(number, stopping.set)
+
+    async with server:
+        print(_banner(server, config), flush=True)
+        announcing = asyncio.create_task(
+            announce(
+                server.listener.hosts,
+                server.port,
+                server.store.server_id,
+                locked=bool(config.password),
+            )
+        )
+        await stopping.wait()
+    announcing.cancel()
+    with suppress(asyncio.CancelledError):
+        await announcing
+    log.info("stopped; every table is kept for the next start")
+
+
+def _banner(server: Server, config: Config) -> str:
+    addresses = reachable_addresses(server.listener.hosts)
+    lines = [f"Crazy Eights is serving on port {server.port}. Players join with one of:"]
+    lines += [f"  {Address(host, server.port).join_command()}" for host in addresses]
+    if config.password:
+        lines.append("They will be asked for the password.")
+    lines.append(
+        f"New tables play {rules_title(config.rules)}. Games are kept in {server.store.path}."
+    )
+    if restored := server.restored_tables:
+        lines.append(f"Tables waiting for their players to come back: {restored}.")
+    return "\n".join([*lines, "Ctrl-C stops the server."])
+
+
+def _fastest_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform != "win32" and sys.implementation.name == "cpython":
+        import uvloop
+
+        return uvloop.new_event_loop()
+    return asyncio.new_event_loop()

@@ -1,0 +1,92 @@
+"""Finds the command and runs it.
+
+Each command is a module in `commands` with `add_arguments(parser)` and `run(args) -> int`, and its
+docstring is its help. Only the chosen one is imported, which keeps start-up short.
+"""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from eights_protocol.bot_interface import BotFailed
+from eights_protocol.errors import EightsError
+from eights_protocol.game.options import nearest
+from eights_protocol.safe_text import printable
+
+COMMANDS = {
+    "play": "play at once against house bots (the default)",
+    "serve": "host tables for the LAN",
+    "join": "sit down at a table on a server",
+    "find": "list the servers on the LAN",
+    "bot": "seat a bot at a table on a server",
+    "arena": "measure bots against each other",
+    "history": "list past matches and standings, and export records",
+    "replay": "tell what happened in a match record",
+}
+INTERRUPTED = 130  # What shells report for Ctrl-C.
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        status = _run(*_split_command(words))
+        sys.stdout.flush()
+    except BotFailed as failure:
+        print(failure.report, file=sys.stderr)
+        return 1
+    except EightsError as error:
+        print(f"eights: {printable(str(error))}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader left, as `head` does. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status
+
+
+def _split_command(words: list[str]) -> tuple[str, list[str]]:
+    first = words[0].lower() if words else ""
+    if first in COMMANDS:
+        return first, words[1:]
+    if first in ("-h", "--help", "help"):
+        _overview().print_help()
+        raise SystemExit(0)
+    if first == "--version":
+        from importlib.metadata import version
+
+        print("eights", version("crazy-eights"))
+        raise SystemExit(0)
+    if first and not first.startswith("-"):
+        _overview().error(f"there is no command {words[0]!r}{nearest(first, COMMANDS)}")
+    return "play", words
+
+
+def _overview() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  {name:9}{summary}" for name, summary in COMMANDS.items())
+    return argparse.ArgumentParser(
+        prog="eights",
+        usage="eights [COMMAND] [OPTIONS] | --version",
+        description=f"Crazy Eights for the LAN.\n\ncommands:\n{commands}",
+        epilog="examples:\n  eights\n  eights play --rules hollywood\n  eights serve --help",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+
+
+def _run(name: str, words: list[str]) -> int:
+    command = import_module(f"eights_cli.commands.{name}")
+    parser = argparse.ArgumentParser(
+        prog=f"eights {name}",
+        description=command.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    command.add_arguments(parser)
+    status: int = command.run(parser.parse_intermixed_args(words))
+    return status

@@ -1,0 +1,216 @@
+"""Keeps a bot playing in a seat that its client already has."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import closing, suppress
+
+from eights_client.bot_calls import BotHost
+from eights_client.client import Client
+from eights_client.errors import ConnectionLost
+from eights_client.match_progress import Progress
+from eights_client.reconnecting import News
+from eights_protocol.bot_interface import Bot, BotFailed, Result, describe_position
+from eights_protocol.error_codes import Code, Refusal
+from eights_protocol.errors import EightsError
+from eights_protocol.game.cards import Move
+from eights_protocol.game.events import MatchOver
+from eights_protocol.game.view import View
+from eights_protocol.messages.replies import Left, TableInfo
+
+RETRY_SECONDS = 0.5
+LEAVE_SECONDS = 2.0  # Past this the server's grace period hands the seat over instead.
+OVERDUE_SECONDS = 60.0  # A bot still choosing so long after its turn was taken from it is stuck.
+REMATCH_PACES = 5  # At a paced table, people get this many moves' time to read the result.
+
+_PASSING_CODES = (Code.STORAGE_FAILED, Code.RATE_LIMITED)
+# The table changed while the request was on its way, and the news of that follows.
+_OVERTAKEN_CODES = (
+    Code.STALE_MOVE,
+    Code.NOT_YOUR_TURN,
+    Code.NO_MATCH,
+    Code.NOT_AT_TABLE,
+    Code.NOT_SEATED,
+    Code.NOT_HOST,
+    Code.MATCH_IN_PROGRESS,
+)
+
+
+class Unseated(EightsError):
+    """The host removed the bot, or its table closed, before its matches were over."""
+
+
+async def play_seat(
+    client: Client,
+    bot: Bot,
+    *,
+    matches: int | None = 1,
+    start_when_full: bool = False,
+    observe: Callable[[News | Result], object] | None = None,
+) -> list[Result]:
+    """Play until `matches` are over (None is for ever) or the client is closed. The seat is kept.
+
+    As the host it starts the rematches that it still wants, and a first match only with
+    `start_when_full`. A bot that fails leaves, so that a house bot takes its seat, and
+    BotFailed is raised.
+
+    It reads the client's news up to the last result; `observe` hears it at once, and each result.
+    """
+    table = client.table
+    if table is None or table.seat is None:
+        raise EightsError("the client has no seat; create or join a table first")
+    with closing(BotHost(bot, table.players[table.seat].name)) as host:
+        seat = _Seat(client, host, start_when_full, observe or (lambda _: None))
+        try:
+            await seat.play(matches)
+        except BotFailed:
+            await leave_quietly(client)
+            raise
+    return seat.results
+
+
+async def leave_quietly(client: Client) -> None:
+    """Give up the seat if that can be done at once."""
+    if client.table and client.connected:
+        with suppress(EightsError, TimeoutError):
+            await asyncio.wait_for(client.leave(), LEAVE_SECONDS)
+
+
+def empty_seats(table: TableInfo) -> int:
+    return table.seats - sum(not player.left for player in table.players)
+
+
+class _Seat:
+    """One task listens and another acts, so news is heard while the bot or the link is slow."""
+
+    def __init__(
+        self,
+        client: Client,
+        host: BotHost,
+        start_when_full: bool,
+        observe: Callable[[News | Result], object],
+    ) -> None:
+        self.results: list[Result] = []
+        self._client = client
+        self._host = host
+        self._start_when_full = start_when_full
+        self._observe = observe
+        self._heard: asyncio.Queue[tuple[Progress | TableInfo, Result | None]] = asyncio.Queue()
+        self._deadline: asyncio.Timeout | None = None  # While the bot chooses.
+        self._last_seq = 0
+        table = client.table
+        wants_rematch = start_when_full and table and table.state == "over"
+        self._last_finished = table.match if table and wants_rematch else 0  # The table's number.
+
+    async def play(self, matches: int | None) -> None:
+        listening = asyncio.create_task(self._listen(matches))
+        acting = asyncio.create_task(self._act(matches))
+        try:
+            await asyncio.wait([listening, acting], return_when=asyncio.FIRST_COMPLETED)
+            if not listening.done() or listening.result():
+                await acting
+        finally:
+            for task in (listening, acting):
+                if not (task.cancel() or task.cancelled()):
+                    task.exception()  # When both fail, it is for one cause.
+
+    async def _listen(self, matches: int | None) -> bool:
+        """Whether the last match ended; if not, the client was closed."""
+        ended, last_ended = 0, self._last_finished
+        async for news in self._client:
+            self._observe(news)
+            if isinstance(news, Left) and self._client.table is None:
+                raise Unseated(news.message)
+            if isinstance(news, TableInfo):
+                self._heard.put_nowait((news, None))
+            elif isinstance(news, Progress):
+                self._notice_lost_turn(news)
+                result = _result(news) if news.table.match != last_ended else None
+                self._heard.put_nowait((news, result))
+                if result:
+                    self._observe(result)
+                    ended, last_ended = ended + 1, news.table.match
+            if matches is not None and ended >= matches:
+                return True
+        return False
+
+    def _notice_lost_turn(self, progress: Progress) -> None:
+        has_moved_on, self._last_seq = progress.seq != self._last_seq, progress.seq
+        if has_moved_on and self._deadline and self._deadline.when() is None:
+            self._deadline.reschedule(asyncio.get_running_loop().time() + OVERDUE_SECONDS)
+
+    async def _act(self, matches: int | None) -> None:
+        while matches is None or len(self.results) < matches:
+            await self._start_if_due()
+            news, result = await self._heard.get()
+            if isinstance(news, Progress) and (view := news.view):
+                await self._follow(news, view, result)
+
+    async def _follow(self, progress: Progress, view: View, result: Result | None) -> None:
+        await self._host.tell_events(progress.events, view)
+        if result:
+            self._last_finished = progress.table.match
+            self.results.append(result)
+            await self._host.tell_result(result, view)
+        elif view.legal and progress is self._client.progress:
+            await self._send(await self._choose(view), progress)
+
+    async def _choose(self, view: View) -> Move:
+        try:
+            async with asyncio.timeout(None) as self._deadline:
+                return await self._host.choose(view)
+        except TimeoutError:
+            summary = f"{self._host.name} had no move {OVERDUE_SECONDS:g} s after losing its turn"
+            raise BotFailed(summary, f"{summary}\n{describe_position(view)}") from None
+        finally:
+            self._deadline = None
+
+    async def _send(self, move: Move, progress: Progress) -> None:
+        # A turn clock or a reconnection may have brought a newer position while the bot thought.
+        while progress is self._client.progress:
+            try:
+                await self._client.move(move, progress.seq)
+            except Refusal as refusal:
+                if await _worth_retrying(refusal):
+                    continue
+            return
+
+    async def _start_if_due(self) -> None:
+        if self.results and (table := self._table_to_start()):
+            await asyncio.sleep(REMATCH_PACES * table.pace)
+        while self._table_to_start():
+            try:
+                await self._client.start()
+            except ConnectionLost:
+                pass  # The table is sent again once the link is back.
+            except Refusal as refusal:
+                too_few_stayed = refusal.code == Code.BAD_RULES and self.results
+                if not too_few_stayed and await _worth_retrying(refusal):
+                    continue
+            return
+
+    def _table_to_start(self) -> TableInfo | None:
+        table = self._client.table
+        if table is None or table.state == "playing" or table.host != table.seat:
+            return None
+        if table.match != self._last_finished and (self.results or table.state == "over"):
+            return None  # The end of the last match is still to be read, or was not ours.
+        is_due = not empty_seats(table) if self._start_when_full else bool(self.results)
+        return table if is_due else None
+
+
+def _result(progress: Progress) -> Result | None:
+    ending, view = progress.history[-1], progress.view
+    if not (view and isinstance(ending, MatchOver)):
+        return None
+    names = tuple(player.name for player in progress.table.players)
+    return Result(view.seat, names, ending.winners, ending.scores, ending.stopped)
+
+
+async def _worth_retrying(refusal: Refusal) -> bool:
+    """Waits out a passing refusal. Raises one that neither time nor later news will mend."""
+    if refusal.code in _OVERTAKEN_CODES:
+        return False
+    if refusal.code not in _PASSING_CODES:
+        raise refusal
+    await asyncio.sleep(RETRY_SECONDS)
+    return True

@@ -1,0 +1,1 @@
+"""Every sentence and grid about a table, as plain text for any front end to show."""

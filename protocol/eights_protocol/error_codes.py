@@ -1,0 +1,54 @@
+"""The stable `code` of every `error` message. Codes are added, never renamed."""
+
+from enum import StrEnum, auto
+
+from eights_protocol.errors import EightsError
+
+
+class Code(StrEnum):
+    BAD_FRAME = auto()
+    FRAME_TOO_LARGE = auto()
+    HELLO_REQUIRED = auto()
+    HELLO_TIMEOUT = auto()
+    UNSUPPORTED_VERSION = auto()
+    WRONG_PASSWORD = auto()
+    ENCRYPTION_REQUIRED = auto()
+    TOO_MANY_CONNECTIONS = auto()
+    TOO_MANY_GUESSES = auto()
+    REPLACED = auto()
+    SILENT = auto()
+    SHUTTING_DOWN = auto()
+
+    UNKNOWN_TYPE = auto()
+    BAD_REQUEST = auto()
+    BAD_NAME = auto()
+    BAD_RULES = auto()
+    TOO_LONG = auto()
+    RATE_LIMITED = auto()
+    TOO_MANY_TABLES = auto()
+    NO_SUCH_TABLE = auto()
+    TABLE_FULL = auto()
+    ALREADY_AT_TABLE = auto()
+    NOT_AT_TABLE = auto()
+    NOT_SEATED = auto()
+    NOT_HOST = auto()
+    MATCH_IN_PROGRESS = auto()
+    NO_MATCH = auto()
+    NOT_YOUR_TURN = auto()
+    STALE_MOVE = auto()
+    ILLEGAL_MOVE = auto()
+    NO_HINT = auto()
+    STORAGE_FAILED = auto()
+    INTERNAL_ERROR = auto()
+
+
+class Refusal(EightsError):
+    """A frame or request that is turned down, as an `error` message tells it."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message

@@ -1,0 +1,136 @@
+"""What a host can set at a table, declared once.
+
+A field added to `TableSettings` appears in `create`, `configure` and `table` on the wire, is stored
+with the table, is a keyword of the library, and is known to `set`, its help and its completion.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, get_args
+
+from msgspec import Struct, structs
+
+from eights_protocol import limits
+from eights_protocol.error_codes import Code, Refusal
+from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules
+
+_SWITCH_WORDS = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a setting means, which values it takes, and how people type them."""
+
+    meaning: str
+
+    word: str = ""  # What people call it, where that is not the field's name.
+    during_match: bool = True  # Whether it has any bearing on a match that has begun.
+    in_solo: bool = True
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The values, in words. Those without a space can be typed as they stand."""
+        return ("on", "off")
+
+    def read(self, text: str) -> float | None:
+        """The value that a person means by `text`, or None if this setting has no such value."""
+        return _SWITCH_WORDS.get(text.strip().lower())
+
+    def allows(self, value: float) -> bool:
+        return True
+
+    def spell(self, value: float) -> str:
+        return "on" if value else "off"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Setting):
+    least: int
+    most: int
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return (f"a number from {self.least} to {self.most}",)
+
+    def read(self, text: str) -> float | None:
+        return {str(number): number for number in range(self.least, self.most + 1)}.get(
+            text.strip()
+        )
+
+    def allows(self, value: float) -> bool:
+        return self.least <= value <= self.most
+
+    def spell(self, value: float) -> str:
+        return f"{value:g}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Seconds(Count):
+    """It may also be 0, which is called `off` where the range begins above that.
+
+    >>> SETTINGS["turn_clock"].read("30s"), SETTINGS["turn_clock"].spell(0)
+    (30.0, 'off')
+    """
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        seconds = f"{self.least} to {self.most} seconds"
+        return (seconds, "off") if self.least else (seconds,)
+
+    def read(self, text: str) -> float | None:
+        word = text.strip().lower()
+        try:
+            seconds = 0 if word in ("off", "none") else float(word.removesuffix("s"))
+        except ValueError:
+            return None
+        return seconds if self.allows(seconds) else None
+
+    def allows(self, value: float) -> bool:
+        return value == 0 or super().allows(value)
+
+    def spell(self, value: float) -> str:
+        return "off" if self.least and not value else super().spell(value)
+
+
+class TableSettings(Struct, frozen=True, kw_only=True):
+    """This is a stored format, so a new field's default must be what older tables did."""
+
+    rules: Rules = PRESETS["classic"]
+    pace: Annotated[
+        float, Seconds("the wait before a house bot moves", least=0, most=limits.MAX_PACE)
+    ] = limits.DEFAULT_PACE
+    turn_clock: Annotated[
+        float,
+        Seconds(
+            "the time for a turn, after which a house bot plays it",
+            word="clock",
+            least=limits.MIN_TURN_CLOCK,
+            most=limits.MAX_TURN_CLOCK,
+        ),
+    ] = 0
+    seats: Annotated[
+        int,
+        Count("how many may sit down", during_match=False, least=MIN_PLAYERS, most=MAX_PLAYERS),
+    ] = MAX_PLAYERS
+    private: Annotated[
+        bool, Setting("the table is not listed, and is joined by its code", in_solo=False)
+    ] = False
+    hints: Annotated[bool, Setting("players may ask for a hint")] = True
+
+    def with_changes(self, **changes: float | None) -> "TableSettings":
+        """None keeps a value. Raises Refusal for one that its setting does not allow."""
+        given = {name: value for name, value in changes.items() if value is not None}
+        for name, value in given.items():
+            if not SETTINGS[name].allows(value):
+                choices = " or ".join(SETTINGS[name].choices)
+                raise Refusal(Code.BAD_REQUEST, f"{name} takes {choices}")
+        return structs.replace(self, **given)
+
+
+_DECLARED = {
+    field.name: get_args(field.type)
+    for field in structs.fields(TableSettings)
+    if get_args(field.type)
+}
+# Every field but `rules`, which has options of its own.
+SETTINGS: dict[str, Setting] = {name: setting for name, (_, setting) in _DECLARED.items()}
+SETTING_TYPES: dict[str, type] = {name: kind for name, (kind, _) in _DECLARED.items()}

@@ -1,0 +1,103 @@
+"""Which matches are played, and who sits where.
+
+A deal is one sequence of decks, a deck for each hand. Every table plays every deal once in each
+rotation of its seats, so all bots get the same cards and luck largely cancels.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+from random import Random
+from typing import NamedTuple
+
+from eights_arena.entrants import Entrant
+from eights_protocol.errors import EightsError
+from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS, PARTNER_PLAYERS, Rules
+
+DEFAULT_MATCHES = 1_000
+ENDLESS_HANDS = 30  # An endless match has no host here to stop it.
+
+Lineup = tuple[int, ...]  # By seat, the index of its entrant.
+
+
+class Fixture(NamedTuple):
+    number: int  # Counted from 1 through the whole run.
+    deal: int
+    lineup: Lineup
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`matches` is rounded up to whole deals; `total_matches` is how many are played."""
+
+    entrants: tuple[Entrant, ...]
+    rules: Rules = field(default_factory=Rules)
+    matches: int = DEFAULT_MATCHES
+    seed: int = 0
+    seats: int | None = None  # By default one for each entrant.
+    keep_records: bool = False
+
+    def __post_init__(self) -> None:
+        if len(self.entrants) < MIN_PLAYERS:
+            raise EightsError("the arena needs at least two bots; add one, such as normal")
+        if self.matches < 1:
+            raise EightsError("the arena needs at least one match")
+        self.rules.check(self.players)
+
+    @property
+    def players(self) -> int:
+        if self.seats is not None:
+            return self.seats
+        if self.rules.partners:
+            return PARTNER_PLAYERS
+        return len(self.entrants) if len(self.entrants) <= MAX_PLAYERS else MIN_PLAYERS
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The entrants' names, numbered by position where two are alike."""
+        given = [entrant.name for entrant in self.entrants]
+        return tuple(
+            name if given.count(name) == 1 else f"{name} #{position}"
+            for position, name in enumerate(given, 1)
+        )
+
+    @property
+    def hand_limit(self) -> int | None:
+        is_endless = self.rules.scoring == "hollywood" and self.rules.games is None
+        return ENDLESS_HANDS if is_endless else None
+
+    @cached_property
+    def matches_per_deal(self) -> int:
+        return sum(1 for _ in self._lineups(deal=0))
+
+    @property
+    def deals(self) -> int:
+        return -(-self.matches // self.matches_per_deal)
+
+    @property
+    def total_matches(self) -> int:
+        return self.deals * self.matches_per_deal
+
+    def fixtures(self) -> Iterator[Fixture]:
+        for deal in range(self.deals):
+            for number, lineup in enumerate(self._lineups(deal), deal * self.matches_per_deal + 1):
+                yield Fixture(number, deal, lineup)
+
+    def _lineups(self, deal: int) -> Iterator[Lineup]:
+        order = list(range(len(self.entrants)))
+        if not self.rules.partners:
+            # Rotation keeps neighbours, and it matters whom one plays after.
+            Random(f"{self.seed} seating {deal}").shuffle(order)
+        # Unless four bots are named for four seats, each is its own partner.
+        in_pairs = self.rules.partners and len(order) != PARTNER_PLAYERS
+        size = 2 if in_pairs else min(len(order), self.players)
+        for table in combinations(order, size):
+            # Bots that are fewer than the seats take them in turn, each starting once.
+            fillings = (
+                tuple(table[(first + seat) % size] for seat in range(self.players))
+                for first in range(size)
+            )
+            yield from dict.fromkeys(
+                filled[turn:] + filled[:turn] for filled in fillings for turn in range(self.players)
+            )

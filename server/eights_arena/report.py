@@ -1,0 +1,164 @@
+"""Turns outcomes into standings and differences, in memory that does not grow with the run."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from eights_arena.intervals import RISK, Estimate, Ratio
+from eights_arena.plan import Plan
+from eights_arena.referee import Outcome
+from eights_protocol.game.rules import Rules
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    matches: int
+    hands: int  # Finished ones; without any, `hand_wins` and `points` mean nothing.
+    moves: int
+    wins: Estimate  # The share of its matches. Sides that end level split one.
+    hand_wins: Estimate
+    points: Estimate  # For one of its seats in one hand.
+    seconds: Estimate  # For one move.
+    forfeits: int
+    first_failure: str | None
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`first`'s win rate less `second`'s, in the matches where they met.
+
+    With several pairs each interval is wider, so that all hold together 95% of the time.
+    """
+
+    first: int
+    second: int
+    lead: Estimate
+
+    @property
+    def real(self) -> bool:
+        return 0 not in self.lead
+
+
+@dataclass(frozen=True)
+class Report:
+    plan: Plan
+    bots: tuple[Standing, ...]  # In the order of the plan's entrants.
+    differences: tuple[Difference, ...]
+    deals: int  # Those that were played in every rotation.
+
+    @property
+    def matches(self) -> int:
+        return self.deals * self.plan.matches_per_deal
+
+    @property
+    def interrupted(self) -> bool:
+        return self.deals < self.plan.deals
+
+
+class Scoreboard:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._deals = 0
+        self._tallies = [_Tally(entrant, plan.rules) for entrant in range(len(plan.entrants))]
+        self._duels: dict[tuple[int, int], Ratio] = defaultdict(Ratio)
+
+    def add_deal(self, deal: Sequence[Outcome]) -> None:
+        self._deals += 1
+        for tally in self._tallies:
+            tally.add_deal(deal)
+        for pair, scores in _duel_scores(self._plan.rules, deal).items():
+            self._duels[pair].add_deal(sum(scores), len(scores))
+
+    def report(self) -> Report:
+        return Report(
+            self._plan,
+            tuple(map(_Tally.standing, self._tallies, self._plan.names)),
+            tuple(
+                Difference(*pair, _as_lead(self._duels[pair].as_rate(RISK / len(self._duels))))
+                for pair in sorted(self._duels)
+            ),
+            self._deals,
+        )
+
+
+def share(rules: Rules, outcome: Outcome, entrant: int) -> float:
+    """How much of the match went to `entrant`, from 0 to 1."""
+    sides = {rules.side(seat) for seat in outcome.winners}
+    return len(sides & _sides(rules, outcome, entrant)) / len(sides)
+
+
+def _sides(rules: Rules, outcome: Outcome, entrant: int) -> set[tuple[int, ...]]:
+    return {rules.side(seat) for seat in _seats(outcome, entrant)}
+
+
+def _seats(outcome: Outcome, entrant: int) -> list[int]:
+    return [seat for seat, seated in enumerate(outcome.fixture.lineup) if seated == entrant]
+
+
+def _duel_scores(rules: Rules, deal: Sequence[Outcome]) -> dict[tuple[int, int], list[float]]:
+    """For each pair of opponents and each match, the first one's lead, scaled to 0 to 1."""
+    scores = defaultdict(list)
+    for outcome in deal:
+        shares = {entrant: share(rules, outcome, entrant) for entrant in outcome.fixture.lineup}
+        for first, second in combinations(sorted(shares), 2):
+            if _sides(rules, outcome, first) != _sides(rules, outcome, second):
+                scores[first, second].append((1 + shares[first] - shares[second]) / 2)
+    return scores
+
+
+def _as_lead(score: Estimate) -> Estimate:
+    return Estimate(2 * score.value - 1, 2 * score.low - 1, 2 * score.high - 1)
+
+
+@dataclass
+class _Tally:
+    entrant: int
+    rules: Rules
+    matches: int = 0
+    hands: int = 0
+    moves: int = 0
+    forfeits: int = 0
+    first_failure: str | None = None
+    wins: Ratio = field(default_factory=Ratio)
+    hand_wins: Ratio = field(default_factory=Ratio)
+    points: Ratio = field(default_factory=Ratio)
+    seconds: Ratio = field(default_factory=Ratio)
+
+    def add_deal(self, deal: Sequence[Outcome]) -> None:
+        played = [outcome for outcome in deal if self.entrant in outcome.fixture.lineup]
+        seats = [(match, seat) for match in played for seat in _seats(match, self.entrant)]
+        sides = [(match, s) for match in played for s in _sides(self.rules, match, self.entrant)]
+        hands = sum(match.hands for match in played)
+        moves = sum(match.moves[seat] for match, seat in seats)
+        self.matches += len(played)
+        self.hands += hands
+        self.moves += moves
+        self.wins.add_deal(
+            sum(share(self.rules, match, self.entrant) for match in played), len(played)
+        )
+        self.hand_wins.add_deal(sum(match.hands_won[side[0]] for match, side in sides), hands)
+        self.points.add_deal(
+            sum(match.points[seat] for match, seat in seats),
+            sum(match.hands for match, _ in seats),
+        )
+        self.seconds.add_deal(sum(match.seconds[seat] for match, seat in seats), moves)
+        for match in played:
+            if match.forfeit and match.forfeit.entrant == self.entrant:
+                self.forfeits += 1
+                self.first_failure = self.first_failure or match.forfeit.report
+
+    def standing(self, name: str) -> Standing:
+        return Standing(
+            name=name,
+            matches=self.matches,
+            hands=self.hands,
+            moves=self.moves,
+            wins=self.wins.as_rate(),
+            hand_wins=self.hand_wins.as_rate(),
+            points=self.points.as_mean(),
+            seconds=self.seconds.as_mean(),
+            forfeits=self.forfeits,
+            first_failure=self.first_failure,
+        )

@@ -1,0 +1,49 @@
+"""A bounded pool of processes in which slow house bots think, so that no table waits for them."""
+
+import asyncio
+import logging
+import os
+import sys
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor
+
+from eights_server.table.house import Thought
+
+log = logging.getLogger(__name__)
+
+MAX_WORKERS = 4
+
+
+class ThinkingPool:
+    def __init__(self) -> None:
+        self._pool: Executor | None = None
+
+    async def run(self, job: Callable[[], Thought]) -> Thought | None:
+        """The job's result, or None if it, its worker or the start of the pool failed."""
+        pool = self._pool
+        try:
+            pool = self._pool = pool or _start_pool()
+            # Submitting may start a worker, which takes too long to do on the loop.
+            return await asyncio.wrap_future(await asyncio.to_thread(pool.submit, job))
+        except Exception as error:
+            log.exception("a house bot failed to think")
+            if isinstance(error, BrokenExecutor) and self._pool is pool:
+                self._pool = None
+            return None
+
+    async def close(self) -> None:
+        if self._pool:
+            await asyncio.to_thread(self._pool.shutdown, cancel_futures=True)
+
+
+def _start_pool() -> Executor:
+    # Imported here, since multiprocessing is slow to import and most games never need it.
+    from eights_server.worker_processes import Workers, cores
+
+    spare_cores = max(1, cores() - 1)
+    return Workers(min(spare_cores, MAX_WORKERS), _give_way_to_the_server)
+
+
+def _give_way_to_the_server() -> None:
+    if sys.platform != "win32":
+        os.nice(10)

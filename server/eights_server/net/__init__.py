@@ -1,0 +1,1 @@
+"""Between the network and the tables: sockets, admission, rate limits and announcement."""

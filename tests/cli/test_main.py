@@ -1,0 +1,24 @@
+from importlib.metadata import version
+
+import pytest
+
+from eights_cli.main import COMMANDS, main
+
+
+@pytest.mark.parametrize("words", [[], *([name] for name in COMMANDS)])
+def test_every_help_has_an_example(words, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main([*words, "--help"])
+    assert f"\n  {' '.join(['eights', *words])}" in capsys.readouterr().out.split("example")[1]
+
+
+def test_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"eights {version('crazy-eights')}\n"
+
+
+def test_a_mistyped_command_is_offered_the_nearest(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["sevre"])
+    assert "did you mean serve?" in capsys.readouterr().err

@@ -1,0 +1,148 @@
+import asyncio
+import socket
+from contextlib import asynccontextmanager
+
+import pytest
+from msgspec import structs
+
+from eights_client import Client, EightsError, Progress, Refusal, Rules, connection, errors
+from eights_client.address import Address
+from eights_protocol.codec import encode
+from eights_protocol.game.cards import Card
+from eights_protocol.game.events import Dealt, Passed
+from eights_protocol.game.position import Position
+from eights_protocol.game.replay import replay
+from eights_protocol.game.score_sheet import Sheet
+from eights_protocol.messages.replies import Error, Notice, Player, TableInfo, Update, Welcome
+from eights_server.core import Config
+from eights_server.server import Server
+from tests.support.clients import next_news, play_out
+
+WELCOME = encode(Welcome(1, "token", "server"))
+PLAYERS = (Player("A", True, True, None), Player("B", True, True, None))
+TABLE = TableInfo("KQZT", 0, PLAYERS, 0, "playing", 1, (), pace=0, seats=2)
+DEALT = Dealt(1, 0, Card("7C"), Sheet.blank(Rules(), 2))
+UPDATE = Update(1, (DEALT,), Position(Card("7C"), "C", 1, (7, 7), 37, 0, 1), (), (), ())
+
+
+@asynccontextmanager
+async def impostor(says):
+    async def answer(reader, writer):
+        writer.write(says)
+        try:
+            await reader.read()
+        except (OSError, asyncio.CancelledError):
+            pass
+        finally:
+            writer.close()
+
+    listener = await asyncio.start_server(answer, "127.0.0.1", 0)
+    try:
+        yield f"127.0.0.1:{listener.sockets[0].getsockname()[1]}"
+    finally:
+        listener.close()
+
+
+@pytest.mark.parametrize(
+    ("text", "address"),
+    [
+        ("den", ("den", 8808)),
+        (" den.local:99 ", ("den.local", 99)),
+        ("fd00::2", ("fd00::2", 8808)),
+        ("[fe80::1%eth0]:99", ("fe80::1%eth0", 99)),
+    ],
+)
+def test_addresses_are_read_as_people_write_them(text, address):
+    assert Address.parse(text) == address == Address.parse(str(Address(*address)))
+
+
+@pytest.mark.parametrize("text", ["", ":99", "den:0", "den:65536", "den:x", "http://den:1"])
+def test_a_bad_address_is_refused(text):
+    with pytest.raises(EightsError, match="not an address"):
+        Address.parse(text)
+
+
+async def test_a_host_name_works_and_a_whole_match_replays(server):
+    async with await Client.connect(f"localhost:{server.port}", name="Ada") as client:
+        await client.create("hollywood", pace=0)
+        await client.add_bot("hard")
+        await client.start()
+        await play_out(client)
+        assert replay(await client.record()).sheet == client.progress.scores
+
+
+async def test_ipv6_works(tmp_path):
+    try:
+        server = Server(tmp_path, "::1", 0, Config())
+    except EightsError:
+        pytest.skip("this machine has no IPv6 loopback")
+    async with server, await Client.connect(f"[::1]:{server.port}", name="Ada") as client:
+        assert await client.tables() == ()
+
+
+async def test_an_unknown_host_is_named(monkeypatch):
+    def no_such_name(*_):
+        raise socket.gaierror
+
+    monkeypatch.setattr(socket, "getaddrinfo", no_such_name)
+    with pytest.raises(errors.UnknownHost, match="dne"):
+        await Client.connect("dne", name="Ada")
+
+
+async def test_a_refused_connection_says_so():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        with pytest.raises(errors.ConnectRefused):
+            await Client.connect(Address(*unused.getsockname()), name="Ada")
+
+
+async def test_a_connection_that_times_out_says_so(monkeypatch):
+    monkeypatch.setattr(connection, "CONNECT_TIMEOUT", 0.01)
+    monkeypatch.setattr(asyncio, "open_connection", lambda *_: asyncio.Future())
+    with pytest.raises(errors.ConnectTimedOut):
+        await Client.connect("127.0.0.1", name="Ada")
+
+
+@pytest.mark.parametrize("says", [b"SSH-2.0-OpenSSH\r\n", b"", encode(Notice("hi"))])
+async def test_another_program_is_not_an_eights_server(monkeypatch, says):
+    monkeypatch.setattr(connection, "CONNECT_TIMEOUT", 0.5)
+    async with impostor(says) as address:
+        with pytest.raises(errors.NotAnEightsServer):
+            await Client.connect(address, name="Ada")
+
+
+@pytest.mark.parametrize(
+    ("code", "kind"),
+    [("wrong_password", errors.WrongPassword), ("unsupported_version", errors.VersionMismatch)],
+)
+async def test_a_refused_greeting_raises_its_own_type(code, kind):
+    async with impostor(encode(Error(code, "no"))) as address:
+        with pytest.raises(kind):
+            await Client.connect(address, name="Ada")
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        [UPDATE],
+        [Notice("\x1b[2J")],
+        [structs.replace(TABLE, seat=2)],
+        [TABLE, structs.replace(UPDATE, events=(Passed(1),))],
+        [TABLE, structs.replace(UPDATE, events=(DEALT, Passed(-1)))],
+        [TABLE, UPDATE, structs.replace(TABLE, players=PLAYERS[:1])],
+    ],
+)
+async def test_a_server_that_talks_nonsense_is_dropped_with_a_clear_error(messages):
+    async with impostor(WELCOME + b"".join(map(encode, messages))) as address:
+        client = await Client.connect(address, name="Ada")
+        with pytest.raises(errors.BadServer):
+            await next_news(client, Progress, lambda progress: progress.legal)
+
+
+async def test_a_request_too_large_to_send_is_refused_without_losing_the_link(server):
+    async with await Client.connect(server.address, name="Ada") as client:
+        await client.create()
+        with pytest.raises(Refusal) as refused:
+            await client.chat("x" * 5000)
+        assert refused.value.code == "too_long"
+        await client.chat("still here")

@@ -1,0 +1,151 @@
+"""Builds positions, sheets and whole matches for the tests of the rules."""
+
+from random import Random
+
+from msgspec import structs
+
+from eights_protocol.game.cards import DECK, Card, Move, shuffler
+from eights_protocol.game.errors import BadRules
+from eights_protocol.game.hand import Hand
+from eights_protocol.game.match import Match
+from eights_protocol.game.options import read_rules
+from eights_protocol.game.record import RECORD_FORMAT, HandRecord, Record
+from eights_protocol.game.score_sheet import Sheet
+
+
+def cards(text):
+    return [Card(word) for word in text.split()]
+
+
+def rules(**options):
+    return read_rules(options)
+
+
+def position(*held, pile="4H", stock="", **options):
+    """Seat 0 to move. `pile` ends with its top card and `stock` begins with it.
+
+    A reshuffle keeps the order, so the oldest discard is drawn first.
+    """
+    discards = cards(pile)
+    hands = [cards(text) for text in held]
+    return Hand(
+        rules(**options), hands, cards(stock)[::-1], discards, list, turn=0, suit=discards[-1].suit
+    )
+
+
+def play(game, moves):
+    """Make `moves` in a hand or a match, and return it."""
+    for move in moves.split():
+        game.play(Move(move))
+    return game
+
+
+def legal(hand):
+    return set(hand.legal)
+
+
+def deck_starting(text):
+    top = cards(text)
+    return top + [card for card in DECK if card not in top]
+
+
+def stacked_match(*tops, players=2, dealer=1, **options):
+    """A match whose decks begin with `tops`, one for each hand."""
+    decks = map(deck_starting, tops)
+    return Match(rules(**options), players, dealer, lambda _: next(decks))
+
+
+def sheet_after(table_rules, *wins, players=2):
+    """The sheet after each `(seat, worth)` in turn."""
+    sheet = Sheet.blank(table_rules, players)
+    for winner, worth in wins:
+        side = table_rules.side(winner)
+        points = [worth if seat in side else 0 for seat in range(players)]
+        sheet = sheet.after_hand(table_rules, side, points)
+    return sheet
+
+
+def random_table(rng):
+    """Rules with every option drawn at random, and a number of players that they allow."""
+    choices = {
+        "hand_size": [None, None, 1, 3, 10],
+        "decks": [None, 1, 2],
+        "draw_limit": [None, 1, 3],
+        "free_draw": [False, True],
+        "reshuffle": [False, True],
+        "specials": [False, True],
+        "partners": [False, True],
+        "values": ["classic", "hollywood"],
+        "scoring": ["winner", "penalty", "hollywood"],
+        "blocked": ["difference", "total"],
+        "target": [None, 1, 60, 150],
+        "games": [None, 1, 2, 3, 5],
+        "match_winner": ["games", "points"],
+    }
+    while True:
+        options = {name: rng.choice(values) for name, values in choices.items()}
+        players = 4 if options["partners"] else rng.randint(2, 8)
+        try:
+            return read_rules(options, players=players), players
+        except BadRules:
+            continue
+
+
+def random_match(seed, before_move=lambda match: None, most_hands=6):
+    """Play random moves by random rules; return the match and its record."""
+    rng = Random(seed)
+    table_rules, players = random_table(rng)
+    shuffles = []
+
+    def shuffle(unshuffled):
+        shuffles.append(shuffler(rng)(unshuffled))
+        return shuffles[-1]
+
+    match = Match(table_rules, players, rng.randrange(players), shuffle)
+    record = Record(
+        format=RECORD_FORMAT,
+        rules=structs.asdict(table_rules),
+        players=[f"P{seat}" for seat in range(players)],
+        dealer=match.first_dealer,
+        hands=[],
+    )
+    while not match.over:
+        moves = []
+        while not match.hand.over:
+            before_move(match)
+            moves.append(rng.choice(match.hand.legal))
+            match.play(moves[-1])
+        deck, *reshuffles = ([str(card) for card in order] for order in shuffles)
+        shuffles.clear()
+        record.hands.append(HandRecord(deck=deck, reshuffles=reshuffles, moves=[*map(str, moves)]))
+        if not match.over and match.hand_number == most_hands:
+            match.stop()
+            record.stopped = True
+        elif not match.over:
+            match.deal()
+    return match, record
+
+
+def written_hand(top, moves, *reshuffles):
+    """A hand as a record's JSON has it, with a deck that begins with `top`."""
+    return {
+        "deck": [str(card) for card in deck_starting(top)],
+        "reshuffles": [order.split() for order in reshuffles],
+        "moves": moves.split(),
+    }
+
+
+def written_match(*hands, players=("Ann", "Bo"), **options):
+    """A record as JSON has it: two cards each unless told otherwise, and seat 0 leads."""
+    return {
+        "format": RECORD_FORMAT,
+        "rules": {"hand_size": 2, **options},
+        "players": list(players),
+        "dealer": len(players) - 1,
+        "hands": list(hands),
+    }
+
+
+def short_hand(moves="7C draw 3C 8H:S"):
+    """Seat 0 holds 7♣ 8♥ and seat 1 K♦ 4♠, on 9♣. Played out, seat 0 wins 14."""
+    return written_hand("7C KD 8H 4S 9C 3C", moves)

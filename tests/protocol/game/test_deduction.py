@@ -1,0 +1,125 @@
+import pickle
+from collections import Counter
+from random import Random
+
+import pytest
+
+from eights_protocol.game.card_sets import card_set
+from eights_protocol.game.cards import DECK, Card
+from eights_protocol.game.deduction import RECALL
+from eights_protocol.game.errors import GameError
+from eights_protocol.game.sampling import fill
+from tests.server.bots.positions import cards, careless_play, staged
+
+HEARTS = {card for card in DECK if card.suit == "H"}
+
+
+def some_views(seeds):
+    for seed in seeds:
+        rng = Random(seed)
+        for match in careless_play(seed, moves=RECALL + 150):
+            if rng.random() < 0.08:
+                yield match.hand, match.view(rng.randrange(match.players))
+
+
+def fits(held, possible):
+    """Whether each card can be given a set of its own that has it."""
+    try:
+        order = fill([card_set(may_be) for may_be in possible], held, Random(0))
+    except ValueError:
+        return False
+    return all(card in may_be for card, may_be in zip(order, possible, strict=True))
+
+
+def test_what_a_view_knows_is_true_under_every_option():
+    for hand, view in some_views(range(120)):
+        others = [card for seat, held in enumerate(hand.held) if seat != view.seat for card in held]
+        assert view.pile == tuple(hand.pile)
+        assert Counter(view.unseen) == Counter(others + hand.stock)
+        for held, lacks, possible in zip(hand.held, view.lacks, view.possible, strict=True):
+            assert lacks.isdisjoint(held)
+            assert fits(held, possible)
+
+
+def test_a_sample_agrees_with_its_view_under_every_option():
+    rng = Random(1)
+    for hand, view in some_views(range(120, 240)):
+        sample = view.sample(rng)
+        assert sample.position() == view.position
+        assert sample.held[view.seat] == list(view.hand)
+        assert sample.pile == hand.pile
+        assert sample.drawn_this_turn == hand.drawn_this_turn
+        assert sample.move_count == hand.move_count
+        everything = [card for held in (*sample.held, sample.stock, sample.pile) for card in held]
+        assert Counter(everything) == Counter(view.rules.deck(len(view.counts)))
+        assert all(map(fits, sample.held, view.possible))
+        if view.legal:
+            assert sample.legal == view.legal
+        if not (view.rules.free_draw and view.rules.draw_limit):
+            assert sample.stuck_passes == hand.stuck_passes
+
+
+def test_a_forced_draw_shows_that_nothing_held_was_playable():
+    view = staged("2C 3C", "9H 9S", top="5H", stock="KD KH", moves="draw draw KH").view(1)
+    assert view.lacks[0] >= HEARTS | set(cards("5C 5D 5S 8C 8D 8S"))
+    assert Card("QS") not in view.lacks[0]
+
+
+def test_a_card_drawn_later_may_be_what_the_older_ones_are_not():
+    moves = "draw 5S 9S draw draw KS"
+    view = staged("2C 3C", "9S 9D", top="5H", stock="5S 2H KS", moves=moves).view(1)
+    assert [Card("2H") in may_be for may_be in view.possible[0]] == [False, False, True]
+
+
+def test_a_free_draw_shows_nothing():
+    match = staged("2H 3C", "9H 9S", top="5H", stock="KH", moves="draw KH", free_draw=True)
+    assert match.view(1).lacks[0].isdisjoint(match.view(1).unseen)
+
+
+def test_paying_a_debt_does_not_show_that_no_two_is_held():
+    match = staged("2H 3C", "2S 9S", top="5H", moves="2H draw", specials=True)
+    assert Card("2S") not in match.view(0).lacks[1]
+
+
+def test_a_new_stock_is_sampled_from_the_discards_that_made_it():
+    spades = " ".join(card for card in DECK if card.suit == "S")
+    rest = " ".join(card for card in DECK if card.suit != "S" and card not in cards("4H 5H 9H"))
+    moves = "4H 9H draw"
+    match = staged(
+        f"4H {spades}", f"9H {rest}", top="5H", moves=moves, reshuffle=True, free_draw=True
+    )
+    view, rng = match.view(1), Random(0)
+    assert {view.sample(rng).stock[0] for _ in range(30)} == set(cards("4H 5H"))
+
+
+def test_a_sample_blocks_when_the_real_hand_would():
+    match = staged("2C 3C", "9D 9S", top="5H", stock=None, moves="pass")
+    sample = match.view(1).sample(Random(0))
+    sample.play(sample.legal[0])
+    assert sample.blocked
+
+
+def test_samples_give_each_possible_card_the_same_chance():
+    view, rng = staged("2C", "9H 9S", top="5H", stock="KH", moves="draw KH").view(1), Random(0)
+    seen = Counter(view.sample(rng).held[0][0] for _ in range(1_500))
+    assert set(seen) == view.possible[0][0]
+    assert max(seen.values()) < 2.5 * min(seen.values())
+
+
+def test_a_finished_hand_cannot_be_sampled():
+    with pytest.raises(GameError, match="the hand is over"):
+        staged("2H", "9S", top="5H", moves="2H").view(1).sample(Random(0))
+
+
+def test_a_view_is_the_same_whatever_the_hidden_cards_are():
+    def seen(hidden):
+        view = staged("2H 3C", hidden, top="5H", moves="2H").view(0)
+        return view.lacks, view.sample(Random(0)).held, pickle.dumps(view)
+
+    assert seen("9S KD") == seen("8C 4H")
+
+
+def test_a_view_names_the_other_seats_in_the_order_of_play():
+    view = staged("AH 2C", "3C", "4C", "5C", top="5H", moves="AH", specials=True, partners=True)
+    view = view.view(0)
+    assert (view.next_seat, view.partner, view.opponents) == (3, 2, (3, 1))

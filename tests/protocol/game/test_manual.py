@@ -1,0 +1,89 @@
+"""Keeps docs/rules.md true."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from eights_cli.commands.replay import MAX_RECORD_BYTES
+from eights_cli.main import main
+from eights_cli.rule_files import MAX_RULE_FILE_BYTES, read_rule_file
+from eights_protocol.game.hand import MAX_MOVES
+from eights_protocol.game.options import CHOICES, read_rules, spell_option
+from eights_protocol.game.rules import PRESETS
+from tests.protocol.game.positions import sheet_after
+from tests.support.paths import ROOT
+
+MANUAL = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
+
+
+def samples(language):
+    return re.findall(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL)
+
+
+def table(first_heading):
+    """Its rows of cells, the headings first."""
+    lines = re.search(rf"^\| {first_heading} \|.*\n(\|.*\n)+", MANUAL, re.MULTILINE)[0].splitlines()
+    del lines[1]
+    return [[cell.strip(" `") for cell in line.split("|")[1:-1]] for line in lines]
+
+
+@pytest.fixture
+def record(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = Path("match.json")
+    path.write_text(samples("json")[0])
+    return path
+
+
+def test_the_options_table_has_every_option_value_and_preset():
+    headings, *rows = table("Option")
+    assert headings[2:-1] == list(PRESETS)
+    assert [row[:-1] for row in rows] == [
+        [name, ", ".join(choices), *(spell_option(preset, name) for preset in PRESETS.values())]
+        for name, choices in CHOICES.items()
+        if name != "preset"
+    ]
+
+
+def test_the_limits_are_the_codes():
+    assert f"{MAX_RULE_FILE_BYTES >> 10} KiB" in MANUAL
+    assert f"{MAX_RECORD_BYTES >> 20} MiB" in MANUAL
+    assert f"{MAX_MOVES:,} moves" in MANUAL
+
+
+def test_the_rule_file_is_read():
+    rules = read_rules(read_rule_file(samples("toml")[0]))
+    assert (rules.preset, rules.specials, rules.target) == ("deckhand", True, 200)
+
+
+def test_the_hollywood_example_adds_up():
+    names, wins = ["Ann", "Bo"], []
+    for hand, *cells in table("Hand")[1:]:
+        name, _, worth = hand.split()
+        seat = names.index(name)
+        entered = sheet_after(PRESETS["hollywood"], *wins).next_win_enters(seat)
+        wins.append((seat, int(worth)))
+        assert cells == [
+            f"{name} {game.scores[seat]}{', won' if game.winners else ''}"
+            if game.number in entered
+            else ""
+            for game in sheet_after(PRESETS["hollywood"], *wins).games
+        ]
+
+
+def test_the_record_gives_the_account_shown(record, capsys):
+    assert main(["replay", str(record)]) == 0
+    assert capsys.readouterr().out == samples("text")[0]
+
+
+def test_the_record_gives_the_json_shown(record, capsys):
+    assert main(["replay", "--json", str(record)]) == 0
+    assert json.loads(capsys.readouterr().out) == json.loads(samples("json")[1])
+
+
+def test_a_wrong_move_gives_the_error_shown(record, capsys):
+    record.write_text(record.read_text().replace('"draw"', '"KD"'))
+    assert main(["replay", str(record)]) == 1
+    assert capsys.readouterr() == ("", samples("text")[1])

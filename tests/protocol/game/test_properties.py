@@ -1,0 +1,69 @@
+"""What holds in every match, tried on seeded random rules and moves."""
+
+from random import Random
+
+import pytest
+
+from eights_protocol.game.cards import DECK, DRAW, PASS
+from eights_protocol.game.errors import IllegalMove
+from eights_protocol.game.hand import MAX_MOVES, Hand
+from eights_protocol.game.record import read_record
+from eights_protocol.game.replay import replay
+from tests.protocol.game.positions import random_match
+
+SEEDS = range(40)
+EVERY_MOVE = [*(move for card in DECK for move in card.moves), DRAW, PASS]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_card_is_made_or_lost(seed):
+    def check(match):
+        hand = match.hand
+        in_play = [card for cards in (*hand.held, hand.stock, hand.pile) for card in cards]
+        assert sorted(in_play) == sorted(match.rules.deck(match.players))
+
+    match, _ = random_match(seed, before_move=check)
+    check(match)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_hand_ends_with_someone_out_or_blocked(seed):
+    def check(match):
+        assert match.hand.move_count < MAX_MOVES
+        assert len(set(match.hand.legal)) == len(match.hand.legal)
+
+    _, record = random_match(seed, before_move=check)
+    for hand in replay(record).hands:
+        assert hand.blocked == (0 not in hand.counts)
+        assert hand.blocked or hand.counts.index(0) in hand.winners
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_record_replays_to_the_same_sheet(seed):
+    match, record = random_match(seed)
+    replayed = replay(read_record(record.to_json().decode()))
+    assert (replayed.sheet, replayed.winners) == (match.sheet, match.winners)
+    by_seat = zip(*(game.scores for game in replayed.games), strict=True)
+    assert tuple(map(sum, by_seat)) == match.sheet.totals
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_an_illegal_move_changes_nothing(seed):
+    rng = Random(seed)
+
+    def try_an_illegal_move(match):
+        own_moves = [move for card in match.hand.held[match.hand.turn] for move in card.moves]
+        move = rng.choice(rng.choice([EVERY_MOVE, own_moves, [DRAW, PASS]]))
+        if move not in match.hand.legal:
+            before = state(match)
+            with pytest.raises(IllegalMove):
+                match.play(move)
+            assert state(match) == before
+
+    random_match(seed, before_move=try_an_illegal_move, most_hands=2)
+
+
+def state(match):
+    fields = (getattr(match.hand, name) for name in Hand.__slots__)
+    copies = [list(field) if isinstance(field, list) else field for field in fields]
+    return match.sheet, copies, [list(cards) for cards in match.hand.held]
