@@ -8,9 +8,12 @@ from pathlib import Path
 import msgspec
 
 from eights_protocol.errors import EightsError
+from eights_server.storage.folders import flush_folder
 
 FILE_NAME = "eights.db"
 APPLICATION_ID = int.from_bytes(b"CRZ8")
+
+BUSY_SECONDS = 1.0  # How long a statement waits for another program's lock.
 
 # A larger file has only its live tables checked, so that a start never grows with the archive.
 FULL_CHECK_BYTES = 16 * 1024 * 1024
@@ -56,12 +59,18 @@ class StorageError(EightsError):
         self.cause = cause  # Without the path, which is none of a client's business.
 
 
+class DatabaseLocked(StorageError):
+    """Another program holds the database. Nothing was stored, and trying again may work."""
+
+
 @contextmanager
 def storage_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.OperationalError, OSError) as error:
-        raise StorageError(path, getattr(error, "strerror", None) or str(error)) from error
+        is_locked = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+        kind = DatabaseLocked if is_locked else StorageError
+        raise kind(path, getattr(error, "strerror", None) or str(error)) from error
     except (sqlite3.Error, msgspec.MsgspecError) as error:
         raise _damaged(path, str(error)) from error
 
@@ -83,14 +92,18 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
     with storage_errors(path):
         if not path.exists():
             path.touch(mode=0o600)  # SQLite gives its side files the same mode.
+            flush_folder(path.parent)
         with closing(open_for_reading(path)) as reader:
             version = schema_version(reader)
             if version:
                 _check_health(reader, path)
-        database = sqlite3.connect(path, check_same_thread=False)
+        database = sqlite3.connect(path, BUSY_SECONDS, check_same_thread=False)
         try:
-            database.execute("PRAGMA journal_mode = WAL")
-            database.execute("PRAGMA synchronous = NORMAL")
+            # Every commit is flushed. On macOS, only a full fsync reaches the disk itself.
+            database.executescript(
+                "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
+                "PRAGMA checkpoint_fullfsync = ON; PRAGMA journal_mode = WAL"
+            )
             for number, step in enumerate(MIGRATIONS[version:], version + 1):
                 database.executescript(
                     f"BEGIN; {step}; PRAGMA application_id = {APPLICATION_ID};"

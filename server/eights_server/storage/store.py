@@ -16,6 +16,7 @@ from eights_protocol.game.score_sheet import Sheet
 from eights_protocol.messages.replies import RecordPage
 from eights_server.storage.archive import Archive, hand_record
 from eights_server.storage.database import FILE_NAME, StorageError, open_for_writing, storage_errors
+from eights_server.storage.folders import make_private_folder
 from eights_server.storage.formats import StoredMatch, StoredTable
 from eights_server.storage.journal import (
     Entry,
@@ -41,7 +42,7 @@ class Store:
         self.path = folder / FILE_NAME
         self._lock = Lock(folder / "eights.lock")
         with storage_errors(folder):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private_folder(folder)
         if not self._lock.acquire():
             raise FolderInUse(
                 folder, "another server is using this data; stop it, or give this one --data"
