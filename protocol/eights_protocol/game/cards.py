@@ -109,7 +109,11 @@ Shuffler = Callable[[Sequence[Card]], Sequence[Card]]
 
 
 def shuffler(rng: Random) -> Shuffler:
-    """Shuffle with `rng`, asking it once a shuffle: for SystemRandom each ask is a system call."""
+    """Shuffle by sorting on random keys, which asks `rng` once a shuffle instead of once a card.
+
+    With the server's SystemRandom each ask is a system call: a deck takes 6.5 µs this way, and
+    47 µs with `rng.shuffle`. Any other method would also change what each `--seed` deals.
+    """
 
     def shuffle(cards: Sequence[Card]) -> list[Card]:
         keys = iter(unpack(f"<{len(cards)}Q", rng.randbytes(8 * len(cards))))

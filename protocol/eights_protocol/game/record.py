@@ -1,5 +1,7 @@
 """The match record: a whole match as one JSON object, with every shuffle written out."""
 
+import json
+from sys import intern
 from typing import Annotated, Any
 
 import msgspec
@@ -34,11 +36,24 @@ class _Versioned(Struct):
     format: int
 
 
-def read_record(text: str) -> Record:
+def read_record(data: str | bytes) -> Record:
+    """The record in `data`, which may be in any encoding that `json.loads` takes."""
     try:
-        written_in = msgspec.json.decode(text, type=_Versioned).format
+        fields = json.loads(data, object_hook=_share_notation)
+        written_in = msgspec.convert(fields, _Versioned).format
         if written_in == RECORD_FORMAT:
-            return msgspec.json.decode(text, type=Record)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            return msgspec.convert(fields, Record)
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise BadRecord(f"not a match record: {error}") from None
     raise BadRecord(f"it is in format {written_in}, and this version reads format {RECORD_FORMAT}")
+
+
+def _share_notation(fields: dict[str, Any]) -> dict[str, Any]:
+    """Keeps one copy of each card and move: a string for each takes twelve times the file."""
+    return {name: _shared(value) for name, value in fields.items()}
+
+
+def _shared(value: object) -> object:
+    if isinstance(value, list):
+        return [intern(item) if isinstance(item, str) else _shared(item) for item in value]
+    return value

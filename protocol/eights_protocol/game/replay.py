@@ -1,7 +1,7 @@
 """Plays a record again on the engine, checking every shuffle and move on the way."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -32,9 +32,11 @@ class ReplayedHand(Struct, frozen=True):
 
 
 class Replay(Struct, frozen=True):
+    """What a Replayer finds, with every hand kept."""
+
     rules: Rules
     hands: list[ReplayedHand]
-    games: list[Game]  # Every game, where a sheet keeps only the latest.
+    games: list[Game]
     sheet: Sheet
     winners: tuple[int, ...]
 
@@ -59,42 +61,56 @@ class RecordedShuffles:
         return written
 
 
+class Replayer:
+    """Replays a record a hand at a time, and keeps none, so a long match needs little memory.
+
+    `games`, `sheet` and `winners` are final once `hands` has been read to its end. A fault raises
+    BadRecord, which names the hand and the move, when the reading comes to it.
+    """
+
+    def __init__(self, record: Record) -> None:
+        players = len(record.players)
+        try:
+            self.rules = read_rules(record.rules, players=players)
+        except GameError as error:
+            raise BadRecord(f"rules: {error}") from None
+        if record.dealer >= players:
+            raise BadRecord(f"dealer {record.dealer} is not a seat from 0 to {players - 1}")
+        self.sheet = Sheet.blank(self.rules, players)
+        self.games = list(self.sheet.games)  # Every game, where a sheet keeps only the latest.
+        self.winners: tuple[int, ...] = ()
+        self.hands = self._replay_hands(record)
+
+    def _replay_hands(self, record: Record) -> Iterator[ReplayedHand]:
+        shuffles = RecordedShuffles()
+        match: Match | None = None
+        for number, written in enumerate(record.hands, 1):
+            shuffles.waiting.extend([written.deck, *written.reshuffles])
+            try:
+                if match is None:
+                    match = Match(self.rules, len(record.players), record.dealer, shuffles)
+                elif match.over or match.hand.over:
+                    match.deal()
+                else:
+                    raise BadRecord(f"hand {number - 1} is not over")
+            except GameError as error:
+                raise BadRecord(f"hand {number}, before move 1: {error}") from None
+            hand = _replay_hand(match, written)
+            if shuffles.waiting:
+                last = len(written.moves)
+                raise BadRecord(f"hand {number}, after move {last}: a reshuffle is left over")
+            self.sheet = match.sheet
+            self.games[self.sheet.games[0].number - 1 :] = self.sheet.games
+            yield hand
+        if record.stopped or not self.sheet.running:
+            self.winners = self.sheet.leaders(self.rules)
+
+
 def replay(record: Record) -> Replay:
     """Raise BadRecord, naming the hand and move, unless the whole record is a legal match."""
-    players = len(record.players)
-    try:
-        rules = read_rules(record.rules, players=players)
-    except GameError as error:
-        raise BadRecord(f"rules: {error}") from None
-    if record.dealer >= players:
-        raise BadRecord(f"dealer {record.dealer} is not a seat from 0 to {players - 1}")
-
-    shuffles = RecordedShuffles()
-    sheet = Sheet.blank(rules, players)
-    games = {game.number: game for game in sheet.games}
-    hands: list[ReplayedHand] = []
-    match: Match | None = None
-    for number, written in enumerate(record.hands, 1):
-        shuffles.waiting.extend([written.deck, *written.reshuffles])
-        try:
-            if match is None:
-                match = Match(rules, players, record.dealer, shuffles)
-            elif match.over or match.hand.over:
-                match.deal()
-            else:
-                raise BadRecord(f"hand {number - 1} is not over")
-        except GameError as error:
-            raise BadRecord(f"hand {number}, before move 1: {error}") from None
-        hands.append(_replay_hand(match, written))
-        if shuffles.waiting:
-            last = len(written.moves)
-            raise BadRecord(f"hand {number}, after move {last}: a reshuffle is left over")
-        sheet = match.sheet
-        games.update((game.number, game) for game in sheet.games)
-
-    is_decided = record.stopped or not sheet.running
-    winners = sheet.leaders(rules) if is_decided else ()
-    return Replay(rules, hands, list(games.values()), sheet, winners)
+    match = Replayer(record)
+    hands = list(match.hands)
+    return Replay(match.rules, hands, match.games, match.sheet, match.winners)
 
 
 def _replay_hand(match: Match, written: HandRecord) -> ReplayedHand:

@@ -5,7 +5,7 @@ import pytest
 from eights_protocol.game.cards import DECK
 from eights_protocol.game.errors import BadRecord
 from eights_protocol.game.record import read_record
-from eights_protocol.game.replay import RecordedShuffles, replay
+from eights_protocol.game.replay import RecordedShuffles, Replayer, replay
 from tests.protocol.game.positions import short_hand, written_hand, written_match
 
 # Seat 0 plays 7♣, seat 1 draws the whole stock and one more, and that takes the starter, 9♣.
@@ -133,3 +133,26 @@ def test_a_missing_field_is_named():
 def test_other_text_is_no_record(text):
     with pytest.raises(BadRecord, match="not a match record"):
         read_record(text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_a_record_is_read_in_any_encoding_of_json(encoding):
+    text = json.dumps(written_match(short_hand(), players=["Zoë", "Bo"]), ensure_ascii=False)
+    assert read_record(text.encode(encoding)) == read_record(text)
+
+
+def test_bytes_that_are_no_text_are_no_record():
+    with pytest.raises(BadRecord, match="not a match record"):
+        read_record(b'{"format": "\xff"}')
+
+
+def test_hands_share_the_text_of_their_cards():
+    first, second = read_record(json.dumps(written_match(short_hand(), short_hand()))).hands
+    assert first.deck[0] is second.deck[0] is second.moves[0]
+
+
+def test_a_replayer_gives_each_hand_before_it_looks_at_the_next():
+    match = Replayer(read_record(json.dumps(written_match(short_hand(), short_hand("KS")))))
+    assert (next(match.hands).winners, match.sheet.totals) == ((0,), (14, 0))
+    with pytest.raises(BadRecord, match="hand 2, move 1"):
+        next(match.hands)
