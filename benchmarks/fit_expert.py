@@ -30,8 +30,8 @@ from eights_protocol.game.hand import PLAYABLE, Hand
 from eights_protocol.game.match import Match
 from eights_protocol.game.rules import PRESETS, Rules
 from eights_server import bots
-from eights_server.bots.features import candidates, describe
-from eights_server.bots.stakes import stakes_for
+from eights_server.bots.match_chances import stakes_for
+from eights_server.bots.move_features import candidates, describe
 
 Array = NDArray[np.float32]
 Rows = list[list[float]]
@@ -89,7 +89,7 @@ class Network:
         self.layers = [np.array(units, dtype=np.float32).T.copy() for units in json.loads(written)]
 
     def to_json(self) -> str:
-        """A line for each unit, as `eights_server.bots.network` reads it."""
+        """A line for each unit, as `eights_server.bots.neural_network` reads it."""
         units = [layer.T.astype(float).round(3).tolist() for layer in self.layers]
         return json.dumps(units, separators=(",", ":")).replace("],", "],\n") + "\n"
 

@@ -1,6 +1,6 @@
 """Measure the house bots against each other, and print the table in docs/strength.md.
 
-    python benchmarks/ladder.py [--scale 0.1] [--players N...] [--seed N] [--jobs N]
+    python benchmarks/ladder.py [--scale 0.1] [--rules PRESET...] [--players N...] [--seed N]
 
 With four players each level takes two seats, alternately, so 50% is level there too. The exit
 status is 1 if a level is measurably worse than one below it.
@@ -8,10 +8,11 @@ status is 1 if a level is measurably worse than one below it.
 
 import argparse
 import sys
+from collections.abc import Sequence
 from itertools import product
 from math import ceil
 
-from eights_arena import Estimate, Plan, house, run
+from eights_arena import Estimate, Schedule, house, run
 from eights_protocol.game.rules import PRESETS
 
 PAIRS = (
@@ -32,14 +33,14 @@ def measure(
 ) -> Estimate:
     """The share of the matches that the first of `pair` wins."""
     matches = MATCHES[preset] * (1 if "expert" in pair else QUICK_LEVELS_FACTOR)
-    plan = Plan(
+    schedule = Schedule(
         entrants=tuple(map(house, pair)),
         rules=PRESETS[preset],
         matches=ceil(matches * options.scale),
         seed=options.seed,
         seats=players,
     )
-    standings = run(plan, jobs=options.jobs).bots
+    standings = run(schedule, jobs=options.jobs).bots
     for standing in standings:
         if standing.first_failure:
             sys.exit(standing.first_failure)
@@ -50,18 +51,19 @@ def print_row(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def main() -> None:
+def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description="Measure the house bots against each other.")
     parser.add_argument("--scale", type=float, default=1, help="times the usual matches")
+    parser.add_argument("--rules", nargs="+", default=list(PRESETS), choices=PRESETS)
     parser.add_argument("--players", type=int, nargs="+", default=[2, 4], choices=[2, 4, 6, 8])
     parser.add_argument("--seed", type=int, default=8)
     parser.add_argument("--jobs", type=int, help="processes (default: one for each core)")
-    options = parser.parse_args()
+    options = parser.parse_args(argv)
 
     print_row("rules", "players", *(f"`{upper}` v `{lower}`" for upper, lower in PAIRS))
     print_row(*["---"] * (2 + len(PAIRS)))
     upsets = []
-    for players, preset in product(options.players, PRESETS):
+    for players, preset in product(options.players, options.rules):
         cells = []
         for pair in PAIRS:
             wins = measure(pair, preset, players, options)

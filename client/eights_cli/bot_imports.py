@@ -113,7 +113,8 @@ class BotImports:
         level: int = 0,
     ) -> ModuleType:
         with self._turn:
-            self._turn.wait_for(lambda: self._current is self or not self._imports_under_way)
+            while self._current is not self and self._imports_under_way:
+                self._turn.wait(timeout=0.2)  # On Windows, Ctrl-C cannot end an untimed wait.
             self.take_over()
             BotImports._imports_under_way += 1
         try:

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from eights_cli.exit_status import INTERRUPTED
 from eights_protocol.bot_interface import BotFailed
 from eights_protocol.errors import EightsError
 from eights_protocol.game.options import nearest
@@ -26,7 +27,6 @@ COMMANDS = {
     "history": "list past matches and standings, and export records",
     "replay": "tell what happened in a match record",
 }
-INTERRUPTED = 130  # What shells report for Ctrl-C.
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,7 +1,7 @@
 """Bots against bots, without a server, and what the results prove.
 
->>> plan = Plan((house("hard"), house("random")), matches=40, seed=1)
->>> hard, random = run(plan, jobs=0).bots
+>>> schedule = Schedule((house("hard"), house("random")), matches=40, seed=1)
+>>> hard, random = run(schedule, jobs=0).bots
 >>> hard.wins.value > random.wins.value
 True
 
@@ -9,12 +9,12 @@ Unless `jobs` is 0 the matches run in new processes, so a script calls `run` und
 `if __name__ == "__main__"`.
 """
 
+from eights_arena.confidence_intervals import Estimate
 from eights_arena.entrants import Entrant, HouseBot, house
-from eights_arena.intervals import Estimate
-from eights_arena.plan import Plan
-from eights_arena.referee import Outcome
+from eights_arena.match_runner import Outcome
 from eights_arena.report import Difference, Report, Standing
-from eights_arena.running import Interrupted, run
+from eights_arena.schedule import Schedule
+from eights_arena.schedule_runner import Interrupted, run
 
 __all__ = [
     "Difference",
@@ -23,8 +23,8 @@ __all__ = [
     "HouseBot",
     "Interrupted",
     "Outcome",
-    "Plan",
     "Report",
+    "Schedule",
     "Standing",
     "house",
     "run",

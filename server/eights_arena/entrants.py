@@ -1,4 +1,4 @@
-"""Who takes part."""
+"""The bots that take part in a run."""
 
 import random
 from collections.abc import Callable

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from eights_arena.intervals import RISK, Estimate, Ratio
-from eights_arena.plan import Plan
-from eights_arena.referee import Outcome
+from eights_arena.confidence_intervals import RISK, Estimate, Ratio
+from eights_arena.match_runner import Outcome
+from eights_arena.schedule import Schedule
 from eights_protocol.game.rules import Rules
 
 
@@ -43,41 +43,44 @@ class Difference:
 
 @dataclass(frozen=True)
 class Report:
-    plan: Plan
-    bots: tuple[Standing, ...]  # In the order of the plan's entrants.
+    schedule: Schedule
+    bots: tuple[Standing, ...]  # In the order of the schedule's entrants.
     differences: tuple[Difference, ...]
     deals: int  # Those that were played in every rotation.
 
     @property
     def matches(self) -> int:
-        return self.deals * self.plan.matches_per_deal
+        return self.deals * self.schedule.matches_per_deal
 
     @property
     def interrupted(self) -> bool:
-        return self.deals < self.plan.deals
+        return self.deals < self.schedule.deals
 
 
 class Scoreboard:
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+    def __init__(self, schedule: Schedule) -> None:
+        self._schedule = schedule
         self._deals = 0
-        self._tallies = [_Tally(entrant, plan.rules) for entrant in range(len(plan.entrants))]
-        self._duels: dict[tuple[int, int], Ratio] = defaultdict(Ratio)
+        self._tallies = [
+            _Tally(entrant, schedule.rules) for entrant in range(len(schedule.entrants))
+        ]
+        self._head_to_head: dict[tuple[int, int], Ratio] = defaultdict(Ratio)
 
     def add_deal(self, deal: Sequence[Outcome]) -> None:
         self._deals += 1
         for tally in self._tallies:
             tally.add_deal(deal)
-        for pair, scores in _duel_scores(self._plan.rules, deal).items():
-            self._duels[pair].add_deal(sum(scores), len(scores))
+        for pair, scores in _head_to_head_scores(self._schedule.rules, deal).items():
+            self._head_to_head[pair].add_deal(sum(scores), len(scores))
 
     def report(self) -> Report:
+        pairs = self._head_to_head
         return Report(
-            self._plan,
-            tuple(map(_Tally.standing, self._tallies, self._plan.names)),
+            self._schedule,
+            tuple(map(_Tally.standing, self._tallies, self._schedule.names)),
             tuple(
-                Difference(*pair, _as_lead(self._duels[pair].as_rate(RISK / len(self._duels))))
-                for pair in sorted(self._duels)
+                Difference(*pair, _as_lead(pairs[pair].as_rate(RISK / len(pairs))))
+                for pair in sorted(pairs)
             ),
             self._deals,
         )
@@ -94,14 +97,16 @@ def _sides(rules: Rules, outcome: Outcome, entrant: int) -> set[tuple[int, ...]]
 
 
 def _seats(outcome: Outcome, entrant: int) -> list[int]:
-    return [seat for seat, seated in enumerate(outcome.fixture.lineup) if seated == entrant]
+    return [seat for seat, seated in enumerate(outcome.scheduled.lineup) if seated == entrant]
 
 
-def _duel_scores(rules: Rules, deal: Sequence[Outcome]) -> dict[tuple[int, int], list[float]]:
+def _head_to_head_scores(
+    rules: Rules, deal: Sequence[Outcome]
+) -> dict[tuple[int, int], list[float]]:
     """For each pair of opponents and each match, the first one's lead, scaled to 0 to 1."""
     scores = defaultdict(list)
     for outcome in deal:
-        shares = {entrant: share(rules, outcome, entrant) for entrant in outcome.fixture.lineup}
+        shares = {entrant: share(rules, outcome, entrant) for entrant in outcome.scheduled.lineup}
         for first, second in combinations(sorted(shares), 2):
             if _sides(rules, outcome, first) != _sides(rules, outcome, second):
                 scores[first, second].append((1 + shares[first] - shares[second]) / 2)
@@ -127,7 +132,7 @@ class _Tally:
     seconds: Ratio = field(default_factory=Ratio)
 
     def add_deal(self, deal: Sequence[Outcome]) -> None:
-        played = [outcome for outcome in deal if self.entrant in outcome.fixture.lineup]
+        played = [outcome for outcome in deal if self.entrant in outcome.scheduled.lineup]
         seats = [(match, seat) for match in played for seat in _seats(match, self.entrant)]
         sides = [(match, s) for match in played for s in _sides(self.rules, match, self.entrant)]
         hands = sum(match.hands for match in played)

@@ -6,12 +6,14 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from typing import ParamSpec, TypeVar
 
 _Given = ParamSpec("_Given")
 _Answer = TypeVar("_Answer")
+
+CTRL_C_CHECK_SECONDS = 0.2  # Windows delivers Ctrl-C only after a wait on a lock has ended.
 
 _ENVIRONMENT = {
     # Cards are strings, so the order in which a bot reads a set of them depends on the hash seed.
@@ -20,6 +22,13 @@ _ENVIRONMENT = {
     "PYTHONSAFEPATH": "1",
 }
 _environment_lock = threading.Lock()
+
+
+def result_of(future: Future[_Answer]) -> _Answer:
+    """Like `future.result()`, except that Ctrl-C can end the wait on Windows too."""
+    while not future.done():
+        wait([future], CTRL_C_CHECK_SECONDS)
+    return future.result()
 
 
 def cores() -> int:
@@ -33,7 +42,8 @@ class Workers(ProcessPoolExecutor):
 
     def __init__(self, count: int, prepare: Callable[[], object]) -> None:
         context = multiprocessing.get_context("spawn")
-        self._lifeline = workers_end, _ = context.Pipe(duplex=False)
+        # Nothing is sent on this pipe. A worker exits when it closes.
+        self._pipe = workers_end, _ = context.Pipe(duplex=False)
         with _starting_processes():  # This starts multiprocessing's resource tracker.
             super().__init__(count, context, _begin, (workers_end.recv_bytes, prepare))
 
@@ -43,11 +53,22 @@ class Workers(ProcessPoolExecutor):
         with _starting_processes():
             return super().submit(job, *args, **kwargs)
 
+    def finish(self) -> None:
+        """Let the workers end in their own time and flush their files, unless Ctrl-C comes."""
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                result_of(thread.submit(self.shutdown))
+            finally:
+                self._close_pipe()
+
     def kill(self) -> None:
         """End the workers now, even one that is stuck in a job."""
-        for end in self._lifeline:
-            end.close()
+        self._close_pipe()
         self.shutdown()
+
+    def _close_pipe(self) -> None:
+        for end in self._pipe:
+            end.close()
 
 
 def _begin(wait_for_parent: Callable[[], object], prepare: Callable[[], object]) -> None:

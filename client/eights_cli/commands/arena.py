@@ -19,13 +19,13 @@ from functools import partial
 from pathlib import Path
 
 import eights_arena as arena
-from eights_arena.plan import DEFAULT_MATCHES
-from eights_arena.presentation import as_json, as_text
-from eights_arena.records import RecordFolder
-from eights_arena.running import MAX_JOBS, DebuggerInWorker
+from eights_arena.record_folder import RecordFolder
+from eights_arena.report_formats import as_json, as_text
+from eights_arena.schedule import DEFAULT_MATCHES
+from eights_arena.schedule_runner import MAX_JOBS, DebuggerInWorker
 from eights_cli.arguments import add_rules, chosen_rules, whole_number
 from eights_cli.bot_loading import load_bot
-from eights_cli.main import INTERRUPTED
+from eights_cli.exit_status import INTERRUPTED
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
 
@@ -65,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.losses_only and not args.save:
         raise EightsError("--losses-only needs a folder, as in --save losses --losses-only")
-    plan = arena.Plan(
+    schedule = arena.Schedule(
         tuple(arena.Entrant(spec, partial(load_bot, spec)) for spec in args.bots),
         chosen_rules(args),
         args.matches,
@@ -73,16 +73,16 @@ def run(args: argparse.Namespace) -> int:
         seats=args.seats,
         keep_records=bool(args.save),
     )
-    records = RecordFolder(args.save, plan, losses_only=args.losses_only) if args.save else None
+    records = RecordFolder(args.save, schedule, losses_only=args.losses_only) if args.save else None
     try:
-        with _progress(plan.total_matches, shown=args.jobs != 0) as advance:
+        with _progress_bar(schedule.total_matches, shown=args.jobs != 0) as advance:
 
             def on_match(outcome: arena.Outcome) -> None:
                 if records:
                     records.add(outcome)
                 advance()
 
-            report = arena.run(plan, jobs=args.jobs, on_match=on_match)
+            report = arena.run(schedule, jobs=args.jobs, on_match=on_match)
     except arena.Interrupted as interruption:
         report = interruption.report
     except DebuggerInWorker:
@@ -99,19 +99,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 @contextmanager
-def _progress(total: int, *, shown: bool) -> Iterator[Callable[[], None]]:
+def _progress_bar(total: int, *, shown: bool) -> Iterator[Callable[[], None]]:
     if not (shown and sys.stderr.isatty()):
         yield lambda: None
         return
-    from prompt_toolkit.input import create_pipe_input
-    from prompt_toolkit.output import create_output
-    from prompt_toolkit.output.vt100 import Vt100_Output
-    from prompt_toolkit.shortcuts import ProgressBar
+    from rich.console import Console
+    from rich.progress import Progress
 
-    # The bar leaves the keyboard alone, so it also works in a pipeline or in the background.
-    # It must then not ask where the cursor is, since nobody would read the terminal's answer.
-    output = create_output(sys.stderr)
-    if isinstance(output, Vt100_Output):
-        output.enable_cpr = False
-    with create_pipe_input() as no_keys, ProgressBar(input=no_keys, output=output) as bar:
-        yield bar(label="matches", total=total, remove_when_done=True).item_completed
+    # Standard output is left alone, since it may be a file that the report is meant for.
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        yield partial(bar.advance, bar.add_task("matches", total=total))

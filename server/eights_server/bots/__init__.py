@@ -8,10 +8,10 @@ from random import Random
 
 from eights_protocol.game.cards import Move
 from eights_protocol.game.view import View
-from eights_server.bots.expert import choose_expert, think
-from eights_server.bots.hard import choose_hard
-from eights_server.bots.reasons import PROVED_WIN, reason_for
-from eights_server.bots.simple import choose_easy, choose_normal, choose_random
+from eights_server.bots.expert_level import best_move, choose_expert
+from eights_server.bots.hard_level import choose_hard
+from eights_server.bots.hint_reasons import PROVED_WIN, reason_for
+from eights_server.bots.simple_levels import choose_easy, choose_normal, choose_random
 
 _PLAYERS: dict[str, Callable[[View, Random], Move]] = {
     "random": choose_random,
@@ -32,5 +32,5 @@ def choose(level: str, view: View, rng: Random) -> Move:
 
 def advise(view: View, rng: Random) -> tuple[Move, str]:
     """The strongest level's move, and a reason for it in a player's words."""
-    move, wins = think(view, rng)
+    move, wins = best_move(view, rng)
     return move, PROVED_WIN if wins else reason_for(view, move)

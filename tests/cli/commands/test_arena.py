@@ -138,17 +138,15 @@ def test_saving_overwrites_no_other_record_and_repeats_none():
 
 
 @pytest.mark.parametrize("where", ["", "def choose(view):\n    "], ids=["loading", "choosing"])
-def test_quitting_the_debugger_ends_the_run(where, capsys):
-    Path("paused.py").write_text(f"import bdb\n{where}raise bdb.BdbQuit")
-    assert arena_here("paused.py easy --seed 7 --jobs 0") == 130
-    assert capsys.readouterr() == ("Interrupted before a whole deal was played, with seed 7.\n", "")
-
-
-@pytest.mark.slow
-def test_a_breakpoint_prompts_once_in_this_process_and_gets_advice_in_a_worker():
-    Path("paused.py").write_text("def choose(view):\n    breakpoint()\n    return view.legal[0]")
-    done = eights("arena", "paused.py", "easy", "--jobs", 0, typed="quit\n")
+def test_quitting_the_debugger_ends_the_run(where):
+    Path("paused.py").write_text(f"{where}breakpoint()")
+    done = eights("arena", "paused.py", "easy", "--seed", 7, "--jobs", 0, typed="quit\n")
     assert (done.returncode, done.stderr.count("(Pdb)")) == (130, 1)
+    assert done.stdout == "Interrupted before a whole deal was played, with seed 7.\n"
+
+
+def test_a_breakpoint_in_a_worker_gets_advice():
+    Path("paused.py").write_text("def choose(view):\n    breakpoint()\n    return view.legal[0]")
     done = arena("paused.py easy --jobs 1")
     assert done.returncode == 1
     assert "needs --jobs 0" in done.stderr
@@ -221,12 +219,14 @@ def test_a_worker_with_a_stuck_bot_does_not_outlive_the_arena(ending):
 
 
 @posix_only
-@pytest.mark.slow
-def test_a_terminal_shows_a_progress_bar():
+def test_a_terminal_shows_a_progress_bar_while_the_json_goes_to_a_file():
     screen, terminal = os.openpty()
-    command = [*EIGHTS, "arena", "easy", "easy", "--matches", "20", "--jobs", "1"]
+    command = [*EIGHTS, "arena", "easy", "easy", "--matches", "20", "--jobs", "1", "--json"]
     environment = os.environ | {"TERM": "xterm"}
-    with subprocess.Popen(command, stderr=terminal, env=environment) as process:
+    with (
+        Path("report.json").open("wb") as report,
+        subprocess.Popen(command, stdout=report, stderr=terminal, env=environment) as process,
+    ):
         os.close(terminal)
         shown = b""
         with suppress(OSError):  # How Linux says that the other end is closed.
@@ -234,5 +234,5 @@ def test_a_terminal_shows_a_progress_bar():
                 shown += more
     os.close(screen)
     assert process.returncode == 0
-    assert b"matches" in shown
-    assert b"eta" in shown
+    assert re.search(rb"matches.* 0%.*matches.*100%", shown, re.DOTALL)
+    assert json.loads(Path("report.json").read_bytes())["matches"] == 20

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from eights_arena import Plan, house, run
+from eights_arena import Schedule, house, run
 from eights_protocol.game.cards import DRAW, PASS
 from eights_protocol.game.hand import MAX_MOVES
 from eights_server.bots import LEVELS, choose
@@ -88,5 +88,5 @@ def test_the_suit_that_the_opponent_could_not_follow_is_led_again(level):
     [("normal", "random", 60), ("hard", "normal", 150), ("expert", "random", 20)],
 )
 def test_a_higher_level_wins_most_matches(upper, lower, matches):
-    plan = Plan((house(upper), house(lower)), matches=matches, seed=1)
-    assert run(plan, jobs=0).bots[0].wins.low > 0.5
+    schedule = Schedule((house(upper), house(lower)), matches=matches, seed=1)
+    assert run(schedule, jobs=0).bots[0].wins.low > 0.5

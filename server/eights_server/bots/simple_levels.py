@@ -33,10 +33,12 @@ def choose_easy(view: View, rng: Random) -> Move:
 def choose_normal(view: View, rng: Random) -> Move:
     """Hold eights and play the long suit, but shed points when someone is about to go out."""
     in_danger = min(view.counts[seat] for seat in view.opponents) <= ABOUT_TO_GO_OUT
-    return sensible(view.legal, view.hand, view.rules, in_danger=in_danger)
+    return normal_move(view.legal, view.hand, view.rules, in_danger=in_danger)
 
 
-def sensible(legal: Sequence[Move], held: Sequence[Card], rules: Rules, *, in_danger: bool) -> Move:
+def normal_move(
+    legal: Sequence[Move], held: Sequence[Card], rules: Rules, *, in_danger: bool
+) -> Move:
     """The choice of `normal`, without the cost of a view, so that a search can imagine it."""
     suits = [card.suit for card in held if card.rank != WILD_RANK]
     points = rules.points

@@ -21,14 +21,14 @@ ENDLESS_HANDS = 30  # An endless match has no host here to stop it.
 Lineup = tuple[int, ...]  # By seat, the index of its entrant.
 
 
-class Fixture(NamedTuple):
+class ScheduledMatch(NamedTuple):
     number: int  # Counted from 1 through the whole run.
     deal: int
     lineup: Lineup
 
 
 @dataclass(frozen=True)
-class Plan:
+class Schedule:
     """`matches` is rounded up to whole deals; `total_matches` is how many are played."""
 
     entrants: tuple[Entrant, ...]
@@ -79,10 +79,10 @@ class Plan:
     def total_matches(self) -> int:
         return self.deals * self.matches_per_deal
 
-    def fixtures(self) -> Iterator[Fixture]:
+    def scheduled_matches(self) -> Iterator[ScheduledMatch]:
         for deal in range(self.deals):
             for number, lineup in enumerate(self._lineups(deal), deal * self.matches_per_deal + 1):
-                yield Fixture(number, deal, lineup)
+                yield ScheduledMatch(number, deal, lineup)
 
     def _lineups(self, deal: int) -> Iterator[Lineup]:
         order = list(range(len(self.entrants)))

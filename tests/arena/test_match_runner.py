@@ -1,47 +1,18 @@
 import asyncio
 import gc
 import random
-import signal
 import sys
 from collections import defaultdict
 from types import FunctionType, ModuleType
 
 import pytest
 
-from eights_arena import Entrant, Interrupted, Plan, house, run
-from eights_arena.plan import ENDLESS_HANDS
+from eights_arena import Entrant, house
+from eights_arena.schedule import ENDLESS_HANDS
 from eights_client import Dealt, Hand, HandOver, MatchOver, Rules
 from eights_protocol.game.match import Match
-from eights_protocol.game.rules import PRESETS
+from tests.arena.playing import entrant, play
 from tests.support.bots import first
-
-ONE_HAND = PRESETS["deckhand"]
-
-
-def entrant(bot, name="mine"):
-    return Entrant(name, lambda: bot)
-
-
-def play(*entrants, rules=ONE_HAND, matches=2, **options):
-    outcomes = []
-    plan = Plan(entrants, rules, matches, **options)
-    return run(plan, jobs=0, on_match=outcomes.append), outcomes
-
-
-def test_a_strong_bot_beats_a_weak_one_by_a_real_difference():
-    report, _ = play(house("normal"), house("random"), rules=Rules(), matches=60)
-    strong, weak = report.bots
-    assert strong.wins.value + weak.wins.value == pytest.approx(1)
-    assert strong.wins.low > 0.5 > weak.wins.high
-    assert strong.hand_wins.value > weak.hand_wins.value
-    assert strong.points.value > weak.points.value
-    assert report.differences[0].real
-
-
-def test_with_the_same_cards_a_bot_without_chance_is_exactly_level_with_itself():
-    report, _ = play(entrant(first), entrant(first), entrant(first), matches=30)
-    assert [bot.wins.value for bot in report.bots] == pytest.approx([1 / 3] * 3)
-    assert not any(difference.real for difference in report.differences)
 
 
 def test_rotations_get_the_same_decks_however_often_each_reshuffles():
@@ -51,32 +22,6 @@ def test_rotations_get_the_same_decks_however_often_each_reshuffles():
     assert any(len(one.reshuffles) != len(other.reshuffles) for one, other in pairs[:-1])
     assert all(one.deck == other.deck for one, other in pairs)
     assert len({tuple(one.deck) for one, _ in pairs}) == len(pairs)
-
-
-def test_sides_that_end_level_split_the_match():
-    report, outcomes = play(
-        *[house("random")] * 3, rules=Rules(target=None, hand_size=14), matches=600
-    )
-    assert any(len(outcome.winners) > 1 for outcome in outcomes)
-    assert sum(bot.wins.value for bot in report.bots) == pytest.approx(1)
-
-
-def test_partners_win_together_and_are_not_compared():
-    report, _ = play(*[house("random")] * 4, rules=Rules(partners=True, target=None), matches=20)
-    north, east, south, west = (bot.wins.value for bot in report.bots)
-    assert (north, east, north + east) == pytest.approx((south, west, 1))
-    assert [(pair.first, pair.second) for pair in report.differences] == [
-        (0, 1),
-        (0, 3),
-        (1, 2),
-        (2, 3),
-    ]
-
-
-def test_a_bot_that_is_its_own_partner_counts_each_hand_once():
-    rules = Rules(partners=True, reshuffle=True, target=None)
-    report, _ = play(house("random"), house("random"), rules=rules, matches=20)
-    assert sum(bot.hand_wins.value for bot in report.bots) == pytest.approx(1)
 
 
 def test_an_endless_match_is_stopped_and_its_sheet_decides():
@@ -162,7 +107,7 @@ def test_a_bot_that_fails_forfeits_and_its_author_is_told_why_and_where(bot, tol
     assert (failed.forfeits, failed.wins.value, other.forfeits, other.wins.value) == (2, 0, 0, 1)
     assert told in failed.first_failure
     assert "The position, for seat" in failed.first_failure
-    assert "referee.py" not in failed.first_failure
+    assert "match_runner.py" not in failed.first_failure
 
 
 def test_a_forfeit_costs_all_of_that_bots_seats_and_only_that_match():
@@ -185,12 +130,6 @@ def test_a_hook_that_raises_forfeits_too():
     assert [(bot.forfeits, bot.wins.value) for bot in report.bots] == [(0, 1), (2, 0)]
 
 
-def test_a_run_in_this_process_leaves_the_global_generator_as_it_was():
-    before = random.getstate()
-    play(house("random"), house("random"))
-    assert random.getstate() == before
-
-
 def test_a_bot_that_seeds_the_global_generator_as_it_loads_changes_nobodys_luck():
     def by_chance(view):
         return random.choice(view.legal)
@@ -204,22 +143,3 @@ def test_a_bot_that_seeds_the_global_generator_as_it_loads_changes_nobodys_luck(
         return [outcome.record for outcome in outcomes]
 
     assert records(Entrant("mine", seeding)) == records(entrant(by_chance))
-
-
-def test_ctrl_c_keeps_the_whole_deals_that_were_played():
-    def interrupt(outcome):
-        if outcome.fixture.number == 6:
-            signal.raise_signal(signal.SIGINT)
-
-    bots = house("easy"), house("random")
-    with pytest.raises(Interrupted) as interruption:
-        run(Plan(bots, ONE_HAND, 100), jobs=0, on_match=interrupt)
-    cut_short, (whole, _) = interruption.value.report, play(*bots, matches=4)
-    assert (cut_short.matches, cut_short.interrupted, whole.interrupted) == (4, True, False)
-    assert [bot.wins for bot in cut_short.bots] == [bot.wins for bot in whole.bots]
-
-
-@pytest.mark.slow
-def test_a_bot_against_itself_is_inside_its_interval_about_95_times_in_100():
-    plans = (Plan((house("random"),) * 2, ONE_HAND, 100, seed) for seed in range(300))
-    assert 273 <= sum(0.5 in run(plan, jobs=0).bots[0].wins for plan in plans) <= 296

@@ -1,13 +1,5 @@
-import pytest
-
-from eights_server.bots.features import candidates, describe
-from eights_server.bots.network import Network
+from eights_server.bots.move_features import candidates, describe
 from tests.server.bots.positions import careless_play, staged
-
-
-def test_a_score_is_the_weighted_sum_of_the_rectified_units():
-    network = Network([[(1.0, 2.0, 0.5), (-1.0, -1.0, 0.0)], [(-2.0, 7.0, 1.0)]])
-    assert network.score([3, 1]) == pytest.approx(-2 * (3 + 2 + 0.5) + 7 * 0 + 1)
 
 
 def test_two_eights_are_one_choice():

@@ -5,18 +5,18 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from eights_arena.plan import Plan
-from eights_arena.referee import Outcome
+from eights_arena.match_runner import Outcome
 from eights_arena.report import share
+from eights_arena.schedule import Schedule
 from eights_protocol.errors import EightsError
 
 
 class RecordFolder:
     """`losses_only` keeps the matches that the first entrant played and had no share of."""
 
-    def __init__(self, folder: Path, plan: Plan, *, losses_only: bool = False) -> None:
+    def __init__(self, folder: Path, schedule: Schedule, *, losses_only: bool = False) -> None:
         self._folder = folder
-        self._plan = plan
+        self._schedule = schedule
         self._losses_only = losses_only
         self._paths_written = 0
         self._first_path: Path | None = None
@@ -24,11 +24,11 @@ class RecordFolder:
             folder.mkdir(parents=True, exist_ok=True)
 
     def add(self, outcome: Outcome) -> None:
-        is_loss = 0 in outcome.fixture.lineup and not share(self._plan.rules, outcome, 0)
+        is_loss = 0 in outcome.scheduled.lineup and not share(self._schedule.rules, outcome, 0)
         if outcome.record is None or (self._losses_only and not is_loss):
             return
-        digits = len(str(self._plan.total_matches))
-        stem = f"seed{self._plan.seed}-match{outcome.fixture.number:0{digits}}"
+        digits = len(str(self._schedule.total_matches))
+        stem = f"seed{self._schedule.seed}-match{outcome.scheduled.number:0{digits}}"
         with self._explaining_errors():
             path = self._write(stem, outcome.record.to_json())
         self._paths_written += 1
@@ -36,7 +36,7 @@ class RecordFolder:
 
     def summary(self) -> str:
         if self._first_path is None:
-            return f"No records were saved: {self._plan.names[0]} lost no match."
+            return f"No records were saved: {self._schedule.names[0]} lost no match."
         return f"Records saved: {self._paths_written:,}. Read one: eights replay {self._first_path}"
 
     def _write(self, stem: str, record: bytes) -> Path:

@@ -8,8 +8,8 @@ from eights_protocol.game.card_sets import FOLLOWS
 from eights_protocol.game.cards import DRAW, SUIT_PLURALS, SUITS, WILD_RANK, Card, Move, Suit
 from eights_protocol.game.hand import PLAYABLE
 from eights_protocol.game.view import View
-from eights_server.bots.odds import Odds
-from eights_server.bots.simple import ABOUT_TO_GO_OUT
+from eights_server.bots.card_counting import CardOdds
+from eights_server.bots.simple_levels import ABOUT_TO_GO_OUT
 
 PROVED_WIN = "with the stock gone every card can be counted, and this wins against any defence"
 PROBABLY = 0.6
@@ -46,7 +46,7 @@ def _effect_on_next(view: View, card: Card, suit: Suit) -> str | None:
         return None
     if PLAYABLE[suit][card.rank] <= view.lacks[view.next_seat]:
         return "the next player holds nothing that can follow it"
-    if Odds(view).chance_of_none(view.next_seat, FOLLOWS[suit][card.rank]) >= PROBABLY:
+    if CardOdds(view).chance_of_none(view.next_seat, FOLLOWS[suit][card.rank]) >= PROBABLY:
         return "the next player probably cannot follow it"
     return None
 

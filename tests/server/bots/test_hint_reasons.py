@@ -4,7 +4,7 @@ import pytest
 
 from eights_protocol.game.cards import Move
 from eights_server.bots import LEVELS, advise, choose
-from eights_server.bots.reasons import PROVED_WIN, reason_for
+from eights_server.bots.hint_reasons import PROVED_WIN, reason_for
 from tests.server.bots.positions import careless_play, staged
 
 MANY = "9D KD QD JD TD 7D 6D"
@@ -16,7 +16,7 @@ def test_a_hint_is_the_strongest_levels_move_with_a_reason():
             view = match.view(match.hand.turn)
             move, reason = advise(view, Random(0))
             assert move is choose(LEVELS[-1], view, Random(0))
-            assert reason
+            assert reason in (PROVED_WIN, reason_for(view, move))
 
 
 def test_a_hint_says_when_the_win_is_proved():

@@ -9,7 +9,7 @@ from eights_protocol.game.deduction import deduce
 from eights_protocol.game.view import View
 
 
-class Odds:
+class CardOdds:
     """One seat's estimates. They presume that the others draw and spend eights only when stuck."""
 
     def __init__(self, view: View) -> None:

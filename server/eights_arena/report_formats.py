@@ -1,37 +1,31 @@
 """A report as text for people, and as JSON for programs."""
 
+from io import StringIO
 from math import isfinite
 
 from msgspec import structs
 
-from eights_arena.intervals import Estimate
+from eights_arena.confidence_intervals import Estimate
 from eights_arena.report import Difference, Report, Standing
 from eights_protocol.game.options import rules_title
 
 _NO_FIGURE = ("-", "")
+_NO_WRAPPING = 100_000  # A width that no table reaches, so that no name is cut or folded.
 
 
 def as_text(report: Report) -> str:
     if not report.deals:
-        return f"Interrupted before a whole deal was played, with seed {report.plan.seed}."
-    heading = ("bot", "matches won", "hands won", "points a hand", "ms a move")
-    ranked = sorted(report.bots, key=lambda bot: -bot.wins.value)
-    rows = [heading, *(row for bot in ranked for row in _rows(bot))]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = [
-        "   ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
-        for name, *cells in rows
-    ]
+        return f"Interrupted before a whole deal was played, with seed {report.schedule.seed}."
     verdicts = [_verdict(report, difference) for difference in report.differences]
-    return "\n".join([*_introduction(report), "", *table, "", *verdicts])
+    return "\n".join([*_introduction(report), "", *_table(report), "", *verdicts])
 
 
 def as_json(report: Report) -> dict[str, object]:
-    plan = report.plan
+    schedule = report.schedule
     return {
-        "rules": structs.asdict(plan.rules),
-        "seats": plan.players,
-        "seed": plan.seed,
+        "rules": structs.asdict(schedule.rules),
+        "seats": schedule.players,
+        "seed": schedule.seed,
         "matches": report.matches,
         "deals": report.deals,
         "interrupted": report.interrupted,
@@ -49,7 +43,7 @@ def as_json(report: Report) -> dict[str, object]:
                 "seconds_per_move": bot.seconds.value if bot.moves else None,
                 "seconds_interval": _bounds(bot.seconds),
             }
-            for entrant, bot in zip(plan.entrants, report.bots, strict=True)
+            for entrant, bot in zip(schedule.entrants, report.bots, strict=True)
         ],
         "differences": [
             {
@@ -68,24 +62,40 @@ def _bounds(estimate: Estimate) -> list[float] | None:
 
 
 def _introduction(report: Report) -> list[str]:
-    plan = report.plan
+    schedule = report.schedule
     lines = [
-        f"{report.matches:,} matches of {rules_title(plan.rules)}, "
-        f"{plan.players} seats, seed {plan.seed}. Ranges are 95% intervals."
+        f"{report.matches:,} matches of {rules_title(schedule.rules)}, "
+        f"{schedule.players} seats, seed {schedule.seed}. Ranges are 95% intervals."
     ]
     if report.interrupted:
-        lines.append(f"Interrupted: {plan.total_matches:,} were planned.")
-    elif plan.total_matches != plan.matches:
+        lines.append(f"Interrupted: {schedule.total_matches:,} were planned.")
+    elif schedule.total_matches != schedule.matches:
         lines.append(
-            f"Rounded up from {plan.matches:,}: a deal is {plan.matches_per_deal} matches."
+            f"Rounded up from {schedule.matches:,}: a deal is {schedule.matches_per_deal} matches."
         )
-    if len(plan.entrants) > plan.players:
+    if len(schedule.entrants) > schedule.players:
         lines.append("A round robin: every choice of bots plays every deal.")
-    if plan.hand_limit:
-        lines.append(f"Each endless match was stopped after {plan.hand_limit} hands.")
-    if plan.rules.scoring == "penalty":
+    if schedule.hand_limit:
+        lines.append(f"Each endless match was stopped after {schedule.hand_limit} hands.")
+    if schedule.rules.scoring == "penalty":
         lines.append("Points are penalties, so fewer are better.")
     return lines
+
+
+def _table(report: Report) -> list[str]:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    headings = ("matches won", "hands won", "points a hand", "ms a move")
+    columns = [Column(heading, justify="right") for heading in headings]
+    table = Table("bot", *columns, box=None, padding=(0, 0, 0, 3), pad_edge=False)
+    for bot in sorted(report.bots, key=lambda bot: -bot.wins.value):
+        for row in _rows(bot):
+            table.add_row(*map(Text, row))  # As Text, a name such as [red].py is not markup.
+    text = StringIO()
+    Console(file=text, width=_NO_WRAPPING, color_system=None, force_jupyter=False).print(table)
+    return [line.rstrip() for line in text.getvalue().splitlines()]
 
 
 def _rows(bot: Standing) -> list[tuple[str, ...]]:

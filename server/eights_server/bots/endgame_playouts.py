@@ -6,9 +6,9 @@ from random import Random
 
 from eights_protocol.game.cards import Move
 from eights_protocol.game.view import View
-from eights_server.bots.endgame import branch
-from eights_server.bots.simple import sensible
-from eights_server.bots.stakes import stakes_for
+from eights_server.bots.endgame_solver import copy_for_search
+from eights_server.bots.match_chances import stakes_for
+from eights_server.bots.simple_levels import normal_move
 
 STEPS = 3_000  # Moves played on the engine for one decision, give or take the last deal's.
 SAMPLING_STEPS = 30  # Making a deal costs about this many moves.
@@ -25,13 +25,13 @@ def best(view: View, scores: Mapping[Move, float], rng: Random) -> Move:
         deal = view.sample(rng)
         steps += SAMPLING_STEPS
         for move in totals:
-            hand = branch(deal)
+            hand = copy_for_search(deal)
             hand.play(move)
             while legal := hand.legal:
                 if len(legal) == 1:
                     hand.play(legal[0])
                 else:
-                    hand.play(sensible(legal, hand.held[hand.turn], hand.rules, in_danger=False))
+                    hand.play(normal_move(legal, hand.held[hand.turn], hand.rules, in_danger=False))
             steps += hand.move_count
             totals[move] += worth(hand.winners, hand.counts(), hand.blocked)
             totals[move] += NETWORK_WEIGHT * scores[move]

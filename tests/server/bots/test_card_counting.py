@@ -4,14 +4,14 @@ from statistics import fmean
 import pytest
 
 from eights_protocol.game.card_sets import ANY_CARD, BIT, OF_SUIT
-from eights_server.bots.odds import Odds
+from eights_server.bots.card_counting import CardOdds
 from tests.server.bots.positions import careless_play, staged
 
 
 def test_the_odds_are_those_of_the_deals_that_agree_with_the_view():
     moves = "draw draw 5S 9S draw draw draw KS"
     view = staged("2C 3C", "9S 9D", top="5H", stock="4D 5S 2H 3H KS", moves=moves).view(1)
-    rng, odds = Random(0), Odds(view)
+    rng, odds = Random(0), CardOdds(view)
     hands = [view.sample(rng).held[0] for _ in range(2_000)]
     for cards in (OF_SUIT["H"], OF_SUIT["D"]):
         held = [sum(bool(BIT[card] & cards) for card in hand) for hand in hands]
@@ -21,14 +21,14 @@ def test_the_odds_are_those_of_the_deals_that_agree_with_the_view():
 
 def test_a_free_draw_is_presumed_to_show_nothing_playable():
     view = staged("2H 3C", "9H 9S", top="5H", stock="KH", moves="draw KH", free_draw=True).view(1)
-    assert Odds(view).chance_of_none(0, OF_SUIT["H"]) == 1
+    assert CardOdds(view).chance_of_none(0, OF_SUIT["H"]) == 1
 
 
 def test_the_odds_add_up_even_when_every_presumption_is_wrong():
     for seed in range(25):
         for match in careless_play(seed, moves=120):
             view = match.view(match.hand.turn)
-            odds, seat = Odds(view), view.next_seat
+            odds, seat = CardOdds(view), view.next_seat
             assert odds.count_unseen(ANY_CARD) == len(view.unseen)
             assert odds.expected(seat, ANY_CARD) == pytest.approx(view.counts[seat])
             assert 0 <= odds.chance_of_none(seat, OF_SUIT["S"]) <= 1

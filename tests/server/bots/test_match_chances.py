@@ -2,7 +2,7 @@ import pytest
 
 from eights_protocol.game.rules import PRESETS, Rules
 from eights_protocol.game.score_sheet import Sheet
-from eights_server.bots.stakes import Stakes, match_chances
+from eights_server.bots.match_chances import Stakes, match_chances
 
 
 def sheet_after(rules, *hands):

@@ -10,9 +10,9 @@ from eights_protocol.game.cards import DRAW, SUITS, WILD_RANK, Card, Move, Suit
 from eights_protocol.game.deduction import RECALL
 from eights_protocol.game.events import Drew, Played
 from eights_protocol.game.view import View
-from eights_server.bots.odds import Odds
-from eights_server.bots.simple import plays
-from eights_server.bots.stakes import stakes_for
+from eights_server.bots.card_counting import CardOdds
+from eights_server.bots.match_chances import stakes_for
+from eights_server.bots.simple_levels import plays
 
 PLAIN_OF_SUIT = {suit: cards & ~EIGHTS for suit, cards in OF_SUIT.items()}
 LONG_HAND = 24  # Longer hands are too rare to fit, so they are described as this long.
@@ -28,17 +28,17 @@ def candidates(view: View) -> list[Move]:
 
 
 def describe(view: View, moves: Sequence[Move]) -> list[list[float]]:
-    table = _Table(view)
-    shared = table.rules() + table.standing() + table.cards()
-    return [shared + table.after(move) for move in moves]
+    features = _Features(view)
+    shared = features.rules() + features.standing() + features.cards()
+    return [shared + features.after(move) for move in moves]
 
 
-class _Table:
+class _Features:
     """What the descriptions of one turn's moves have in common."""
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.odds = odds = Odds(view)
+        self.odds = odds = CardOdds(view)
         players = len(view.counts)
         self.next = view.next_seat
         self.previous = (view.seat - view.direction) % players

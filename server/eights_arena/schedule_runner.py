@@ -1,4 +1,4 @@
-"""Runs a plan's matches, in worker processes or in this one, and always reports them in order."""
+"""Runs a schedule's matches, in worker processes or in this one, and reports them in order."""
 
 import os
 import random
@@ -14,11 +14,11 @@ from contextlib import closing, contextmanager, redirect_stdout
 from itertools import islice
 from time import perf_counter
 
-from eights_arena.plan import Fixture, Plan
-from eights_arena.referee import Outcome, play_match
+from eights_arena.match_runner import Outcome, play_match
 from eights_arena.report import Report, Scoreboard
+from eights_arena.schedule import Schedule, ScheduledMatch
 from eights_protocol.errors import EightsError
-from eights_server.worker_processes import Workers, cores
+from eights_server.worker_processes import Workers, cores, result_of
 
 BATCH_SECONDS = 0.1  # Long enough to hide the cost of sending it, short enough for a progress bar.
 BATCHES_PER_JOB = 8  # Sent ahead, so that one long match does not idle the other workers.
@@ -41,22 +41,27 @@ class DebuggerInWorker(EightsError):
 
 
 def run(
-    plan: Plan, *, jobs: int | None = None, on_match: Callable[[Outcome], object] | None = None
+    schedule: Schedule,
+    *,
+    jobs: int | None = None,
+    on_match: Callable[[Outcome], object] | None = None,
 ) -> Report:
-    """Play `plan` on `jobs` processes: by default one a core, and with 0 in this very process.
+    """Play `schedule` on `jobs` processes: by default one a core, and with 0 in this very process.
 
     Whatever the bots print goes to standard error.
     """
-    jobs = min(cores() if jobs is None else jobs, plan.total_matches, MAX_JOBS)
-    scoreboard = Scoreboard(plan)
+    jobs = min(cores() if jobs is None else jobs, schedule.total_matches, MAX_JOBS)
+    scoreboard = Scoreboard(schedule)
     deal: list[Outcome] = []
     try:
-        with closing(_in_workers(plan, jobs) if jobs else _in_this_process(plan)) as outcomes:
+        with closing(
+            _in_workers(schedule, jobs) if jobs else _in_this_process(schedule)
+        ) as outcomes:
             for outcome in outcomes:
                 if on_match:
                     on_match(outcome)
                 deal.append(outcome)
-                if len(deal) == plan.matches_per_deal:
+                if len(deal) == schedule.matches_per_deal:
                     with _ctrl_c_held_back():
                         scoreboard.add_deal(deal)
                     deal = []
@@ -81,34 +86,34 @@ def _ctrl_c_held_back() -> Iterator[None]:
         signal.raise_signal(signal.SIGINT)
 
 
-def _in_this_process(plan: Plan) -> Generator[Outcome, None, None]:
+def _in_this_process(schedule: Schedule) -> Generator[Outcome, None, None]:
     callers_state = random.getstate()
     try:
-        for fixture in plan.fixtures():
+        for scheduled in schedule.scheduled_matches():
             with redirect_stdout(sys.stderr):
-                outcome = play_match(plan, fixture)
+                outcome = play_match(schedule, scheduled)
             yield outcome
     finally:
         random.setstate(callers_state)
 
 
-def _in_workers(plan: Plan, jobs: int) -> Generator[Outcome, None, None]:
-    fixtures, size = plan.fixtures(), 1
+def _in_workers(schedule: Schedule, jobs: int) -> Generator[Outcome, None, None]:
+    upcoming, size = schedule.scheduled_matches(), 1
     pending: deque[Future[tuple[list[Outcome], float]]] = deque()
     with _pool(jobs) as pool:
         while True:
-            while len(pending) < jobs * BATCHES_PER_JOB and (batch := list(islice(fixtures, size))):
-                pending.append(pool.submit(_play_batch, plan, batch))
+            while len(pending) < jobs * BATCHES_PER_JOB and (batch := list(islice(upcoming, size))):
+                pending.append(pool.submit(_play_batch, schedule, batch))
             if not pending:
                 return
-            outcomes, seconds = pending.popleft().result()
+            outcomes, seconds = result_of(pending.popleft())
             size = max(1, min(2 * size, int(BATCH_SECONDS * len(outcomes) / seconds)))
             yield from outcomes
 
 
-def _play_batch(plan: Plan, batch: list[Fixture]) -> tuple[list[Outcome], float]:
+def _play_batch(schedule: Schedule, batch: list[ScheduledMatch]) -> tuple[list[Outcome], float]:
     began = perf_counter()
-    return [play_match(plan, fixture) for fixture in batch], perf_counter() - began
+    return [play_match(schedule, scheduled) for scheduled in batch], perf_counter() - began
 
 
 @contextmanager
@@ -116,7 +121,7 @@ def _pool(jobs: int) -> Iterator[Workers]:
     pool = Workers(jobs, _print_to_standard_error)
     try:
         yield pool
-        pool.shutdown()  # All went well, so workers end in their own time and flush their files.
+        pool.finish()
     except BrokenProcessPool:
         raise EightsError(
             "a worker process died: a bot crashed Python, ended it, or ran out of memory"

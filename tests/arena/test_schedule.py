@@ -3,63 +3,72 @@ from itertools import combinations
 
 import pytest
 
-from eights_arena import Plan, house
+from eights_arena import Schedule, house
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import Rules
 
 PARTNERS = Rules(partners=True)
 
 
-def plan_for(bots, **options):
-    return Plan((house("random"),) * bots, **options)
+def schedule_for(bots, **options):
+    return Schedule((house("random"),) * bots, **options)
 
 
-def lineups(plan):
-    return [fixture.lineup for fixture in plan.fixtures()]
+def lineups(schedule):
+    return [scheduled.lineup for scheduled in schedule.scheduled_matches()]
 
 
 @pytest.mark.parametrize("seats", range(2, 9))
 @pytest.mark.parametrize("bots", range(2, 7))
 def test_in_each_deal_every_bot_has_every_seat_equally_often(bots, seats):
-    played = lineups(plan_for(bots, seats=seats, matches=1))
+    played = lineups(schedule_for(bots, seats=seats, matches=1))
     places = Counter(place for lineup in played for place in enumerate(lineup))
     assert len(places) == bots * seats
     assert len(set(places.values())) == 1
 
 
 def test_matches_are_rounded_up_to_whole_deals():
-    plan = plan_for(3, matches=10)
-    assert plan.total_matches == 12
-    assert [fixture.number for fixture in plan.fixtures()] == list(range(1, 13))
-    assert Counter(fixture.deal for fixture in plan.fixtures()) == {0: 3, 1: 3, 2: 3, 3: 3}
+    schedule = schedule_for(3, matches=10)
+    assert schedule.total_matches == 12
+    assert [scheduled.number for scheduled in schedule.scheduled_matches()] == list(range(1, 13))
+    assert Counter(scheduled.deal for scheduled in schedule.scheduled_matches()) == {
+        0: 3,
+        1: 3,
+        2: 3,
+        3: 3,
+    }
 
 
 def test_more_bots_than_seats_make_a_round_robin():
-    tables = Counter(tuple(sorted(lineup)) for lineup in lineups(plan_for(4, seats=2, matches=1)))
+    tables = Counter(
+        tuple(sorted(lineup)) for lineup in lineups(schedule_for(4, seats=2, matches=1))
+    )
     assert tables == dict.fromkeys(combinations(range(4), 2), 2)
 
 
 def test_more_bots_than_any_table_holds_meet_in_pairs():
-    assert plan_for(9).players == 2
+    assert schedule_for(9).players == 2
 
 
 def test_neighbours_change_from_deal_to_deal():
-    assert len(set(lineups(plan_for(3, matches=60)))) == 6
+    assert len(set(lineups(schedule_for(3, matches=60)))) == 6
 
 
 def test_with_partners_each_of_two_or_three_bots_is_its_own_partner():
-    assert lineups(plan_for(2, rules=PARTNERS, matches=1)) == [(0, 1, 0, 1), (1, 0, 1, 0)]
-    assert all(a == c != b == d for a, b, c, d in lineups(plan_for(3, rules=PARTNERS, matches=6)))
+    assert lineups(schedule_for(2, rules=PARTNERS, matches=1)) == [(0, 1, 0, 1), (1, 0, 1, 0)]
+    assert all(
+        a == c != b == d for a, b, c, d in lineups(schedule_for(3, rules=PARTNERS, matches=6))
+    )
 
 
 def test_with_partners_four_bots_play_first_and_third_against_second_and_fourth():
-    for lineup in lineups(plan_for(4, rules=PARTNERS, matches=40)):
+    for lineup in lineups(schedule_for(4, rules=PARTNERS, matches=40)):
         assert {lineup[0], lineup[2]} in ({0, 2}, {1, 3})
 
 
 def test_bots_with_one_name_are_told_apart():
-    plan = Plan((house("hard"), house("easy"), house("hard")))
-    assert plan.names == ("hard #1", "easy", "hard #3")
+    schedule = Schedule((house("hard"), house("easy"), house("hard")))
+    assert schedule.names == ("hard #1", "easy", "hard #3")
 
 
 @pytest.mark.parametrize(
@@ -71,6 +80,6 @@ def test_bots_with_one_name_are_told_apart():
         (5, {"rules": Rules(hand_size=12)}, "hand_size 12"),
     ],
 )
-def test_an_impossible_plan_is_refused_with_its_cause(bots, options, cause):
+def test_an_impossible_schedule_is_refused_with_its_cause(bots, options, cause):
     with pytest.raises(EightsError, match=cause):
-        plan_for(bots, **options)
+        schedule_for(bots, **options)

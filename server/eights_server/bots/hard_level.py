@@ -5,8 +5,8 @@ from random import Random
 from eights_protocol.game.card_sets import EIGHTS, FOLLOWS
 from eights_protocol.game.cards import WILD_RANK, Move
 from eights_protocol.game.view import View
-from eights_server.bots.odds import Odds
-from eights_server.bots.simple import plays
+from eights_server.bots.card_counting import CardOdds
+from eights_server.bots.simple_levels import plays
 
 # What each thing about a move is worth. Only the proportions matter.
 NEXT_IS_STUCK = 10.0
@@ -22,7 +22,7 @@ def choose_hard(view: View, rng: Random) -> Move:
     moves = [move for move in moves if move.card and move.card.rank != WILD_RANK] or moves
     if len(moves) == 1:
         return moves[0]
-    odds = Odds(view)
+    odds = CardOdds(view)
     suits = [card.suit for card in view.hand if card.rank != WILD_RANK]
     fewest_cards = min(view.counts[seat] for seat in view.opponents)
     stuck = NEXT_IS_STUCK_FOR_ONE_CARD if view.rules.draw_limit == 1 else NEXT_IS_STUCK

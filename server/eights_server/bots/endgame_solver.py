@@ -9,14 +9,14 @@ from typing import NamedTuple
 from eights_protocol.game.cards import WILD_RANK, Move
 from eights_protocol.game.hand import PLAYABLE, Hand
 from eights_protocol.game.view import View
-from eights_server.bots.stakes import MOST_AT_STAKE, stakes_for
+from eights_server.bots.match_chances import MOST_AT_STAKE, stakes_for
 
 STEPS = 4_000  # Moves tried on the engine for one decision. More measured no better.
 SCORING_STEPS = 10  # Valuing a result on the sheet costs about this many moves.
 WIN = 2 * MOST_AT_STAKE  # Added for a win and taken off for a loss, so that the sign tells which.
 
 
-class Verdict(NamedTuple):
+class Choice(NamedTuple):
     move: Move
     wins: bool = False  # Whether the move is proved to win the hand against any defence.
 
@@ -25,7 +25,7 @@ class _OutOfSteps(Exception):
     pass
 
 
-def solve(view: View, moves: Sequence[Move], rng: Random, steps: int = STEPS) -> Verdict:
+def solve(view: View, moves: Sequence[Move], rng: Random, steps: int = STEPS) -> Choice:
     """The best of `moves`. If the steps run out, the first unless another is proved better."""
     hand, search = view.sample(rng), _Search(view, steps)
     best, assured = moves[0], -inf
@@ -36,7 +36,7 @@ def solve(view: View, moves: Sequence[Move], rng: Random, steps: int = STEPS) ->
                 best, assured = found
             if assured > bar:
                 break
-    return Verdict(best, assured > 0)
+    return Choice(best, assured > 0)
 
 
 class _Search:
@@ -59,7 +59,7 @@ class _Search:
 
     def _bound(self, before: Hand, move: Move, bar: float) -> float:
         """If `move` is worth more than `bar`, a lower bound above it; else an upper bound."""
-        hand = branch(before)
+        hand = copy_for_search(before)
         self._play(hand, move)
         while len(hand.legal) == 1:
             self._play(hand, hand.legal[0])
@@ -95,7 +95,7 @@ class _Search:
         return self._results[key]
 
 
-def branch(hand: Hand) -> Hand:
+def copy_for_search(hand: Hand) -> Hand:
     """A copy to try moves on. It has only the top of the pile, so it must not be reshuffled."""
     return Hand(
         hand.rules,

@@ -1,4 +1,4 @@
-"""Plays one match between bots. Its outcome depends on the plan and the fixture alone."""
+"""Plays one match between bots. Its outcome depends only on the schedule and its place there."""
 
 import asyncio
 import inspect
@@ -8,12 +8,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from time import perf_counter
+from traceback import walk_tb
 from typing import NamedTuple
 
 from msgspec import structs
 
 from eights_arena.entrants import Entrant, HouseBot
-from eights_arena.plan import Fixture, Plan
+from eights_arena.schedule import Schedule, ScheduledMatch
 from eights_protocol.bot_interface import BOT_ERRORS, BotFailed, Callbacks, Result, checked_move
 from eights_protocol.game.cards import Card, shuffler
 from eights_protocol.game.events import HandOver
@@ -31,7 +32,7 @@ class Forfeit(NamedTuple):
 class Outcome:
     """Every tuple but `winners` is by seat."""
 
-    fixture: Fixture
+    scheduled: ScheduledMatch
     winners: tuple[int, ...]
     hands: int
     hands_won: tuple[int, ...]
@@ -42,11 +43,11 @@ class Outcome:
     record: Record | None
 
 
-def play_match(plan: Plan, fixture: Fixture) -> Outcome:
+def play_match(schedule: Schedule, scheduled: ScheduledMatch) -> Outcome:
     # Apart from the decks' seed, so the generator that bots can read tells nothing of the cards.
-    random.seed(f"{plan.seed} bots {fixture.number}")
+    random.seed(f"{schedule.seed} bots {scheduled.number}")
     with closing(asyncio.Runner()) as runner:  # Makes a loop only if a bot is async.
-        return _Referee(plan, fixture, runner).play()
+        return _MatchRunner(schedule, scheduled, runner).play()
 
 
 def _make(entrant: Entrant) -> Callbacks:
@@ -63,11 +64,16 @@ def _make(entrant: Entrant) -> Callbacks:
 
 
 def _end_run_if_debugger_quit(failure: BotFailed) -> None:
-    if isinstance(failure.__cause__, BdbQuit):
+    cause = failure.__cause__
+    # From Python 3.14, pdb quits by calling sys.exit, just as a failing bot might.
+    is_pdb_exit = isinstance(cause, SystemExit) and any(
+        frame.f_globals.get("__name__") == "pdb" for frame, _ in walk_tb(cause.__traceback__)
+    )
+    if is_pdb_exit or isinstance(cause, BdbQuit):
         raise BdbQuit from None
 
 
-class _Dealer:
+class _RecordingShuffler:
     """Seeds each hand afresh, so a reshuffle in one rotation cannot change its later decks."""
 
     def __init__(self, seed: str) -> None:
@@ -88,17 +94,21 @@ class _Dealer:
         return shuffled
 
 
-class _Referee:
-    def __init__(self, plan: Plan, fixture: Fixture, runner: asyncio.Runner) -> None:
-        self._plan = plan
-        self._fixture = fixture
+class _MatchRunner:
+    def __init__(
+        self, schedule: Schedule, scheduled: ScheduledMatch, runner: asyncio.Runner
+    ) -> None:
+        self._schedule = schedule
+        self._scheduled = scheduled
         self._runner = runner
-        self._names = tuple(plan.names[entrant] for entrant in fixture.lineup)
-        self._bots = [_make(plan.entrants[entrant]) for entrant in fixture.lineup]
+        self._names = tuple(schedule.names[entrant] for entrant in scheduled.lineup)
+        self._bots = [_make(schedule.entrants[entrant]) for entrant in scheduled.lineup]
         self._listeners = [(s, bot.on_event) for s, bot in enumerate(self._bots) if bot.on_event]
-        self._dealer = _Dealer(f"{plan.seed} deal {fixture.deal}")
-        players = plan.players
-        self._match = Match(plan.rules, players, fixture.deal % players, self._dealer.shuffle)
+        self._shuffler = _RecordingShuffler(f"{schedule.seed} deal {scheduled.deal}")
+        players = schedule.players
+        self._match = Match(
+            schedule.rules, players, scheduled.deal % players, self._shuffler.shuffle
+        )
         self._events_told = 0
         self._acting = 0  # The seat whose code ran last, and so the one to blame.
         self._forfeit: Forfeit | None = None
@@ -117,7 +127,7 @@ class _Referee:
             self._blame(failure)
         self._tell_results()
         return Outcome(
-            fixture=self._fixture,
+            scheduled=self._scheduled,
             winners=self._winners(),
             hands=self._hands,
             hands_won=self._match.sheet.hands_won,
@@ -125,16 +135,16 @@ class _Referee:
             moves=tuple(self._moves),
             seconds=tuple(self._seconds),
             forfeit=self._forfeit,
-            record=self._record() if self._plan.keep_records else None,
+            record=self._record() if self._schedule.keep_records else None,
         )
 
     def _advance(self) -> None:
         if not self._match.hand.over:
             self._play_move(self._match.hand.turn)
-        elif self._hands == self._plan.hand_limit:
+        elif self._hands == self._schedule.hand_limit:
             self._match.stop()
         else:
-            self._dealer.begin_hand()
+            self._shuffler.begin_hand()
             self._match.deal()
             self._events_told = 0
 
@@ -146,7 +156,7 @@ class _Referee:
         self._moves[seat] += 1
         move = checked_move(self._names[seat], answer, view)
         self._match.play(move)
-        self._dealer.hands[-1].moves.append(str(move))
+        self._shuffler.hands[-1].moves.append(str(move))
         if hand.over:
             scored = next(event for event in reversed(hand.events) if isinstance(event, HandOver))
             self._points = [sum(pair) for pair in zip(self._points, scored.points, strict=True)]
@@ -182,13 +192,15 @@ class _Referee:
 
     def _blame(self, failure: BotFailed) -> None:
         _end_run_if_debugger_quit(failure)
-        self._forfeit = self._forfeit or Forfeit(self._fixture.lineup[self._acting], failure.report)
+        self._forfeit = self._forfeit or Forfeit(
+            self._scheduled.lineup[self._acting], failure.report
+        )
 
     def _winners(self) -> tuple[int, ...]:
         """After a forfeit, the sides without that bot share the match."""
         if self._forfeit is None:
             return self._match.winners
-        lineup, side = self._fixture.lineup, self._plan.rules.side
+        lineup, side = self._scheduled.lineup, self._schedule.rules.side
         return tuple(
             seat
             for seat in range(len(lineup))
@@ -199,10 +211,10 @@ class _Referee:
         """A forfeited match stays unfinished, at the position in which the bot failed."""
         return Record(
             format=RECORD_FORMAT,
-            rules=structs.asdict(self._plan.rules),
+            rules=structs.asdict(self._schedule.rules),
             players=list(self._names),
             dealer=self._match.first_dealer,
-            hands=self._dealer.hands,
+            hands=self._shuffler.hands,
             stopped=self._match.over and bool(self._match.sheet.running),
         )
 

@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from eights_protocol.game.cards import DECK
-from eights_server.bots import advise, choose, endgame, playouts
-from eights_server.bots.reasons import PROVED_WIN
-from eights_server.bots.stakes import stakes_for
+from eights_server.bots import advise, choose, endgame_solver
+from eights_server.bots.hint_reasons import PROVED_WIN
+from eights_server.bots.match_chances import stakes_for
 from tests.server.bots.positions import staged
 
 
@@ -31,14 +31,14 @@ def test_the_search_finds_a_move_as_good_as_trying_everything_does(seed):
     match = small_ending(seed)
     view, stakes = match.view(0), stakes_for(match.rules, match.sheet, 0)
     values = {move: value_by_brute_force(match.hand, move, stakes) for move in view.legal}
-    move, wins = endgame.solve(view, view.legal, Random(0))
+    move, wins = endgame_solver.solve(view, view.legal, Random(0))
     assert values[move] == max(values.values())
     assert wins == values[move][0]
 
 
 def test_without_steps_the_first_move_stands_and_nothing_is_claimed():
     view = staged("KH 5C 2C", "9H", top="5H", stock=None).view(0)
-    assert endgame.solve(view, view.legal, Random(0), steps=0) == ("KH", False)
+    assert endgame_solver.solve(view, view.legal, Random(0), steps=0) == ("KH", False)
 
 
 def test_expert_finds_the_only_order_that_wins():
@@ -50,9 +50,3 @@ def test_no_win_is_claimed_while_a_reshuffle_or_a_third_hand_hides_cards():
     for others, options in ((["9H"], {"reshuffle": True}), (["9H", "3D"], {})):
         view = staged("KH 5C KC", *others, top="5H", stock=None, **options).view(0)
         assert advise(view, Random(0))[1] != PROVED_WIN
-
-
-def test_playouts_overrule_a_favourite_that_lets_an_opponent_out():
-    view = staged("KH 5C KC", "9H", "3H", top="5H", stock=None).view(0)
-    scores = {move: float(move == "KH") for move in view.legal}
-    assert playouts.best(view, scores, Random(0)) == "5C"

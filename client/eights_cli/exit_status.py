@@ -1,0 +1,3 @@
+"""Exit statuses that more than one command uses."""
+
+INTERRUPTED = 130  # What shells report for Ctrl-C.
