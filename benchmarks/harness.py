@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, cast
 import msgpack
 import psutil
 
-from eights_server.net.listening import connection_capacity
+from eights_server.net.sockets import connection_capacity
 
 EIGHTS = [sys.executable, "-m", "eights_cli"]
 SEATS = 4

@@ -26,7 +26,8 @@ class Server:
             self.store = Store(data)
             undo.callback(self.store.close)
             if config.encrypt:
-                self.listener.use_key(self.store.server_key(make_key), data)
+                key = self.store.server_key(lambda: make_key(self.store.server_id))
+                self.listener.use_key(key, data)
             self.hall = Hall(self.store, config, time.monotonic, self._think)
             undo.pop_all()
         self.port = self.listener.port

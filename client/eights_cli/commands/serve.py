@@ -20,7 +20,7 @@ from eights_protocol.errors import EightsError
 from eights_protocol.game.options import rules_title
 from eights_server.core import Config
 from eights_server.net.announcement import announce, reachable_addresses
-from eights_server.net.listening import connection_capacity
+from eights_server.net.sockets import connection_capacity
 from eights_server.server import Server
 
 log = logging.getLogger("eights_server")

@@ -1,92 +1,194 @@
-"""One socket: incoming bytes become frames, and outgoing bytes are sent without waiting."""
+"""One socket: incoming bytes become frames, and outgoing bytes are sent without waiting.
+
+The client's first byte says whether it speaks TLS. Until then, and during a handshake, whatever is
+written is held back, so that even an early refusal arrives in a form that the client can read.
+"""
 
 import asyncio
-import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import cast
+from itertools import chain
+from time import perf_counter
+from typing import Any, cast
 
 from eights_protocol import limits
-from eights_protocol.error_codes import Refusal
+from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.framing import FrameReader
-from eights_server.net.listening import SPARE_DESCRIPTORS
 from eights_server.net.session import Receiver
+from eights_server.net.sockets import SPARE_DESCRIPTORS, set_options
+from eights_server.net.tls import HANDSHAKE_RECORD, TlsContext, TlsStream, has_client_hello
 
 LINGER = 2.0  # For a last error to reach a client that is still sending, or reads slowly.
+FIRST_BYTE_WAIT = 0.5  # A refused client that is silent for this long gets a plain frame.
 MAX_LINGERING = SPARE_DESCRIPTORS // 2
-
-# For clients without heartbeats, which may be silent for ever: (option, value), where it exists.
-_KEEPALIVE = (
-    ("TCP_KEEPIDLE", 30),
-    ("TCP_KEEPALIVE", 30),
-    ("TCP_KEEPINTVL", 10),
-    ("TCP_KEEPCNT", 3),
-)
+READ_BYTES = 8 * 1024  # Few enough to decrypt in a moment, however small the records are.
+READ_SECONDS = 0.002  # After this long, the rest of a read's frames wait for the other clients.
 
 
-class Connection(asyncio.Protocol):
-    __slots__ = (
-        "_backlog",
-        "_frames",
-        "_has_ended",
-        "_is_writable",
-        "_lingering",
-        "_receiver",
-        "_session",
-        "_transport",
-        "_turn_soon",
-    )
+class ConnectionGroup:
+    """What a server's connections share."""
 
     def __init__(
-        self, receiver: Receiver, turn_soon: Callable[[], None], lingering: set["Connection"]
+        self, receiver: Receiver, turn_soon: Callable[[], None], tls: TlsContext | None
     ) -> None:
-        self._receiver = receiver
-        self._turn_soon = turn_soon
-        self._lingering = lingering  # The server's closed sessions that still hold a socket.
+        self.receiver = receiver
+        self.turn_soon = turn_soon
+        self.tls = tls
+        self.read_buffer = memoryview(bytearray(READ_BYTES))
+        self.lingering: set[Connection] = set()  # Closed, but still holding a socket.
+        self._queued: dict[Connection, int] = {}
+        self._queued_in_all = 0
+
+    def count_queued(self, connection: "Connection", size: int) -> None:
+        self._queued[connection] = self._queued.get(connection, 0) + size
+        self._queued_in_all += size
+        while self._queued_in_all > limits.MAX_QUEUED_BYTES_IN_ALL:
+            max(self._queued, key=self._queued.__getitem__).abort()
+
+    def forget_queued(self, connection: "Connection") -> None:
+        self._queued_in_all -= self._queued.pop(connection, 0)
+
+
+class Connection(asyncio.BufferedProtocol):
+    __slots__ = (
+        "_backlog",
+        "_deferred",
+        "_frames",
+        "_group",
+        "_has_ended",
+        "_held",
+        "_is_closing",
+        "_is_writable",
+        "_opening",
+        "_session",
+        "_tls",
+        "_transport",
+    )
+
+    def __init__(self, group: ConnectionGroup) -> None:
+        self._group = group
         self._frames = FrameReader.for_requests()
-        self._backlog: bytearray | None = None  # While the transport has enough to send.
+        self._tls: TlsStream | None = None
+        self._opening: bytes | None = b""  # What has come, until it is clear what to do with it.
+        self._held: bytes | None = b""  # What has been written, until it can be sent.
+        self._backlog: bytearray | None = None  # While the transport has something to send.
+        self._deferred: Iterator[dict[str, Any]] | None = None  # While reading is paused.
         self._is_writable = True
+        self._is_closing = False
         self._has_ended = False
 
     @property
     def is_encrypted(self) -> bool:
-        return False
+        return self._tls is not None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(high=0)  # So that every queued byte is counted.
         # A peer that has already hung up has no name, and its socket may refuse options.
         peer = transport.get_extra_info("peername") or ("0.0.0.0",)
         with suppress(OSError):
-            _tune(transport.get_extra_info("socket"))
-        self._session = self._receiver.connect(self, peer[0])
-        self._turn_soon()
+            set_options(transport.get_extra_info("socket"))
+        self._session = self._group.receiver.connect(self, peer[0])
+        self._group.turn_soon()
 
-    def data_received(self, data: bytes) -> None:
-        session = self._session
-        if not session.is_open:
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._stop_writing()
+        self._tls = self._deferred = None
+        self._group.lingering.discard(self)
+        self._group.receiver.disconnected(self._session)
+        self._group.turn_soon()
+
+    # Reading
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._group.read_buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        if not self._is_writable:
             return
-        try:
-            for fields in self._frames.feed(data):
-                self._receiver.receive(session, fields)
-                if not (session.is_open and self._is_writable):
-                    break
-        except Refusal as refusal:
-            self._receiver.hang_up(session, refusal)
-        self._turn_soon()
+        data = self._group.read_buffer[:nbytes].tobytes()
+        if self._opening is not None and not (data := self._open(self._opening + data)):
+            return
+        if tls := self._tls:
+            data, answer = tls.decrypt(data)
+            if answer:
+                self._send(answer)
+            if self._held is not None and (tls.is_ready or tls.has_ended):
+                self._release_held()
+        if self._deferred:  # Windows hands over the rest of a large read in spite of a pause.
+            self._deferred = chain(self._deferred, self._frames.feed(data))
+        elif nbytes == READ_BYTES:  # More is waiting, and uvloop would go on reading it.
+            self._defer(self._frames.feed(data))
+        else:
+            self._deliver(self._frames.feed(data))
 
     def eof_received(self) -> bool:
         """Stay open until the next turn has answered what came before the end."""
         self._has_ended = True
-        self._receiver.hang_up(self._session)
-        self._turn_soon()
-        return self._is_writable
+        if self._held is not None:
+            self._release_held()
+        if not self._deferred:
+            self._deliver(iter(()))
+        return self._is_writable or bool(self._transport.get_write_buffer_size())
 
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._is_writable = False
-        self._backlog = None
-        self._lingering.discard(self)
-        self._receiver.disconnected(self._session)
-        self._turn_soon()
+    def _open(self, opening: bytes) -> bytes:
+        """Choose between TLS and plain frames. Returns what can be read by now."""
+        if self._group.tls and opening[0] == HANDSHAKE_RECORD:
+            try:
+                if not has_client_hello(opening):
+                    self._opening = opening
+                    return b""
+            except ValueError as error:
+                self._group.receiver.hang_up(self._session, Refusal(Code.BAD_FRAME, str(error)))
+            else:
+                self._opening, self._tls = None, self._group.tls.new_stream()
+                return opening
+        self._release_held()
+        return opening
+
+    def _deliver(self, frames: Iterator[dict[str, Any]]) -> None:
+        session, receiver = self._session, self._group.receiver
+        self._group.turn_soon()
+        if not session.is_open:
+            return
+        deadline = perf_counter() + READ_SECONDS
+        try:
+            for fields in frames:
+                receiver.receive(session, fields)
+                if not (session.is_open and self._is_writable):
+                    return
+                if perf_counter() > deadline:
+                    self._defer(frames)
+                    return
+        except Refusal as refusal:
+            receiver.hang_up(session, refusal)
+        else:
+            if self._has_ended or (self._tls and self._tls.has_ended):
+                receiver.hang_up(session)
+
+    def _defer(self, frames: Iterator[dict[str, Any]]) -> None:
+        self._deferred = frames
+        self._transport.pause_reading()
+        asyncio.get_running_loop().call_soon(self._deliver_deferred)
+
+    def _deliver_deferred(self) -> None:
+        frames, self._deferred = self._deferred, None
+        if frames and self._is_writable:
+            self._deliver(frames)
+        if not (self._deferred or self._has_ended or self._transport.is_closing()):
+            self._transport.resume_reading()
+
+    # Writing
+
+    def write(self, data: bytes) -> None:
+        if self._is_closing or not data:
+            return
+        if self._held is not None:
+            self._held += data
+        elif self._tls is None:
+            self._send(data)
+        elif self._tls.is_ready:
+            self._send(self._tls.encrypt(data))
 
     def pause_writing(self) -> None:
         """In one piece: the transport's own queue takes five times the size of small writes."""
@@ -94,10 +196,11 @@ class Connection(asyncio.Protocol):
 
     def resume_writing(self) -> None:
         backlog, self._backlog = self._backlog, None
+        self._group.forget_queued(self)
         if backlog:
-            self.write(bytes(backlog))
+            self._send(bytes(backlog))
 
-    def write(self, data: bytes) -> None:
+    def _send(self, data: bytes) -> None:
         if not self._is_writable or self._transport.is_closing():
             return
         if self._backlog is None:
@@ -105,30 +208,66 @@ class Connection(asyncio.Protocol):
         elif len(self._backlog) < limits.MAX_QUEUED_BYTES:
             self._backlog += data
         else:  # No error could get through to such a client.
-            self._is_writable = False
-            self._transport.abort()
+            self.abort()
+        if self._backlog is not None:
+            self._group.count_queued(self, len(data))
+
+    def _release_held(self) -> None:
+        held, self._held, self._opening = self._held, None, None
+        was_closing, self._is_closing = self._is_closing, False
+        self.write(held or b"")
+        if was_closing:
+            self._is_closing = True
+            self._end_output()
+
+    # Closing
 
     def close(self) -> None:
+        """Close after what has been written. It may be called in any state, and again."""
+        if self._is_closing:
+            return
+        self._is_closing = True
+        loop, lingering = asyncio.get_running_loop(), self._group.lingering
+        may_linger = len(lingering) < MAX_LINGERING
+        if self._held is None:
+            self._end_output()
+        elif self._held and may_linger:
+            loop.call_later(FIRST_BYTE_WAIT, self._stop_waiting_for_first_byte)
+        else:
+            self._release_held()
+        if self._transport.is_closing():
+            return
+        if may_linger:
+            lingering.add(self)
+            loop.call_later(LINGER, self.abort)
+        else:
+            self.abort()
+
+    def abort(self) -> None:
+        """Drop the connection at once, with whatever is queued for it."""
+        self._stop_writing()
+        self._transport.abort()
+
+    def _stop_waiting_for_first_byte(self) -> None:
+        if self._opening == b"":
+            self._release_held()
+
+    def _end_output(self) -> None:
+        if self._tls and self._tls.is_ready:
+            self._send(self._tls.close())
         if not self._is_writable or self._transport.is_closing():
             return
-        self.resume_writing()
         self._is_writable = False
+        if backlog := self._backlog:
+            self._backlog = None
+            self._transport.write(backlog)
         if self._has_ended and not self._transport.get_write_buffer_size():
             self._transport.close()
-            return
-        if len(self._lingering) >= MAX_LINGERING:
-            self._transport.abort()
-            return
-        self._lingering.add(self)
-        # Closing with input unread would reset the connection, and lose the error on its way.
-        with suppress(OSError):
-            self._transport.write_eof()
-        asyncio.get_running_loop().call_later(LINGER, self._transport.abort)
+        else:  # Closing with input unread would reset the connection, and lose the last error.
+            with suppress(OSError):
+                self._transport.write_eof()
 
-
-def _tune(connection: socket.socket) -> None:
-    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-    connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
-    for name, value in _KEEPALIVE:
-        if hasattr(socket, name):
-            connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+    def _stop_writing(self) -> None:
+        self._is_writable, self._is_closing = False, True
+        self._backlog = self._held = self._opening = None
+        self._group.forget_queued(self)

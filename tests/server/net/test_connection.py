@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import ssl
 
 import msgpack
 import pytest
@@ -10,15 +11,38 @@ from eights_protocol import limits
 from eights_protocol.framing import frame
 from eights_server import job_pool
 from eights_server.core import Config
-from eights_server.net import connection
+from eights_server.net import connection, listener
 from eights_server.server import Server
 from tests.support.rig import packed
 
 HELLO = packed(type="hello", versions=[1], name="raw")
 
 
-async def connect(server, data=HELLO):
-    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+def any_key():
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return context
+
+
+both_ways = pytest.mark.parametrize("tls", [None, any_key()], ids=["plain", "tls"])
+
+
+@pytest.fixture
+def wires(monkeypatch):
+    """The server's end of each connection, in the order of arrival."""
+    made, connection_made = [], connection.Connection.connection_made
+
+    def note(wire, transport):
+        made.append(wire)
+        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+        connection_made(wire, transport)
+
+    monkeypatch.setattr(connection.Connection, "connection_made", note)
+    return made
+
+
+async def connect(server, data=HELLO, tls=None):
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port, ssl=tls)
     writer.write(data)
     return reader, writer
 
@@ -48,7 +72,7 @@ async def test_bots_without_rules_or_state_finish_matches_at_several_tables(serv
             server, HELLO + packed(type="create", rules={"preset": preset}, pace=0)
         )
         code = (await read(host[0], "table"))["code"]
-        guest = await connect(server, HELLO + packed(type="join", code=code))
+        guest = await connect(server, HELLO + packed(type="join", code=code), any_key())
         await read(guest[0], "table")
         host[1].write(packed(type="add_bot", level="normal") + packed(type="start"))
         return await asyncio.gather(stateless_bot(*host), stateless_bot(*guest))
@@ -66,9 +90,10 @@ async def test_bots_without_rules_or_state_finish_matches_at_several_tables(serv
     ],
     ids=["http", "not msgpack", "still sending"],
 )
-async def test_a_bad_frame_costs_only_its_own_connection(server, data, code):
-    bystander, bystander_writer = await connect(server)
-    reader, writer = await connect(server, HELLO + data)
+@both_ways
+async def test_a_bad_frame_costs_only_its_own_connection(server, data, code, tls):
+    bystander, bystander_writer = await connect(server, tls=tls)
+    reader, writer = await connect(server, HELLO + data, tls)
     assert (await read(reader, "error"))["code"] == code
     assert await reader.read() == b""
     bystander_writer.write(packed(type="ping"))
@@ -84,7 +109,9 @@ async def test_a_client_that_stops_sending_still_gets_its_answers(server):
     writer.close()
 
 
-async def test_a_client_that_never_reads_is_cut_off_and_its_table_plays_on(server, monkeypatch):
+async def test_a_client_that_never_reads_is_cut_off_and_its_table_plays_on(
+    server, monkeypatch, wires
+):
     monkeypatch.setattr(limits, "MAX_QUEUED_BYTES", 10_000)
     rules = {"preset": "hollywood", "games": None}
     reader, writer = await connect(server, HELLO + packed(type="create", rules=rules, pace=0))
@@ -94,9 +121,6 @@ async def test_a_client_that_never_reads_is_cut_off_and_its_table_plays_on(serve
         deaf.connect(("127.0.0.1", server.port))
         deaf.sendall(HELLO + packed(type="watch", code=code))
         assert (await read(reader, "table"))["watchers"]
-        [watcher] = server.hall.lobby.tables[1].seating.watchers
-        server_end = watcher.wire._transport.get_extra_info("socket")
-        server_end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
         writer.write(packed(type="add_bot", level="random") + packed(type="start"))
         while (message := await read(reader)).get("watchers") != []:
             if message.get("legal"):
@@ -105,9 +129,10 @@ async def test_a_client_that_never_reads_is_cut_off_and_its_table_plays_on(serve
     writer.close()
 
 
-async def test_stopping_tells_the_clients_and_does_not_wait_for_them(tmp_path):
+@both_ways
+async def test_stopping_tells_the_clients_and_does_not_wait_for_them(tmp_path, tls):
     async with Server(tmp_path, "127.0.0.1", 0, Config()) as server:
-        reader, writer = await connect(server)
+        reader, writer = await connect(server, tls=tls)
         await read(reader, "welcome")
     assert (await read(reader))["code"] == "shutting_down"
     writer.close()
@@ -120,22 +145,77 @@ async def test_an_expert_still_moves_where_no_process_can_be_started(server, mon
     assert await stateless_bot(*seat)
 
 
-async def test_only_a_few_refused_sockets_are_kept_open(server, monkeypatch):
+async def test_only_a_few_refused_sockets_are_kept_open(server, monkeypatch, wires):
     monkeypatch.setattr(connection, "MAX_LINGERING", 3)
     refused = [await connect(server, b"junk") for _ in range(10)]
     for reader, _ in refused:
         await reader.read()
-    assert len(server.listener._lingering) <= 3
+    assert sum(not wire._transport.is_closing() for wire in wires) == 3
     for _, writer in refused:
         writer.close()
 
 
-async def test_a_client_that_reads_late_gets_everything_in_order(server):
+async def test_a_client_that_reads_late_gets_everything_in_order(server, wires):
     reader, writer = await connect(server, HELLO + packed(type="create"))
     await read(reader, "table")
-    [session] = server.hall.door.sessions
-    session.wire.pause_writing()
+    wires[0].pause_writing()
     writer.write(b"".join(packed(type="chat", text=word) for word in ("one", "two")))
     writer.write_eof()
     assert [(await read(reader, "chat"))["text"] for _ in range(2)] == ["one", "two"]
+    writer.close()
+
+
+@pytest.mark.parametrize(
+    ("opening", "code"),
+    [
+        (b"GET / HTTP/1.1\r\n\r\n", "frame_too_large"),
+        (b"\x16\x03\x01\x40\x00\x01\x00\x01\x00", "bad_frame"),
+        (b"\x16\x03\x01\x00\x04\x01\x02\x00\x00", "bad_frame"),
+    ],
+    ids=["http", "a long record", "a long message"],
+)
+async def test_an_opening_that_claims_too_much_is_refused_at_once(server, opening, code):
+    reader, writer = await connect(server, opening)
+    assert (await read(reader))["code"] == code
+    writer.close()
+
+
+async def test_an_older_tls_is_refused(server):
+    older = any_key()
+    older.maximum_version = ssl.TLSVersion.TLSv1_2
+    with pytest.raises(ssl.SSLError, match="PROTOCOL_VERSION"):
+        await connect(server, tls=older)
+
+
+@pytest.mark.parametrize(
+    ("data", "tls"),
+    [(HELLO, None), (HELLO, any_key()), (b"", None)],
+    ids=["plain", "tls", "silent"],
+)
+async def test_a_refusal_before_the_first_byte_is_readable(tmp_path, data, tls):
+    async with Server(tmp_path, "127.0.0.1", 0, Config(max_connections=1)) as server:
+        first = await connect(server)
+        await read(first[0], "welcome")
+        reader, writer = await connect(server, data, tls)
+        assert (await read(reader))["code"] == "too_many_connections"
+        assert await reader.read() == b""
+    writer.close()
+    first[1].close()
+
+
+async def test_a_reset_while_accepting_does_not_close_the_port_on_windows(tmp_path, monkeypatch):
+    loop = asyncio.get_running_loop()
+    failures, accept = [OSError(22, "The network name is no longer available")], loop.sock_accept
+
+    async def fail_once(listening):
+        if failures:
+            raise failures.pop()
+        return await accept(listening)
+
+    monkeypatch.setattr(listener, "_is_proactor", lambda _: True)
+    monkeypatch.setattr(loop, "sock_accept", fail_once)
+    async with Server(tmp_path, "127.0.0.1", 0, Config()) as server:
+        reader, writer = await connect(server)
+        assert (await read(reader))["type"] == "welcome"
+    assert not failures
     writer.close()

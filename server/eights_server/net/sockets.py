@@ -1,4 +1,4 @@
-"""Opens the server's listening sockets."""
+"""Opens the server's sockets, sets their options, and finds how many it may have."""
 
 import errno
 import os
@@ -10,6 +10,14 @@ from eights_protocol.errors import EightsError
 
 BACKLOG = 4096  # After a restart every client comes back at once.
 SPARE_DESCRIPTORS = 128  # For the database, the workers, and refusing a connection politely.
+
+# For clients without heartbeats, which may be silent for ever: (option, value), where it exists.
+_KEEPALIVE = (
+    ("TCP_KEEPIDLE", 30),
+    ("TCP_KEEPALIVE", 30),
+    ("TCP_KEEPINTVL", 10),
+    ("TCP_KEEPCNT", 3),
+)
 
 
 def listen(host: str | None, port: int) -> list[socket.socket]:
@@ -32,6 +40,20 @@ def listen(host: str | None, port: int) -> list[socket.socket]:
             raise _explained(error, str(where[0]), port) from None
         port = listeners[0].getsockname()[1]
     return listeners
+
+
+def bound_host(listener: socket.socket) -> str:
+    """The address that a socket listens on, with its zone if it is link-local."""
+    numeric = socket.NI_NUMERICHOST | socket.NI_NUMERICSERV
+    return socket.getnameinfo(listener.getsockname(), numeric)[0]
+
+
+def set_options(connection: socket.socket) -> None:
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
+    for name, value in _KEEPALIVE:
+        if hasattr(socket, name):
+            connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
 
 def connection_capacity() -> int:
