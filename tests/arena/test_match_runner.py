@@ -107,7 +107,7 @@ def test_a_bot_that_fails_forfeits_and_its_author_is_told_why_and_where(bot, tol
     assert (failed.forfeits, failed.wins.value, other.forfeits, other.wins.value) == (2, 0, 0, 1)
     assert told in failed.first_failure
     assert "The position, for seat" in failed.first_failure
-    assert "match_runner.py" not in failed.first_failure
+    assert "eights_arena" not in failed.first_failure
 
 
 def test_a_forfeit_costs_all_of_that_bots_seats_and_only_that_match():
