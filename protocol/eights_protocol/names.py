@@ -1,15 +1,30 @@
 """Players' names: which are allowed, and which a reader could not tell apart."""
 
+import re
 import unicodedata
+from functools import lru_cache
+from itertools import dropwhile
 
 from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.safe_text import printable
 
+# Unicode files these as letters or symbols, yet they are drawn as a gap: the Hangul fillers, the
+# empty Braille cell, the object placeholder, two Egyptian blanks and the null notehead.
+_BLANK = re.compile("[\u115f\u1160\u3164\uffa0\u2800\ufffc\U00013441\U00013442\U0001d159]")
+# These are not drawn at all, yet are no format characters: fillers and variation selectors.
+_UNDRAWN = re.compile(
+    "[\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\ufff0-\ufff8\U00016fe4\U000e0000-\U000e0fff]"
+)
+# A mark that is drawn over its twin, and a dot over a letter that has one.
+_HIDDEN_MARK = re.compile(r"([\u0300-\u036f])(?=\1)|(?<=[ij])\u0307")
+_CAPITAL_I_WITHIN_A_WORD = re.compile(r"(?<=\w)I")
+_ASCII_LOOK_ALIKES = str.maketrans("01|`", "oll'")
+
 
 def checked_name(written: str) -> str:
     """The name as a server keeps it. Raises Refusal if it cannot be one."""
-    name = unicodedata.normalize("NFC", printable(written))
+    name = unicodedata.normalize("NFC", _tidied(written))
     if not any(unicodedata.category(character)[0] in "LNPS" for character in name):
         raise Refusal(Code.BAD_NAME, "a name needs at least one visible character")
     if len(name) > limits.MAX_NAME_LENGTH:
@@ -17,7 +32,52 @@ def checked_name(written: str) -> str:
     return name
 
 
+@lru_cache(maxsize=1024)  # Each arrival is compared with every name at the table.
 def appearance(name: str) -> str:
-    """What is left of a name without the differences that a reader would miss."""
-    plain = unicodedata.normalize("NFKC", name.strip()).casefold()
-    return "".join(c for c in plain if unicodedata.category(c) != "Cf")
+    """What is left of a name without the differences that a reader would miss.
+
+    It is only for comparing with the appearance of another name.
+
+    >>> appearance("T\\N{CYRILLIC SMALL LETTER O}m") == appearance("tom") != appearance("Tim")
+    True
+    """
+    drawn = (c for c in _UNDRAWN.sub("", name) if unicodedata.category(c) != "Cf")
+    # Shapes are compared before case is folded, since Cyrillic В is like B but в is not like b.
+    shapes = _shapes(unicodedata.normalize("NFD", _tidied("".join(drawn))))
+    if not shapes.isupper():
+        shapes = _CAPITAL_I_WITHIN_A_WORD.sub("l", shapes)  # "BiII" passes for "Bill".
+    folded = _shapes(unicodedata.normalize("NFKD", shapes).casefold()).casefold()
+    return _HIDDEN_MARK.sub("", folded).translate(_ASCII_LOOK_ALIKES)
+
+
+def _tidied(written: str) -> str:
+    """With blanks as spaces, and no mark at the start, where it would join the text before it."""
+    name = printable(_BLANK.sub(" ", written))
+    return "".join(dropwhile(lambda c: c == " " or unicodedata.category(c)[0] == "M", name))
+
+
+def _shapes(text: str) -> str:
+    return "".join(c if c.isascii() else _shape(c) for c in text)
+
+
+@lru_cache(maxsize=4096)
+def _shape(character: str) -> str:
+    """One stand-in for all that Unicode lists as confusable with `character`; ASCII if possible."""
+    # The list pairs each character with a prototype, so its fellows are two steps away.
+    near = _confusables(character)
+    fellows = near.union({character}, *map(_confusables, near))
+    if in_ascii := [fellow for fellow in fellows if fellow.isascii()]:
+        is_upper = character.isupper()
+        return min(in_ascii, key=lambda s: (len(s), not s.isalpha(), s.isupper() != is_upper, s))
+    return min(fellows, key=lambda s: (-len(s), s))  # Spelled out, as its parts would be typed.
+
+
+def _confusables(text: str) -> set[str]:
+    # Imported late: it is slow to load, and names in ASCII have no need of it.
+    from confusable_homoglyphs.confusables import (  # type: ignore[import-untyped]
+        confusables_data,
+    )
+
+    # The data wraps right-to-left text in left-to-right marks.
+    entries = confusables_data.get(text, []) + confusables_data.get(f"\u200e{text}\u200e", [])
+    return {entry["c"].strip("\u200e") for entry in entries}
