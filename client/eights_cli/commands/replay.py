@@ -8,26 +8,28 @@ examples:
 import argparse
 import json
 import sys
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
+from tempfile import SpooledTemporaryFile
 
-from eights_cli.user_files import read_text
+from eights_cli.user_files import expand_wildcards, read_bytes
 from eights_client.text.ascii_fallback import Glyphs
 from eights_client.text.match_report import tell_match
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRecord
 from eights_protocol.game.record import read_record
-from eights_protocol.game.replay import Replay, replay
+from eights_protocol.game.replay import Replayer
 from eights_protocol.safe_text import printable
 
 MAX_RECORD_BYTES = 64 * 1024 * 1024  # A hand takes about 1 KB, so this is some 60,000 of them.
+MAX_REPORT_IN_MEMORY = 8 * 1024 * 1024  # A longer report waits in a temporary file.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files",
         nargs="+",
-        type=Path,
         metavar="FILE",
         help=f"a match record of up to {MAX_RECORD_BYTES >> 20} MiB, as `eights history` exports",
     )
@@ -37,44 +39,52 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     status = 0
     gap = ""
-    for path in args.files:
+    for path in chain.from_iterable(map(expand_wildcards, args.files)):
         try:
-            names, match = _replay_file(path)
-        except EightsError as error:
-            _say(f"eights: {printable(str(error))}", sys.stderr)
-            status = 1
-            continue
-        if args.json:
-            _say(json.dumps(_report(match)), sys.stdout)
-        else:
-            _say("\n".join([gap + printable(str(path)), *tell_match(match, names)]), sys.stdout)
+            _print_if_sound(path, _json_report(path) if args.json else _text_report(path, gap))
             gap = "\n"
+        except EightsError as error:
+            message = f"eights: {printable(str(error))}"
+            print(Glyphs(sys.stderr.encoding).fit(message), file=sys.stderr, flush=True)
+            status = 1
     return status
 
 
-def _replay_file(path: Path) -> tuple[list[str], Replay]:
-    text = read_text(path, MAX_RECORD_BYTES)
-    try:
-        record = read_record(text)
-        return record.players, replay(record)
-    except BadRecord as error:
-        raise BadRecord(f"{path}: {error}") from None
+def _print_if_sound(path: Path, report: Iterator[str]) -> None:
+    """A fault can be in the last move, and a faulty record must print nothing but its error."""
+    with SpooledTemporaryFile(MAX_REPORT_IN_MEMORY, "w+", encoding="utf-8") as held_back:
+        try:
+            for piece in report:
+                held_back.write(piece)
+            held_back.seek(0)
+        except BadRecord as error:
+            raise BadRecord(f"{path}: {error}") from None
+        except OSError as error:
+            raise EightsError(f"{path}: no room for its report ({error.strerror})") from None
+        while piece := held_back.read(64 * 1024):
+            print(piece, end="", flush=True)
 
 
-def _report(match: Replay) -> dict[str, object]:
-    hands = [
-        {
+def _text_report(path: Path, gap: str) -> Iterator[str]:
+    record = read_record(read_bytes(path, MAX_RECORD_BYTES))
+    told = tell_match(Replayer(record), record.players)  # type: ignore[arg-type, unused-ignore]
+    lines = chain([gap + printable(str(path))], told)
+    glyphs = Glyphs(sys.stdout.encoding)
+    while some := list(islice(lines, 1000)):
+        yield glyphs.fit("\n".join(some) + "\n")
+
+
+def _json_report(path: Path) -> Iterator[str]:
+    """One object on one line, written a hand at a time."""
+    match = Replayer(read_record(read_bytes(path, MAX_RECORD_BYTES)))
+    yield '{"hands": ['
+    for index, hand in enumerate(match.hands):
+        fields = {
             "turns": [{"seat": t.seat, "legal": t.legal, "move": t.move} for t in hand.turns],
             "winners": hand.winners,
             "blocked": hand.blocked,
             "counts": hand.counts,
         }
-        for hand in match.hands
-    ]
+        yield (", " if index else "") + json.dumps(fields)
     games = [{"scores": game.scores, "winners": game.winners} for game in match.games]
-    return {"hands": hands, "games": games, "winners": match.winners}
-
-
-def _say(text: str, stream: TextIO) -> None:
-    # Flushed, so that errors stay in their place.
-    print(Glyphs(stream.encoding).fit(text), file=stream, flush=True)
+    yield f'], "games": {json.dumps(games)}, "winners": {json.dumps(match.winners)}}}\n'
