@@ -1,10 +1,15 @@
-// A bot that needs only docs/protocol.md: npm install, then node bot.mjs [HOST] [PORT] [TABLE].
+// A bot that needs only docs/protocol.md: npm install, then node bot.mjs [HOST[/KEY]] [PORT] [TABLE].
 // Without a table's code it opens one, and plays a house bot.
-import { connect } from "node:net";
+// KEY ends the server's join line. Without it, no password is sent to another machine.
+import { connect } from "node:tls";
 import { decode, encode } from "@msgpack/msgpack";
 
-const [host = "127.0.0.1", port = "8808", code] = process.argv.slice(2);
-const socket = connect({ host, port: Number(port), noDelay: true });
+const [address = "127.0.0.1", port = "8808", code] = process.argv.slice(2);
+const [host, key] = address.split("/");
+const password = process.env.EIGHTS_PASSWORD;
+// No authority signs the server's certificate, so `greet` checks its fingerprint instead.
+const tls = { minVersion: "TLSv1.3", rejectUnauthorized: false };
+const socket = connect({ host, port: Number(port), ...tls }, greet).setNoDelay();
 let unread = Buffer.alloc(0);
 let seat, finished;
 
@@ -18,6 +23,17 @@ function send(message) {
 function fail(error) {
   console.error(error.message);
   process.exit(1);
+}
+
+function greet() {
+  const hash = socket.getPeerCertificate().fingerprint256;
+  const shown = hash.replaceAll(":", "").slice(0, 24).toLowerCase();
+  if (key && key !== shown) fail({ message: `the server's key is ${shown}, not ${key}` });
+  const isLocal = ["127.0.0.1", "::1"].includes(socket.remoteAddress);
+  if (password && !key && !isLocal) fail({ message: "write HOST/KEY, as in the join line" });
+  send({ type: "hello", versions: [1], name: "Node", password });
+  const open = [{ type: "create", pace: 0 }, { type: "add_bot", level: "normal" }, { type: "start" }];
+  (code ? [{ type: "join", code }] : open).forEach(send);
 }
 
 function receive(message) {
@@ -43,7 +59,3 @@ socket.on("error", fail).on("data", (data) => {
     unread = unread.subarray(end);
   }
 });
-
-send({ type: "hello", versions: [1], name: "Node", password: process.env.EIGHTS_PASSWORD });
-const open = [{ type: "create", pace: 0 }, { type: "add_bot", level: "normal" }, { type: "start" }];
-(code ? [{ type: "join", code }] : open).forEach(send);

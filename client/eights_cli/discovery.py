@@ -1,25 +1,34 @@
-"""Looks for servers that announce themselves on the LAN."""
+"""Looks for servers that announce themselves on the LAN.
+
+Anyone can announce anything, so an id or a fingerprint that is heard here is only a claim.
+"""
 
 import asyncio
 import logging
+import re
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
+from ipaddress import ip_address
 from typing import NamedTuple
 
-from zeroconf import Error, InterfaceChoice, IPVersion, ServiceStateChange
+from zeroconf import DNSQuestionType, Error, ServiceStateChange, Zeroconf
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from eights_cli.questions import pick
 from eights_client.address import Address
+from eights_client.errors import ServerTooOld
+from eights_client.streams import fetch_key
 from eights_protocol import limits
 from eights_protocol.errors import EightsError
 from eights_protocol.safe_text import printable
+from eights_protocol.server_key import FINGERPRINT_PATTERN, ServerKey
+from eights_server.net.addresses import by_family, local_addresses
+from eights_server.net.announcement import MAX_ADDRESSES
 
 FIRST_ANSWER_WAIT = 4.0  # Long enough for a repeated query, since Wi-Fi loses multicast.
 OTHER_ANSWERS_WAIT = 1.5  # A server that has just answered someone else waits a second.
 PROBE_TIMEOUT = 2.0
 MAX_SERVERS = 32
-MAX_ADDRESSES = 16
 
 NONE_FOUND = (
     "no server answered on this network. If one is running, multicast may be blocked here: "
@@ -29,9 +38,9 @@ NONE_FOUND = (
 
 class FoundServer(NamedTuple):
     name: str
-    address: Address
+    address: Address  # Without the fingerprint, so that what is remembered decides.
     needs_password: bool
-    id: str
+    key: ServerKey | None  # None for a server that is too old to have one.
 
     def __str__(self) -> str:
         return f"{self.name} at {self.address}{' (password)' if self.needs_password else ''}"
@@ -40,25 +49,27 @@ class FoundServer(NamedTuple):
 async def find_servers() -> list[FoundServer]:
     """At least one, or EightsError."""
     logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
-    found: list[FoundServer] = []
-    # A machine with IPv6 switched off cannot open the sockets for both.
-    for version in (IPVersion.All, IPVersion.V4Only):
-        with suppress(OSError, RuntimeError, Error):
-            async with AsyncZeroconf(InterfaceChoice.All, ip_version=version) as zeroconf:
-                names = await _browse(zeroconf)
-                resolved = await asyncio.gather(*(_resolve(zeroconf, name) for name in names))
-                found = sorted(filter(None, resolved))
-            break
-    if not found:
-        raise EightsError(NONE_FOUND)
-    return found
+    local = local_addresses()
+    async with AsyncExitStack() as stack:
+        listeners = []
+        # One address for each adapter and IP version is enough to listen on.
+        distinct = {(adapter, ip.version): str(ip) for ip, adapter in reversed(local)}.values()
+        for interfaces in by_family(str(ip) for ip, _ in local if str(ip) in distinct):
+            with suppress(OSError, RuntimeError, Error):
+                zeroconf = await stack.enter_async_context(AsyncZeroconf(interfaces))
+                listeners.append(zeroconf.zeroconf)
+        heard, own = await _browse(listeners), {str(ip) for ip, _ in local}
+        resolved = await asyncio.gather(*(_resolve(heard[name], name, own) for name in heard))
+    if found := sorted(set(filter(None, resolved)), key=str):
+        return found
+    raise EightsError(NONE_FOUND)
 
 
 async def choose_server(seated_at: Collection[str] = ()) -> Address:
     """The only server on the LAN, the only one among the ids `seated_at`, or the user's pick."""
     print("Looking for a server on the LAN...", flush=True)
     servers = await find_servers()
-    likely = [server for server in servers if server.id in seated_at] or servers
+    likely = [each for each in servers if each.key and each.key.server_id in seated_at] or servers
     if len(likely) == 1:
         others = " `eights find` lists the others." if len(servers) > 1 else ""
         print(f"Found {likely[0]}.{others}", flush=True)
@@ -66,60 +77,71 @@ async def choose_server(seated_at: Collection[str] = ()) -> Address:
     return pick("Which server?", servers, otherwise="name one by its address").address
 
 
-async def locate(server_id: str) -> Address | None:
+async def locate(key: ServerKey) -> Address | None:
     """Where a server is now, since a restart or another network may have moved it."""
     with suppress(EightsError):
-        return next(
-            (found.address for found in await find_servers() if found.id == server_id), None
-        )
+        servers = await find_servers()
+        same = [each for each in servers if each.key and each.key.server_id == key.server_id]
+        if same:
+            return max(same, key=lambda server: server.key == key).address
     return None
 
 
-async def _browse(zeroconf: AsyncZeroconf) -> list[str]:
-    names: set[str] = set()
+async def _browse(listeners: list[Zeroconf]) -> dict[str, Zeroconf]:
+    """The name of each service, and a listener that has heard of it."""
+    heard: dict[str, Zeroconf] = {}
     answered = asyncio.Event()
 
-    def note(name: str, state_change: ServiceStateChange, **_: object) -> None:
+    def note(zeroconf: Zeroconf, name: str, state_change: ServiceStateChange, **_: object) -> None:
         if state_change is ServiceStateChange.Removed:
-            names.discard(name)
-        elif len(names) < MAX_SERVERS:
-            names.add(name)
+            heard.pop(name, None)
+        elif len(heard) < MAX_SERVERS:
+            heard.setdefault(name, zeroconf)
             answered.set()
 
-    async with AsyncServiceBrowser(zeroconf.zeroconf, limits.SERVICE_TYPE, handlers=[note]):
+    async with AsyncExitStack() as stack:
+        for listener in listeners:
+            # A unicast answer would go astray where both machines have the same bridge address.
+            browser = AsyncServiceBrowser(
+                listener, limits.SERVICE_TYPE, handlers=[note], question_type=DNSQuestionType.QM
+            )
+            await stack.enter_async_context(browser)
         with suppress(TimeoutError):
             await asyncio.wait_for(answered.wait(), FIRST_ANSWER_WAIT)
             await asyncio.sleep(OTHER_ANSWERS_WAIT)
-    return list(names)
+    return heard
 
 
-async def _resolve(zeroconf: AsyncZeroconf, name: str) -> FoundServer | None:
+async def _resolve(listener: Zeroconf, name: str, own: set[str]) -> FoundServer | None:
     service = AsyncServiceInfo(limits.SERVICE_TYPE, name)
-    if not await service.async_request(zeroconf.zeroconf, 1000 * PROBE_TIMEOUT) or not service.port:
+    if not await service.async_request(listener, 1000 * PROBE_TIMEOUT) or not service.port:
         return None
-    addresses = [Address(host, service.port) for host in service.parsed_addresses()]
     properties = service.decoded_properties
+    server_id, fingerprint = properties.get("id") or "", properties.get("key") or ""
+    is_key = re.fullmatch(f"[0-9a-f]{{1,32}}/{FINGERPRINT_PATTERN}", f"{server_id}/{fingerprint}")
+    key = ServerKey(server_id, fingerprint) if is_key else None
+    hosts = sorted(service.parsed_addresses(), key=lambda host: (ip_address(host).version, host))
+    # Two machines often have a bridge at the same address, which then leads to this one.
+    hosts = [host for host in hosts if host not in own] or hosts
+    addresses = [Address(host, service.port) for host in hosts[:MAX_ADDRESSES]]
     return FoundServer(
         name=printable(properties.get("name") or "") or "a server",
-        address=await _reachable(addresses[:MAX_ADDRESSES]),
+        address=await _best_address(addresses, key),
         needs_password=properties.get("password") == "yes",
-        id=name.partition(".")[0],
+        key=key,
     )
 
 
-async def _reachable(addresses: list[Address]) -> Address:
+async def _best_address(addresses: list[Address], key: ServerKey | None) -> Address:
     """A host with several adapters announces them all, and not all lead to it from here."""
 
-    async def answers(address: Address) -> bool:
-        with suppress(OSError):
-            _, writer = await asyncio.wait_for(asyncio.open_connection(*address), PROBE_TIMEOUT)
-            writer.close()
-            return True
-        return False
+    async def leads_there(address: Address) -> bool:
+        try:
+            return await asyncio.wait_for(fetch_key(address), PROBE_TIMEOUT) == key
+        except (EightsError, TimeoutError) as error:
+            return key is None and isinstance(error, ServerTooOld)
 
     if len(addresses) == 1:
         return addresses[0]
-    results = await asyncio.gather(*map(answers, addresses))
-    return next(
-        (a for a, answered in zip(addresses, results, strict=True) if answered), addresses[0]
-    )
+    results = await asyncio.gather(*map(leads_there, addresses))
+    return addresses[results.index(True) if True in results else 0]

@@ -30,6 +30,15 @@ def pick(question: str, choices: Sequence[_Choice], *, otherwise: str) -> _Choic
     return numbered[answer]
 
 
+def confirm(question: str) -> bool:
+    """Only the whole word agrees, so that a key pressed for the game cannot."""
+    answers = {"yes": True, "no": False, "n": False, "": False}
+    with _interruptible():
+        while (answer := input(f"{question} [yes/no] ").strip().lower()) not in answers:
+            print("Type yes or no.")
+    return answers[answer]
+
+
 def ask_password() -> str:
     with _interruptible():
         return getpass.getpass("Password: ")

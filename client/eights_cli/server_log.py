@@ -11,7 +11,7 @@ MAX_WAITING_LINES = 10_000  # Further lines are dropped until the reader is back
 LAST_LINES_WAIT = 2.0
 
 
-class _Queueing(logging.Handler):
+class _BoundedQueueHandler(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self.lines: SimpleQueue[str | None] = SimpleQueue()
@@ -23,7 +23,7 @@ class _Queueing(logging.Handler):
 
 @contextmanager
 def logging_to_stdout(log: logging.Logger) -> Iterator[None]:
-    handler = _Queueing()
+    handler = _BoundedQueueHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
     log.addHandler(handler)
     log.setLevel(logging.INFO)

@@ -23,7 +23,7 @@ from eights_cli.user_files import user_path
 from eights_client import terminal
 from eights_client.address import Address
 from eights_client.bot_runner import Unseated, leave_quietly, play_seat
-from eights_client.client import Client
+from eights_client.client import Client, connect_solo
 from eights_protocol.bot_interface import Bot, BotFailed
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import Rules
@@ -70,8 +70,8 @@ class _Room:
         self._password = password
 
     async def connect(self, name: str, token: str | None = None, *, person: bool) -> Client:
-        client = await Client.connect(
-            self._address, name=name, password=self._password, token=token, person=person
+        client = await connect_solo(
+            self._address.port, name=name, password=self._password, token=token, person=person
         )
         return await self._stack.enter_async_context(client)
 

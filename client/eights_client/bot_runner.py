@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import closing, suppress
 
-from eights_client.bot_calls import BotHost
+from eights_client.bot_caller import BotCaller
 from eights_client.client import Client
 from eights_client.errors import ConnectionLost
 from eights_client.match_progress import Progress
@@ -58,14 +58,14 @@ async def play_seat(
     table = client.table
     if table is None or table.seat is None:
         raise EightsError("the client has no seat; create or join a table first")
-    with closing(BotHost(bot, table.players[table.seat].name)) as host:
-        seat = _Seat(client, host, start_when_full, observe or (lambda _: None))
+    with closing(BotCaller(bot, table.players[table.seat].name)) as caller:
+        runner = _BotRunner(client, caller, start_when_full, observe or (lambda _: None))
         try:
-            await seat.play(matches)
+            await runner.play(matches)
         except BotFailed:
             await leave_quietly(client)
             raise
-    return seat.results
+    return runner.results
 
 
 async def leave_quietly(client: Client) -> None:
@@ -79,19 +79,19 @@ def empty_seats(table: TableInfo) -> int:
     return table.seats - sum(not player.left for player in table.players)
 
 
-class _Seat:
-    """One task listens and another acts, so news is heard while the bot or the link is slow."""
+class _BotRunner:
+    """One task listens and another acts, so news is heard while the bot or network is slow."""
 
     def __init__(
         self,
         client: Client,
-        host: BotHost,
+        caller: BotCaller,
         start_when_full: bool,
         observe: Callable[[News | Result], object],
     ) -> None:
         self.results: list[Result] = []
         self._client = client
-        self._host = host
+        self._caller = caller
         self._start_when_full = start_when_full
         self._observe = observe
         self._heard: asyncio.Queue[tuple[Progress | TableInfo, Result | None]] = asyncio.Queue()
@@ -146,20 +146,20 @@ class _Seat:
                 await self._follow(news, view, result)
 
     async def _follow(self, progress: Progress, view: View, result: Result | None) -> None:
-        await self._host.tell_events(progress.events, view)
+        await self._caller.tell_events(progress.events, view)
         if result:
             self._last_finished = progress.table.match
             self.results.append(result)
-            await self._host.tell_result(result, view)
+            await self._caller.tell_result(result, view)
         elif view.legal and progress is self._client.progress:
             await self._send(await self._choose(view), progress)
 
     async def _choose(self, view: View) -> Move:
         try:
             async with asyncio.timeout(None) as self._deadline:
-                return await self._host.choose(view)
+                return await self._caller.choose(view)
         except TimeoutError:
-            summary = f"{self._host.name} had no move {OVERDUE_SECONDS:g} s after losing its turn"
+            summary = f"{self._caller.name} had no move {OVERDUE_SECONDS:g} s after losing its turn"
             raise BotFailed(summary, f"{summary}\n{describe_position(view)}") from None
         finally:
             self._deadline = None
@@ -181,7 +181,7 @@ class _Seat:
             try:
                 await self._client.start()
             except ConnectionLost:
-                pass  # The table is sent again once the link is back.
+                pass  # The table is sent again once the connection is back.
             except Refusal as refusal:
                 too_few_stayed = refusal.code == Code.BAD_RULES and self.results
                 if not too_few_stayed and await _worth_retrying(refusal):

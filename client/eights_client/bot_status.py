@@ -9,7 +9,7 @@ from eights_protocol.bot_interface import Result
 from eights_protocol.messages.replies import TableInfo
 
 
-class Commentary:
+class StatusReporter:
     def __init__(self, client: Client, opened: bool, say: Callable[[str], object]) -> None:
         self._client = client
         self._opened = opened
@@ -17,7 +17,7 @@ class Commentary:
         self._status = ""
         self._played = 0
 
-    def hear(self, news: News | Result) -> None:
+    def report(self, news: News | Result) -> None:
         match news:
             case TableInfo() if (status := self._describe(news)) not in ("", self._status):
                 self._status = status

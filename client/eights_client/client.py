@@ -3,14 +3,17 @@
 import asyncio
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Self, TypeVar
 
 from msgspec import structs
 
-from eights_client.address import Address
-from eights_client.connection import Link
+from eights_client.address import Address, read_fingerprint
 from eights_client.errors import BadServer, ConnectionLost, MoveRefused
-from eights_client.reconnecting import Connection
+from eights_client.known_keys import KnownKeys
+from eights_client.login import Login
+from eights_client.reconnecting import ReconnectingClient
+from eights_client.tokens import Token
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.cards import Move
 from eights_protocol.game.record import Record
@@ -24,7 +27,7 @@ RulesLike = Rules | str | Mapping[str, str | int | bool | None]
 _Answer = TypeVar("_Answer")
 
 
-class Client(Connection):
+class Client(ReconnectingClient):
     """A refused request raises Refusal, or its subclass in `eights_client.errors`.
 
     async with await Client.connect("127.0.0.1", name="Ada") as client:
@@ -46,17 +49,32 @@ class Client(Connection):
         token: str | None = None,
         person: bool = False,
         patience: float = DEFAULT_PATIENCE,
+        accept_key: str | None = None,
+        data: str | Path | None = None,
     ) -> Self:
         """Connect, and if `token` holds a seat, return with `table` and `progress` caught up.
 
         `password` defaults to $EIGHTS_PASSWORD. `person` puts this client ahead of programs when
-        the host's role passes on. A broken link is retried for `patience` seconds.
+        the host's role passes on. A broken connection is retried for `patience` seconds.
+
+        The server's key is remembered in the folder `data`, and KeyChanged is raised if it
+        changes, unless `accept_key` is the new one's fingerprint.
         """
         where = Address.parse(address) if isinstance(address, str) else address
         password = password or os.environ.get("EIGHTS_PASSWORD")
-        hello = requests.Hello(list(VERSIONS), name, token, password, heartbeat=True, person=person)
-        link, welcome = await Link.open(where, hello)
-        client = cls(where, hello, link, welcome, patience)
+        login = Login(
+            where,
+            _hello(name, password, person),
+            Token.parse(token) if token else None,
+            KnownKeys(data),
+            read_fingerprint(accept_key) if accept_key else None,
+        )
+        return await cls._log_in(login, patience)
+
+    @classmethod
+    async def _log_in(cls, login: Login, patience: float) -> Self:
+        connection, welcome = await login.connect()
+        client = cls(login, connection, welcome, patience)
         try:
             if welcome.table:
                 await client.request(requests.Ping())  # Answered after the catching up.
@@ -116,14 +134,14 @@ class Client(Connection):
 
     async def rename(self, name: str) -> None:
         await self.request(requests.Rename(name))
-        self.name = name
+        self._login.hello = structs.replace(self._login.hello, name=name)
         self.on_new_identity()
 
     async def hint(self) -> Hint:
         return _expect(Hint, await self.request(requests.AskHint()))
 
     async def move(self, move: Move | str, seq: int | None = None) -> None:
-        """Answer update `seq`, by default the latest. Across a broken link it counts just once."""
+        """Answer update `seq`, by default the latest. It counts once, even across a break."""
         if seq is None:
             seq = self.progress.seq if self.progress else 0
         is_resent = False
@@ -163,6 +181,19 @@ class Client(Connection):
 
     async def _enter(self, request: requests.Request) -> TableInfo:
         return _expect(TableInfo, await self.request(request))
+
+
+async def connect_solo(
+    port: int, *, name: str, password: str, token: str | None = None, person: bool = False
+) -> Client:
+    """Connect to the server that a solo game runs on loopback, which has no key."""
+    hello = _hello(name, password, person)
+    login = Login(Address("127.0.0.1", port), hello, Token(token) if token else None, None)
+    return await Client._log_in(login, DEFAULT_PATIENCE)
+
+
+def _hello(name: str, password: str | None, person: bool) -> requests.Hello:
+    return requests.Hello(list(VERSIONS), name, password=password, heartbeat=True, person=person)
 
 
 def _changes(rules: RulesLike | None) -> requests.RuleChanges | None:

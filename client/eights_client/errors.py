@@ -25,8 +25,45 @@ class NotAnEightsServer(ConnectFailed):
     pass
 
 
+class ServerTooOld(ConnectFailed):
+    """The server cannot encrypt, and must be upgraded."""
+
+
 class ConnectionLost(EightsError):
-    """The link broke before an answer came, or could not be restored."""
+    """The connection broke before an answer came, or could not be restored."""
+
+
+class WrongKey(ConnectFailed, ConnectionLost):
+    """The server's key is not the one expected, on connecting or reconnecting. Nothing was sent."""
+
+
+class KeyChanged(WrongKey):
+    """A known address or server shows a new key, which the user may choose to accept."""
+
+    def __init__(self, place: str, fingerprint: str, is_known_server: bool) -> None:
+        super().__init__(place, fingerprint, is_known_server)
+        self.place = place
+        self.fingerprint = fingerprint
+        self.is_known_server = is_known_server  # If so, the new key would get the old one's seats.
+
+    @property
+    def warning(self) -> str:
+        if self.is_known_server:
+            return (
+                f"the server at {self.place} says that it is one that you know, but has a new key, "
+                f"{self.fingerprint}. Its host may have restored an old backup, or it may be an "
+                "impostor that wants your seats and the password"
+            )
+        return (
+            f"the server at {self.place} has a new key, {self.fingerprint}. It may be another "
+            "server, one with a fresh data folder, or an impostor that wants the password"
+        )
+
+    def __str__(self) -> str:
+        return (
+            f"{self.warning}. Nothing was sent to it. If the host's join line ends in that key, "
+            f"give --accept-key {self.fingerprint} once, or pass it as accept_key= in Python"
+        )
 
 
 class BadServer(EightsError):

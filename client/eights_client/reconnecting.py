@@ -1,7 +1,7 @@
-"""A conversation with a server that outlives its links.
+"""A conversation with a server that outlives its connections.
 
 A background task reads messages, keeps `table` and `progress` current and queues the news. When
-the link breaks it reconnects with backoff and resumes by token.
+the connection breaks it reconnects with backoff and resumes by token.
 """
 
 import asyncio
@@ -12,56 +12,59 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Self
 
-from msgspec import structs
-
 from eights_client.address import Address
-from eights_client.connection import Link
-from eights_client.errors import ConnectFailed, ConnectionLost, refusal_of
+from eights_client.connection import Connection
+from eights_client.errors import (
+    ConnectFailed,
+    ConnectionLost,
+    KeyChanged,
+    ServerTooOld,
+    WrongKey,
+    refusal_of,
+)
+from eights_client.login import Login
 from eights_client.match_progress import Progress, Tracker
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.messages import replies
 from eights_protocol.messages.replies import Chat, Error, Left, Notice, Reply, TableInfo, Welcome
-from eights_protocol.messages.requests import Hello, Request, RequestId, Watch
+from eights_protocol.messages.requests import Request, RequestId, Watch
 
 FIRST_RETRY = 0.2
 LONGEST_RETRY = 4.0
 MAX_UNREAD_NEWS = 10_000  # Older news is dropped, for a script that never reads it.
 
-# After these a new link would fare no better, or would unseat whoever replaced us.
+# After these a new connection would fare no better, or would unseat whoever replaced us.
 _FINAL_CODES = (Code.REPLACED, Code.WRONG_PASSWORD, Code.UNSUPPORTED_VERSION, Code.BAD_NAME)
 _PARTING_CODES = (Code.SHUTTING_DOWN, Code.SILENT)
 
 
 @dataclass(frozen=True)
 class Disconnected:
-    """The link broke, and the client is trying to restore it."""
+    """The connection broke, and the client is trying to restore it."""
 
     reason: str
 
 
 @dataclass(frozen=True)
 class Reconnected:
-    """The link is back. The table and the hand follow, or Left if the seat is gone."""
+    """The connection is back. The table and the hand follow, or Left if the seat is gone."""
 
 
 News = TableInfo | Progress | Chat | Notice | Left | Error | Disconnected | Reconnected
 
 
-class Connection:
+class ReconnectingClient:
     def __init__(
-        self, address: Address, hello: Hello, link: Link, welcome: Welcome, patience: float
+        self, login: Login, connection: Connection, welcome: Welcome, patience: float
     ) -> None:
-        self.address = address
-        self.server_id = welcome.server
-        self.token = welcome.token
-        self.name = hello.name
+        self.server_id = login.key.server_id if login.key else welcome.server
         # For whoever keeps the name and token on disk, and whoever can look the server up anew.
         self.on_new_identity: Callable[[], None] = lambda: None
         self.locate: Callable[[], Awaitable[Address | None]] | None = None
         self.last_departure: Left | None = None
         self._tracker = Tracker()
-        self._hello = hello
-        self._link = link
+        self._login = login
+        self._connection = connection
         self._patience = patience
         self._ids = itertools.count(1)
         self._awaited: dict[RequestId, asyncio.Future[Reply | None]] = {}
@@ -71,7 +74,21 @@ class Connection:
         self._settled = asyncio.Event()  # Clear while reconnecting.
         self._settled.set()
         self._failure: Exception | None = None
-        self._reader = asyncio.create_task(self._converse())
+        self._reader = asyncio.create_task(self._read_and_reconnect())
+
+    @property
+    def address(self) -> Address:
+        """Where the server is, with the fingerprint of its key."""
+        return self._login.address
+
+    @property
+    def name(self) -> str:
+        return self._login.hello.name
+
+    @property
+    def token(self) -> str:
+        """What resumes this identity. It is only ever sent to the server that issued it."""
+        return str(self._login.token)
 
     @property
     def table(self) -> TableInfo | None:
@@ -91,7 +108,7 @@ class Connection:
         """Hang up. A seat is kept, and `token` resumes it."""
         self._reader.cancel()
         await asyncio.wait([self._reader])
-        self._link.close()
+        self._connection.close()
 
     async def __aenter__(self) -> Self:
         return self
@@ -114,7 +131,7 @@ class Connection:
     async def request(self, request: Request) -> Reply | None:
         """Send a request and wait for its `ok`; returns the answer that came with it, if any.
 
-        While the link is down this waits for it. If the link breaks before the `ok`, it raises
+        While the connection is down this waits for it. If it breaks before the `ok`, this raises
         ConnectionLost, and the request may or may not have been carried out.
         """
         while not self._settled.is_set():
@@ -122,15 +139,15 @@ class Connection:
         if self._reader.done():
             raise self._failure or ConnectionLost("the client is closed")
         request.id = next(self._ids)
-        self._link.send(request)
+        self._connection.send(request)
         self._awaited[request.id] = asyncio.get_running_loop().create_future()
         return await self._awaited[request.id]
 
-    async def _converse(self) -> None:
+    async def _read_and_reconnect(self) -> None:
         try:
             while True:
                 try:
-                    self._take(await self._link.receive())
+                    self._take(await self._connection.receive())
                 except ConnectionLost as loss:
                     self._settled.clear()
                     self._hang_up(loss)
@@ -180,44 +197,47 @@ class Connection:
         self._has_news.set()
 
     def _hang_up(self, cause: Exception) -> None:
-        self._link.close()
+        self._connection.close()
         for answer in self._awaited.values():
             if not answer.cancelled():
                 answer.set_exception(cause)
         self._awaited.clear()
 
     async def _reconnect(self, loss: ConnectionLost) -> None:
+        token, reasons = self.token, [str(loss)]
         try:
             async with asyncio.timeout(self._patience):
-                self._link, welcome = await self._retry()
+                self._connection, welcome = await self._retry(reasons)
         except TimeoutError:
-            raise ConnectionLost(f"lost {self.address}: {loss}") from None
-        if welcome.server != self.server_id:
-            raise ConnectionLost(
-                f"a different server, with other games, now answers at {self.address}; "
-                "your seat is kept by the one that you played on"
-            )
-        if welcome.token != self.token:
-            self.token = welcome.token
+            raise ConnectionLost(f"lost {self.address.place}: {reasons[-1]}") from None
+        if self.token != token:
             self.on_new_identity()
         self._tell(Reconnected())
         if self.table and welcome.table is None:
             self._find_table_again(self.table)
         self._settled.set()
 
-    async def _retry(self) -> tuple[Link, Welcome]:
-        hello = structs.replace(self._hello, name=self.name, token=self.token)
+    async def _retry(self, reasons: list[str]) -> tuple[Connection, Welcome]:
+        """Failures that time alone will not mend are told once, and added to `reasons`."""
         delay = FIRST_RETRY
         while True:
             # The jitter keeps a restarted server from meeting all its clients at once.
             await asyncio.sleep(delay * random.uniform(0.5, 1))
             try:
-                return await Link.open(self.address, hello)
+                return await self._login.connect()
+            except (WrongKey, ServerTooOld) as error:
+                # Our own server may have moved, and left its address to another.
+                may_have_moved = self.locate and not isinstance(error, KeyChanged)
+                if isinstance(error, WrongKey) and not may_have_moved:
+                    raise
+                if str(error) not in reasons:
+                    reasons.append(str(error))
+                    self._tell(Disconnected(str(error)))
             except (ConnectFailed, Refusal) as error:
                 if isinstance(error, Refusal) and error.code in _FINAL_CODES:
                     raise
             if self.locate and delay == LONGEST_RETRY:
-                self.address = await self.locate() or self.address
+                self._login.address = await self.locate() or self.address
             delay = min(2 * delay, LONGEST_RETRY)
 
     def _find_table_again(self, table: TableInfo) -> None:
@@ -234,4 +254,4 @@ class Connection:
         watch = Watch(table.code, id=next(self._ids))
         self._awaited[watch.id] = asyncio.get_running_loop().create_future()
         self._awaited[watch.id].add_done_callback(leave_if_refused)
-        self._link.send(watch)
+        self._connection.send(watch)

@@ -9,7 +9,7 @@ from typing import Literal, TypedDict, Unpack
 
 from eights_client.address import Address
 from eights_client.bot_runner import leave_quietly, play_seat
-from eights_client.bot_status import Commentary
+from eights_client.bot_status import StatusReporter
 from eights_client.client import Client, RulesLike
 from eights_client.errors import NoSuchTable
 from eights_client.reconnecting import News
@@ -22,7 +22,7 @@ from eights_protocol.limits import MAX_NAME_LENGTH, MAX_TURN_CLOCK, MIN_TURN_CLO
 # The bot is the host of a table that it opens, so if it got stuck nobody could remove it.
 DEFAULT_TURN_CLOCK = 120
 
-AddressLike = str | tuple[str, int]
+AddressLike = str | Address | tuple[str, int]
 Spelling = Callable[[str], str]  # An option's name as this user would type it.
 
 # Set while a command imports a bot's file, which must not run off to a table of its own.
@@ -39,6 +39,8 @@ class PlayOptions(TypedDict, total=False):
     matches: int | Literal["endless"] | None  # By default 1. None is endless too.
     name: str | None
     password: str | None
+    accept_key: str | None  # The fingerprint of a new key, to trust in place of a remembered one.
+    data: str | Path | None  # Where keys are remembered; by default the user's data folder.
     say: Callable[[str], object] | None  # Hears what happens, a line at a time.
 
 
@@ -68,11 +70,11 @@ async def play_async(
 ) -> list[Result]:
     """`play` for a running event loop, which can hold hundreds of them. Silent by default."""
     results: list[Result] = []
-    await visit(bot, address, options, "{}=".format, results.append)
+    await connect_and_play(bot, address, options, "{}=".format, results.append)
     return results
 
 
-async def visit(
+async def connect_and_play(
     bot: Bot,
     address: AddressLike,
     options: PlayOptions,
@@ -81,16 +83,21 @@ async def visit(
 ) -> None:
     """Connect, take a seat, play and leave: what `play` and `eights bot` both do."""
     Callbacks.of(bot)  # What is no bot is refused before it takes a seat.
-    opens, matches = _check(options, spell), _matches(options)
+    opens, matches = check_options(options, spell), _matches(options)
     where = address if isinstance(address, str) else Address(*address)
-    name = options.get("name") or _script_name()
-    async with await Client.connect(where, name=name, password=options.get("password")) as client:
-        commentary = Commentary(client, opens, options.get("say") or (lambda _: None))
+    async with await Client.connect(
+        where,
+        name=options.get("name") or _script_name(),
+        password=options.get("password"),
+        accept_key=options.get("accept_key"),
+        data=options.get("data"),
+    ) as client:
+        reporter = StatusReporter(client, opens, options.get("say") or (lambda _: None))
 
         def observe(news: News | Result) -> None:
             if isinstance(news, Result):
                 on_result(news)
-            commentary.hear(news)
+            reporter.report(news)
 
         try:
             if opens:
@@ -119,7 +126,7 @@ def _matches(options: PlayOptions) -> int | None:
     return matches
 
 
-def _check(options: PlayOptions, spell: Spelling) -> bool:
+def check_options(options: PlayOptions, spell: Spelling) -> bool:
     """Refuse options that contradict each other, and say whether they open a table."""
     if unknown := options.keys() - PlayOptions.__annotations__:
         known = ", ".join(PlayOptions.__annotations__)
@@ -178,4 +185,4 @@ async def _only_open_table(client: Client, spell: Spelling) -> str:
             f"has no open table; open one with {spell('seats')}, "
             f"or play house bots at once with {spell('bots')}"
         )
-    raise NoSuchTable(Code.NO_SUCH_TABLE, f"{client.address} {problem}")
+    raise NoSuchTable(Code.NO_SUCH_TABLE, f"{client.address.place} {problem}")

@@ -175,7 +175,7 @@ async def test_a_bot_whose_link_breaks_while_it_thinks_finishes_its_match(pair):
 
     async def cuts_the_link_once(view):
         if Reconnected() not in heard:
-            guest._link.close()
+            guest._connection.close()
         return first(view)
 
     [own], [other] = await asyncio.gather(
@@ -269,7 +269,7 @@ async def test_a_stuck_bot_hears_that_its_link_broke_and_that_it_was_removed(pai
     hosting = asyncio.create_task(play_seat(host, first))
     playing = asyncio.create_task(play_seat(guest, stuck, observe=heard.put_nowait))
     await stuck.has_begun.wait()
-    guest._link.close()
+    guest._connection.close()
     while not isinstance(await heard.get(), Disconnected):
         pass
     assert not guest.connected

@@ -1,11 +1,10 @@
 import asyncio
 import socket
-from contextlib import asynccontextmanager
 
 import pytest
 from msgspec import structs
 
-from eights_client import Client, EightsError, Progress, Refusal, Rules, connection, errors
+from eights_client import Client, EightsError, Progress, Refusal, Rules, errors, streams
 from eights_client.address import Address
 from eights_protocol.codec import encode
 from eights_protocol.game.cards import Card
@@ -17,30 +16,13 @@ from eights_protocol.messages.replies import Error, Notice, Player, TableInfo, U
 from eights_server.core import Config
 from eights_server.server import Server
 from tests.support.clients import next_news, play_out
+from tests.support.fake_server import FakeServer
 
 WELCOME = encode(Welcome(1, "token", "server"))
 PLAYERS = (Player("A", True, True, None), Player("B", True, True, None))
 TABLE = TableInfo("KQZT", 0, PLAYERS, 0, "playing", 1, (), pace=0, seats=2)
 DEALT = Dealt(1, 0, Card("7C"), Sheet.blank(Rules(), 2))
 UPDATE = Update(1, (DEALT,), Position(Card("7C"), "C", 1, (7, 7), 37, 0, 1), (), (), ())
-
-
-@asynccontextmanager
-async def impostor(says):
-    async def answer(reader, writer):
-        writer.write(says)
-        try:
-            await reader.read()
-        except (OSError, asyncio.CancelledError):
-            pass
-        finally:
-            writer.close()
-
-    listener = await asyncio.start_server(answer, "127.0.0.1", 0)
-    try:
-        yield f"127.0.0.1:{listener.sockets[0].getsockname()[1]}"
-    finally:
-        listener.close()
 
 
 @pytest.mark.parametrize(
@@ -50,10 +32,12 @@ async def impostor(says):
         (" den.local:99 ", ("den.local", 99)),
         ("fd00::2", ("fd00::2", 8808)),
         ("[fe80::1%eth0]:99", ("fe80::1%eth0", 99)),
+        (f"[::1]:99/{'A' * 24}", ("::1", 99, "a" * 24)),
+        (f"fd00::2/{'a' * 24}", ("fd00::2", 8808, "a" * 24)),
     ],
 )
 def test_addresses_are_read_as_people_write_them(text, address):
-    assert Address.parse(text) == address == Address.parse(str(Address(*address)))
+    assert Address.parse(text) == Address(*address) == Address.parse(str(Address(*address)))
 
 
 @pytest.mark.parametrize("text", ["", ":99", "den:0", "den:65536", "den:x", "http://den:1"])
@@ -97,18 +81,19 @@ async def test_a_refused_connection_says_so():
 
 
 async def test_a_connection_that_times_out_says_so(monkeypatch):
-    monkeypatch.setattr(connection, "CONNECT_TIMEOUT", 0.01)
+    monkeypatch.setattr(streams, "CONNECT_TIMEOUT", 0.01)
     monkeypatch.setattr(asyncio, "open_connection", lambda *_: asyncio.Future())
     with pytest.raises(errors.ConnectTimedOut):
         await Client.connect("127.0.0.1", name="Ada")
 
 
 @pytest.mark.parametrize("says", [b"SSH-2.0-OpenSSH\r\n", b"", encode(Notice("hi"))])
-async def test_another_program_is_not_an_eights_server(monkeypatch, says):
-    monkeypatch.setattr(connection, "CONNECT_TIMEOUT", 0.5)
-    async with impostor(says) as address:
+@pytest.mark.parametrize("tls", [False, True])
+async def test_another_program_is_not_an_eights_server(monkeypatch, says, tls):
+    monkeypatch.setattr(streams, "CONNECT_TIMEOUT", 0.5)
+    async with FakeServer(says, tls=tls) as fake:
         with pytest.raises(errors.NotAnEightsServer):
-            await Client.connect(address, name="Ada")
+            await Client.connect(fake.address, name="Ada")
 
 
 @pytest.mark.parametrize(
@@ -116,9 +101,9 @@ async def test_another_program_is_not_an_eights_server(monkeypatch, says):
     [("wrong_password", errors.WrongPassword), ("unsupported_version", errors.VersionMismatch)],
 )
 async def test_a_refused_greeting_raises_its_own_type(code, kind):
-    async with impostor(encode(Error(code, "no"))) as address:
+    async with FakeServer(encode(Error(code, "no"))) as fake:
         with pytest.raises(kind):
-            await Client.connect(address, name="Ada")
+            await Client.connect(fake.address, name="Ada")
 
 
 @pytest.mark.parametrize(
@@ -133,8 +118,8 @@ async def test_a_refused_greeting_raises_its_own_type(code, kind):
     ],
 )
 async def test_a_server_that_talks_nonsense_is_dropped_with_a_clear_error(messages):
-    async with impostor(WELCOME + b"".join(map(encode, messages))) as address:
-        client = await Client.connect(address, name="Ada")
+    async with FakeServer(WELCOME + b"".join(map(encode, messages))) as fake:
+        client = await Client.connect(fake.address, name="Ada")
         with pytest.raises(errors.BadServer):
             await next_news(client, Progress, lambda progress: progress.legal)
 
@@ -146,3 +131,35 @@ async def test_a_request_too_large_to_send_is_refused_without_losing_the_link(se
             await client.chat("x" * 5000)
         assert refused.value.code == "too_long"
         await client.chat("still here")
+
+
+@pytest.mark.parametrize("text", ["den/", "den/24", f"den/{'a' * 23}", f"den/{'g' * 24}"])
+def test_a_fingerprint_that_is_cut_short_is_refused_and_not_ignored(text):
+    with pytest.raises(EightsError, match="not a fingerprint"):
+        Address.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "words"),
+    [
+        ("frame_too_large", errors.ServerTooOld, "must be upgraded"),
+        ("too_many_connections", Refusal, "so it says"),
+        ("wrong_password", errors.NotAnEightsServer, "not an eights server"),
+    ],
+)
+async def test_a_plain_answer_is_explained_and_never_answered_in_plain(code, kind, words):
+    async with FakeServer(encode(Error(code, "so it says")), tls=False) as fake:
+        with pytest.raises(kind, match=words):
+            await Client.connect(fake.address, name="Ada", password="hearts")
+    assert fake.connections == 1
+    assert b"hearts" not in fake.heard
+
+
+async def test_a_full_server_says_so(tmp_path):
+    async with (
+        Server(tmp_path, "127.0.0.1", 0, Config(max_connections=1)) as server,
+        await Client.connect(f"127.0.0.1:{server.port}", name="Ada") as ada,
+    ):
+        with pytest.raises(Refusal) as refused:
+            await Client.connect(ada.address, name="Bob")
+    assert refused.value.code == "too_many_connections"

@@ -3,6 +3,7 @@
 import itertools
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -44,11 +45,26 @@ class Lan:
         for namespace in self._made:
             ip("netns", "delete", namespace)
 
-    def eights(self, host, *arguments):
-        command = ["ip", "netns", "exec", self._name(host), *EIGHTS, *arguments]
+    def eights(self, host, *arguments, first=""):
+        """`first` is Python to run before the command, to fake another system."""
+        script = f"{first}\nfrom eights_cli.main import main\nraise SystemExit(main())"
+        program = [sys.executable, "-c", script] if first else EIGHTS
+        command = ["ip", "netns", "exec", self._name(host), *program, *arguments]
         data = {"EIGHTS_DATA": str(self._folder / str(host))}
         self._processes.append(Running(command, env=os.environ | data))
         return self._processes[-1]
+
+    def ip(self, host, *words):
+        ip("-n", self._name(host), *words)
+
+    def add_bridge(self, host, name, address):
+        """One that is up and has something plugged in, as a running container's has."""
+        self.ip(host, "link", "add", name, "type", "bridge")
+        self.ip(host, "link", "add", f"{name}-in", "type", "veth", "peer", f"{name}-out")
+        self.ip(host, "link", "set", f"{name}-in", "master", name)
+        self.ip(host, "address", "add", f"{address}/24", "dev", name)
+        for device in (name, f"{name}-in", f"{name}-out"):
+            self.ip(host, "link", "set", device, "up")
 
     def cut(self, host):
         """Frames vanish at the switch, so neither end is told."""

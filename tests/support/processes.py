@@ -89,3 +89,4 @@ class Served(Running):
         self.data = data
         self.port = int(self.expect(r"serving on port (\d+)")[1])
         self.address = f"[{host}]:{self.port}" if ":" in host else f"{host}:{self.port}"
+        self.fingerprint = self.expect(r"eights join \S+/(\w+)")[1]

@@ -9,6 +9,7 @@ class Relay:
         self.port = port
         self.loses = set()  # "requests", "replies", or both.
         self.lost_something = asyncio.Event()
+        self.carried = b""
         self._writers = []
 
     async def __aenter__(self):
@@ -40,5 +41,6 @@ class Relay:
                 if direction in self.loses:
                     self.lost_something.set()
                 else:
+                    self.carried += data
                     writer.write(data)
         writer.close()

@@ -13,10 +13,19 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from eights_cli.arguments import add_password, add_rules, chosen_rules, seconds, whole_number
+from eights_cli import server_choice
+from eights_cli.arguments import (
+    add_data,
+    add_password,
+    add_rules,
+    chosen_rules,
+    data_folder,
+    seconds,
+    whole_number,
+)
 from eights_cli.bot_loading import bot_name, load_bot
-from eights_client.address import Address
-from eights_client.scripting import DEFAULT_TURN_CLOCK, PlayOptions, visit
+from eights_cli.questions import can_ask
+from eights_client.scripting import DEFAULT_TURN_CLOCK, PlayOptions, check_options, connect_and_play
 from eights_protocol.bot_interface import Bot, Result
 from eights_protocol.game.rules import MAX_COUNT, MAX_PLAYERS, MIN_PLAYERS
 from eights_protocol.limits import MAX_PACE, MAX_TURN_CLOCK
@@ -24,9 +33,7 @@ from eights_protocol.limits import MAX_PACE, MAX_TURN_CLOCK
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bot", metavar="BOT", help="a house level, file.py or module:name")
-    parser.add_argument(
-        "address", nargs="?", metavar="HOST[:PORT]", help="the server (default: look on the LAN)"
-    )
+    server_choice.add_arguments(parser)
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--table", metavar="CODE", help="join this table")
     where.add_argument(
@@ -65,6 +72,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--name", help="its name at the table (default: from BOT)")
     add_password(parser)
+    add_data(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -80,7 +88,6 @@ def run(args: argparse.Namespace) -> int:
 
 async def _play(bot: Bot, args: argparse.Namespace, on_result: Callable[[Result], object]) -> None:
     rules = chosen_rules(args) if args.rules or args.set else None
-    address = Address.parse(args.address) if args.address else await _server_on_the_lan()
     options = PlayOptions(
         table=args.table,
         seats=args.seats,
@@ -91,19 +98,20 @@ async def _play(bot: Bot, args: argparse.Namespace, on_result: Callable[[Result]
         matches=args.matches,
         name=args.name or bot_name(args.bot),
         password=args.password,
+        accept_key=args.accept_key,
+        data=args.data,
         say=partial(print, flush=True),
     )
-    await visit(bot, address, options, _as_flag, on_result)
+    check_options(options, _as_flag)
+    address = await server_choice.chosen_address(args)
+    if can_ask():
+        key = await server_choice.trusted_key(address, data_folder(args), args.accept_key)
+        address = address.with_fingerprint(key.fingerprint)
+    await connect_and_play(bot, address, options, _as_flag, on_result)
 
 
 def _as_flag(option: str) -> str:
     return "--rules or --set" if option == "rules" else f"--{option.replace('_', '-')}"
-
-
-async def _server_on_the_lan() -> Address:
-    from eights_cli.discovery import choose_server
-
-    return await choose_server()
 
 
 def _matches(text: str) -> int | None:

@@ -7,17 +7,18 @@ examples:
 
 import argparse
 import asyncio
+import os
 import sys
-from contextlib import AsyncExitStack
+from contextlib import closing
 from functools import partial
 
-from eights_cli import arguments
+from eights_cli import arguments, server_choice
 from eights_cli.questions import ask_password, can_ask, pick
-from eights_cli.saved_seats import Identity, SeatFile, claim_seat_file, servers_with_seats
+from eights_cli.saved_seats import SeatFile, claim_seat_file
 from eights_client import terminal
 from eights_client.address import Address
 from eights_client.client import Client
-from eights_client.errors import UnknownHost, WrongPassword
+from eights_client.errors import KeyChanged, UnknownHost, WrongPassword
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.errors import EightsError
 
@@ -26,7 +27,7 @@ PATIENCE = 24 * 60 * 60  # A person can quit when they tire of waiting for the s
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("host", nargs="?", metavar="HOST[:PORT]", help="default: look on the LAN")
+    server_choice.add_arguments(parser)
     parser.add_argument("--table", metavar="CODE", help="default: the only open one, or a new one")
     parser.add_argument("--watch", action="store_true", help="look on, without taking a seat")
     arguments.add_player(parser)
@@ -38,47 +39,59 @@ def run(args: argparse.Namespace) -> int:
     try:
         asyncio.run(_join(args))
     except UnknownHost as error:
-        if args.host and args.host.isalpha() and len(args.host) in (4, 6):
-            raise UnknownHost(f"{error}. For a table's code, use --table {args.host}") from None
+        if args.address and args.address.isalpha() and len(args.address) in (4, 6):
+            raise UnknownHost(f"{error}. For a table's code, use --table {args.address}") from None
         raise
     return 0
 
 
 async def _join(args: argparse.Namespace) -> None:
     data = arguments.data_folder(args)
-    if args.host:
-        address = Address.parse(args.host)
-    else:
-        from eights_cli import discovery
+    address = await server_choice.chosen_address(args, data)
+    while True:
+        # Questions come before the connection that plays, which has only seconds to say hello.
+        key = await server_choice.trusted_key(address, data, args.accept_key)
+        with closing(claim_seat_file(data, key, args.name, arguments.login_name())) as file:
+            client = await _resume(address.with_fingerprint(key.fingerprint), file, args)
+            if not args.address:
+                from eights_cli.discovery import locate
 
-        address = await discovery.choose_server(servers_with_seats(data))
-    usual_name = arguments.login_name()
-    async with AsyncExitStack() as stack:
-        # Tokens are filed by the server's id, which only a first greeting tells.
-        client, password = await _greet(address, args.name or usual_name, args.password)
-        stack.push_async_callback(client.close)
-        file = claim_seat_file(data, client.server_id, args.name, usual_name)
-        stack.callback(file.release)
-        if file.identity:
-            await client.close()
-            client = await _connect(address, file.identity.name, password, file.identity.token)
-            stack.push_async_callback(client.close)
-        elif args.name is None:
-            print(f"You are {client.name}. To change that, type name and the new one.")
-        if not args.host:
-            client.locate = partial(discovery.locate, client.server_id)
-        await _play(client, file, args)
+                client.locate = partial(locate, key)
+            try:
+                async with client:
+                    return await _play(client, file, args)
+            except KeyChanged as change:
+                if not _can_ask_after_playing(args):
+                    raise EightsError(
+                        f"{change.warning}. Your seat is kept; run `eights join` again to decide"
+                    ) from None
+                address, args.name = client.address.with_fingerprint(None), client.name
+
+
+def _can_ask_after_playing(args: argparse.Namespace) -> bool:
+    """Plain lines are read by a thread that cannot be stopped, and would take the answer."""
+    is_plain = args.plain or os.environ.get("TERM") in ("dumb", "unknown")
+    return can_ask() and sys.stdout.isatty() and not is_plain
+
+
+async def _resume(address: Address, file: SeatFile, args: argparse.Namespace) -> Client:
+    if file.seat:
+        return await _connect(address, file.seat.name, str(file.seat.tied_token), args)
+    client = await _connect(address, args.name or arguments.login_name(), None, args)
+    if args.name is None:
+        print(f"You are {client.name}. To change that, type name and the new one.")
+    return client
 
 
 async def _play(client: Client, file: SeatFile, args: argparse.Namespace) -> None:
-    client.on_new_identity = lambda: file.save(Identity(client.name, client.token))
+    client.on_new_identity = lambda: file.save(client.name, client.token)
     client.on_new_identity()
     try:
         if args.table or args.watch:
             await _go_to(client, args.table, watch=args.watch)
         await terminal.run(client, plain=args.plain, solo=False)
     finally:
-        # Without a link there is no telling whether a last request won a seat.
+        # Without a connection there is no telling whether a last request won a seat.
         is_seatless = client.connected and (client.table is None or client.table.seat is None)
         may_come_back = client.last_departure and client.last_departure.reason == "failed"
         if is_seatless and not may_come_back:
@@ -111,24 +124,25 @@ async def _only_table(client: Client) -> str:
     return tables[pick("Which table?", list(tables), otherwise="name one with --table")].code
 
 
-async def _greet(address: Address, name: str, password: str | None) -> tuple[Client, str | None]:
-    for _ in range(PASSWORD_TRIES if can_ask() else 0):
-        try:
-            return await _connect(address, name, password), password
-        except WrongPassword as refusal:
-            print(f"{str(refusal).capitalize()}.", file=sys.stderr)
-            password = ask_password()
-    try:
-        return await _connect(address, name, password), password
-    except WrongPassword as refusal:
-        if password:
-            raise
-        raise WrongPassword(refusal.code, f"{refusal}; give it with --password") from None
-
-
 async def _connect(
-    address: Address, name: str, password: str | None, token: str | None = None
+    address: Address, name: str, token: str | None, args: argparse.Namespace
 ) -> Client:
-    return await Client.connect(
-        address, name=name, password=password, token=token, person=True, patience=PATIENCE
-    )
+    """A password that has to be asked for is kept in `args`."""
+    tries_left = PASSWORD_TRIES if can_ask() else 0
+    while True:
+        try:
+            return await Client.connect(
+                address,
+                name=name,
+                password=args.password,
+                token=token,
+                person=True,
+                patience=PATIENCE,
+                data=args.data,
+            )
+        except WrongPassword as refusal:
+            if not tries_left:
+                advice = "" if args.password else "; give it with --password"
+                raise WrongPassword(refusal.code, f"{refusal}{advice}") from None
+            print(f"{str(refusal).capitalize()}.", file=sys.stderr)
+            args.password, tries_left = ask_password(), tries_left - 1

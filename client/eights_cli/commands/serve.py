@@ -11,15 +11,19 @@ import logging
 import signal
 import sys
 from contextlib import suppress
+from ipaddress import ip_address
 
 from eights_cli import arguments
 from eights_cli.server_log import logging_to_stdout
 from eights_client.address import Address
+from eights_client.known_keys import KnownKeys
 from eights_protocol import limits
 from eights_protocol.errors import EightsError
 from eights_protocol.game.options import rules_title
+from eights_protocol.server_key import ServerKey
 from eights_server.core import Config
-from eights_server.net.announcement import announce, reachable_addresses
+from eights_server.net.addresses import reachable_addresses
+from eights_server.net.announcement import announce
 from eights_server.net.sockets import connection_capacity
 from eights_server.server import Server
 
@@ -36,6 +40,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     arguments.add_data(parser)
     arguments.add_password(parser, "a password that everyone must give")
+    parser.add_argument(
+        "--allow-plain",
+        action="store_true",
+        help="with a password, also admit other machines' clients that do not encrypt",
+    )
     arguments.add_rules(parser)
 
 
@@ -45,17 +54,29 @@ def run(args: argparse.Namespace) -> int:
     config = Config(
         rules=arguments.chosen_rules(args),
         password=args.password,
+        allow_plain=args.allow_plain,
         max_connections=connection_capacity(),
     )
     # zeroconf warns, with tracebacks, of every packet that a firewall refuses.
     logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
     with logging_to_stdout(log), asyncio.Runner(loop_factory=_fastest_loop) as runner:
         server = Server(arguments.data_folder(args), args.host, args.port, config)
+        if args.port == 0:
+            _forget_earlier_servers(server)
         runner.run(_serve(server, config))
     return 0
 
 
+def _forget_earlier_servers(server: Server) -> None:
+    """The system picked this port, so it is mere chance if this user has met a key there."""
+    if any(ip.is_loopback or ip.is_unspecified for ip in map(ip_address, server.listener.hosts)):
+        for host in ("127.0.0.1", "::1", "localhost"):
+            KnownKeys().forget(Address(host, server.port))
+
+
 async def _serve(server: Server, config: Config) -> None:
+    key = server.listener.key
+    assert key, "only solo play has no key"
     stopping = asyncio.Event()
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -65,14 +86,9 @@ async def _serve(server: Server, config: Config) -> None:
             loop.add_signal_handler(number, stopping.set)
 
     async with server:
-        print(_banner(server, config), flush=True)
+        print(_banner(server, config, key), flush=True)
         announcing = asyncio.create_task(
-            announce(
-                server.listener.hosts,
-                server.port,
-                server.store.server_id,
-                locked=bool(config.password),
-            )
+            announce(server.listener.hosts, server.port, key, needs_password=bool(config.password))
         )
         await stopping.wait()
     announcing.cancel()
@@ -81,10 +97,12 @@ async def _serve(server: Server, config: Config) -> None:
     log.info("stopped; every table is kept for the next start")
 
 
-def _banner(server: Server, config: Config) -> str:
+def _banner(server: Server, config: Config, key: ServerKey) -> str:
     addresses = reachable_addresses(server.listener.hosts)
     lines = [f"Crazy Eights is serving on port {server.port}. Players join with one of:"]
-    lines += [f"  {Address(host, server.port).join_command()}" for host in addresses]
+    lines += [
+        f"  {Address(host, server.port, key.fingerprint).join_command()}" for host in addresses
+    ]
     if config.password:
         lines.append("They will be asked for the password.")
     lines.append(

@@ -1,41 +1,27 @@
-"""Lists the addresses that a server can be reached at, and announces it on the LAN."""
+"""Announces a server on the LAN, by multicast DNS."""
 
 import asyncio
 import logging
+import secrets
 import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from ipaddress import ip_address
 
-import ifaddr
-
 from eights_protocol import limits
 from eights_protocol.messages import VERSIONS
+from eights_protocol.server_key import ServerKey
+from eights_server.net.addresses import by_family, reachable_addresses
 
 log = logging.getLogger(__name__)
 
 ADDRESS_CHECK_SECONDS = 5  # A laptop changes its address when it changes networks.
+MAX_ADDRESSES = 16  # Linux lets a socket join 20 multicast groups, and zeroconf hides a failure.
 
 
-def reachable_addresses(listening_on: Sequence[str]) -> list[str]:
-    """IPv4 first and loopback last. Link-local IPv6 is left out: it can't be pasted elsewhere."""
-    own = [
-        ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0])
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-    ]
-    usable = [ip for ip in own if not (ip.version == 6 and ip.is_link_local)]
-    found = []
-    for bound in map(ip_address, listening_on):
-        found += (
-            [ip for ip in usable if ip.version == bound.version]
-            if bound.is_unspecified
-            else [bound]
-        )
-    return [str(ip) for ip in sorted(set(found), key=lambda ip: (ip.is_loopback, ip.version, ip))]
-
-
-async def announce(listening_on: Sequence[str], port: int, server_id: str, *, locked: bool) -> None:
+async def announce(
+    listening_on: Sequence[str], port: int, key: ServerKey, *, needs_password: bool
+) -> None:
     """Announce on the addresses that are not loopback, also as they change, until cancelled."""
 
     def public_addresses() -> list[str]:
@@ -43,9 +29,24 @@ async def announce(listening_on: Sequence[str], port: int, server_id: str, *, lo
 
     if all(ip_address(host).is_loopback for host in listening_on):
         return
+    # Two copies of one data folder have the same id, and must not have the same name.
+    name = f"{key.server_id}-{secrets.token_hex(4)}"
+    properties = {
+        "id": key.server_id,
+        "key": key.fingerprint,
+        "name": socket.gethostname()[:60].encode(errors="replace").decode(),
+        "versions": ",".join(map(str, VERSIONS)),
+        "password": "yes" if needs_password else "no",
+    }
     addresses = public_addresses()
     while True:
-        async with _announced(addresses, port, server_id, locked=locked):
+        if left_out := addresses[MAX_ADDRESSES:]:
+            log.warning(
+                "this machine has too many addresses to announce; players on these networks "
+                "must join by address: %s",
+                ", ".join(left_out),
+            )
+        async with _announced(name, addresses[:MAX_ADDRESSES], port, properties):
             while (current := await asyncio.to_thread(public_addresses)) == addresses:
                 await asyncio.sleep(ADDRESS_CHECK_SECONDS)
         addresses = current
@@ -54,29 +55,26 @@ async def announce(listening_on: Sequence[str], port: int, server_id: str, *, lo
 
 @asynccontextmanager
 async def _announced(
-    addresses: list[str], port: int, server_id: str, *, locked: bool
+    name: str, addresses: list[str], port: int, properties: dict[str, str]
 ) -> AsyncIterator[None]:
     from zeroconf import Error, ServiceInfo
     from zeroconf.asyncio import AsyncZeroconf
 
-    service = ServiceInfo(
-        limits.SERVICE_TYPE,
-        f"{server_id}.{limits.SERVICE_TYPE}",
-        port=port,
-        parsed_addresses=addresses,
-        server=f"eights-{server_id}.local.",
-        properties={
-            "name": socket.gethostname()[:60],
-            "versions": ",".join(map(str, VERSIONS)),
-            "password": "yes" if locked else "no",
-        },
-    )
     async with AsyncExitStack() as stack:
-        try:
-            if addresses:
-                zeroconf = await stack.enter_async_context(AsyncZeroconf(interfaces=addresses))
-                # After a crash the LAN may still remember this very name.
+        for interfaces in by_family(addresses):
+            service = ServiceInfo(
+                limits.SERVICE_TYPE,
+                f"{name}.{limits.SERVICE_TYPE}",
+                port=port,
+                parsed_addresses=[address.partition("%")[0] for address in addresses],
+                server=f"eights-{name}.local.",
+                properties=properties,
+            )
+            try:
+                zeroconf = await stack.enter_async_context(AsyncZeroconf(interfaces=interfaces))
+                # The other IP version's responder answers for the same name.
                 await zeroconf.async_register_service(service, cooperating_responders=True)
-        except (OSError, RuntimeError, Error) as error:
-            log.warning("cannot announce on the LAN (%s); players can join by address", error)
+            except (OSError, RuntimeError, Error) as error:
+                where = ", ".join(interfaces)
+                log.warning("cannot announce on %s (%s); players can join by address", where, error)
         yield

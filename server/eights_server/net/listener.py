@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from eights_protocol.server_key import ServerKey
 from eights_server.net.connection import Connection, ConnectionGroup
 from eights_server.net.session import Receiver
 from eights_server.net.sockets import BACKLOG, bound_host, listen
@@ -27,8 +28,8 @@ class Listener:
         self._accepting: list[asyncio.Task[None]] = []
 
     @property
-    def fingerprint(self) -> str | None:
-        return self._tls.key.fingerprint if self._tls else None
+    def key(self) -> ServerKey | None:
+        return self._tls.key if self._tls else None
 
     def use_key(self, key: str, private_folder: Path) -> None:
         """Take TLS as well as plain frames."""

@@ -3,7 +3,7 @@ import re
 import psutil
 import pytest
 
-from eights_client import Client
+from eights_client.client import connect_solo
 from eights_client.errors import WrongPassword
 from tests.support.processes import EIGHTS, Running, eights
 
@@ -69,7 +69,7 @@ async def test_the_embedded_server_admits_nobody_else():
         [listening] = [socket.laddr for socket in sockets if socket.status == psutil.CONN_LISTEN]
         assert listening.ip == "127.0.0.1"
         with pytest.raises(WrongPassword):
-            await Client.connect(f"127.0.0.1:{listening.port}", name="Eve")
+            await connect_solo(listening.port, name="Eve", password="a guess")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from eights_client import Client
-from eights_server.net.announcement import reachable_addresses
+from eights_server.net.addresses import reachable_addresses
 from tests.support.processes import EIGHTS, Running, Served, eights
 
 
@@ -18,7 +18,7 @@ def join(served, *arguments):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_serve_logs_and_stops_on_one_signal_after_telling_its_clients(served, stop):
-    served.expect(f"eights join {served.address}")
+    served.expect(f"eights join {served.address}/[0-9a-f]{{24}}\n")
     with join(served, "--name", "Ada") as ada:
         served.expect(r"Ada connects from 127\.0\.0\.1\n.* opened by Ada")
         served.process.send_signal(stop)

@@ -25,7 +25,7 @@ from eights_protocol.game.events import Event
 from eights_protocol.game.view import View
 
 
-class BotHost:
+class BotCaller:
     """Whatever goes wrong in the bot comes out as BotFailed."""
 
     def __init__(self, bot: Bot, name: str) -> None:

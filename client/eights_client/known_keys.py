@@ -1,0 +1,119 @@
+"""The keys that this user trusts, for each address and for each server's id.
+
+Each address and each id has a file of fingerprints, which is only ever appended to, so any number
+of processes can share the folder without a lock.
+"""
+
+import os
+import re
+from collections import defaultdict
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
+from urllib.parse import quote
+
+from eights_client.address import Address
+from eights_client.data_folder import data_folder
+from eights_client.errors import KeyChanged, WrongKey
+from eights_client.tokens import Token
+from eights_protocol.server_key import FINGERPRINT_PATTERN, ServerKey
+
+FOLDER = "known_keys"
+
+# What could not be written, as in a read-only home, holds for as long as this process runs.
+_unsaved: defaultdict[tuple[Path | None, str], list[str]] = defaultdict(list)
+
+
+class KnownKeys:
+    def __init__(self, data: str | Path | None = None) -> None:
+        self._folder: Path | None = None
+        with suppress(RuntimeError):  # A user may have no home.
+            folder = data_folder(data) / FOLDER
+            self._folder = None if folder.parts[0] == "~" else folder
+
+    def check(self, address: Address, key: ServerKey, accept_key: str | None = None) -> None:
+        """Trust and remember the key that was met at `address`, or raise WrongKey.
+
+        `accept_key` is a fingerprint that the user has agreed to in place of those remembered.
+        """
+        if address.fingerprint not in (None, key.fingerprint):
+            raise WrongKey(
+                f"the server at {address.place} has the key {key.fingerprint}, not "
+                f"{address.fingerprint}, so nothing was sent to it; "
+                "ask its host for the join line, and use the one for your network"
+            )
+        if accept_key != key.fingerprint and (change := self.change(address, key)):
+            raise change
+        self._add(_server_file(key), key.fingerprint)
+        self._add(_address_file(address), key.fingerprint)
+
+    def change(self, address: Address, key: ServerKey) -> KeyChanged | None:
+        """How `key` differs from what is remembered, if it does."""
+        # A fingerprint in the address settles only the address: a join line must not win a token.
+        is_known_server = self._is_new(_server_file(key), key)
+        is_known_address = not address.fingerprint and self._is_new(_address_file(address), key)
+        if is_known_server or is_known_address:
+            return KeyChanged(address.place, key.fingerprint, is_known_server)
+        return None
+
+    def recall_issuer(self, token: Token) -> None:
+        """A token is proof of an earlier contact, even where that was not remembered."""
+        if token.issuer and not self._read(_server_file(token.issuer)):
+            self._add(_server_file(token.issuer), token.issuer.fingerprint)
+
+    def may_receive(self, key: ServerKey, token: Token) -> bool:
+        """Whether `key`, which is trusted, issued the token or has since replaced its issuer."""
+        if token.issuer in (None, key):
+            return True
+        known = [ServerKey(key.server_id, each) for each in self._read(_server_file(key))]
+        return token.issuer in known and key in known[token.keys_known :]
+
+    def issued(self, key: ServerKey, secret: str) -> Token:
+        return Token(secret, key, len(self._read(_server_file(key))))
+
+    def forget(self, address: Address) -> None:
+        if self._folder:
+            with suppress(OSError):
+                (self._folder / _address_file(address)).unlink()
+
+    def _is_new(self, name: str, key: ServerKey) -> bool:
+        known = self._read(name)
+        return bool(known) and key.fingerprint not in known
+
+    def _read(self, name: str) -> list[str]:
+        """The fingerprints, in the order in which they were accepted."""
+        text = ""
+        if self._folder:
+            with suppress(OSError):
+                text = (self._folder / name).read_text(encoding="ascii", errors="replace")
+        unsaved = _unsaved.get((self._folder, name), [])
+        return list(dict.fromkeys(re.findall(FINGERPRINT_PATTERN, text) + unsaved))
+
+    def _add(self, name: str, fingerprint: str) -> None:
+        if fingerprint in self._read(name):
+            return
+        if self._folder:
+            with suppress(OSError):
+                for folder in (self._folder.parent, self._folder):
+                    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                with open(self._folder / name, "ab", opener=_open_private) as file:
+                    # The line break comes first too, in case a full disk cut the last line short.
+                    file.write(f"\n{fingerprint}\n".encode())
+                return
+        _unsaved[self._folder, name].append(fingerprint)
+
+
+def _open_private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def _server_file(key: ServerKey) -> str:
+    return f"server-{key.server_id}"
+
+
+def _address_file(address: Address) -> str:
+    """One name for the ways to write an address."""
+    host = address.host.lower().removesuffix(".").partition("%")[0]
+    with suppress(ValueError):
+        host = str(ip_address(host))
+    return f"address-{quote(host, safe='', errors='replace')}-{address.port}"

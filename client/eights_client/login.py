@@ -1,0 +1,65 @@
+"""Logs in to a server, the first time and after each break.
+
+This is the only code that sends a password or a token, and it checks the server's key first.
+"""
+
+from dataclasses import dataclass
+
+from msgspec import structs
+
+from eights_client.address import Address
+from eights_client.connection import Connection
+from eights_client.errors import WrongKey
+from eights_client.known_keys import KnownKeys
+from eights_client.streams import Stream, TlsStream, open_plain, open_tls
+from eights_client.tokens import Token
+from eights_protocol.messages.replies import Welcome
+from eights_protocol.messages.requests import Hello
+from eights_protocol.server_key import ServerKey
+
+
+@dataclass(repr=False)  # It holds secrets.
+class Login:
+    address: Address
+    hello: Hello
+    token: Token | None
+    known_keys: KnownKeys | None  # None in solo play, which does not encrypt.
+    accept_key: str | None = None
+    key: ServerKey | None = None  # That of the latest connection.
+
+    async def connect(self) -> tuple[Connection, Welcome]:
+        """Raises ConnectFailed, or the server's Refusal."""
+        stream = await (open_tls if self.known_keys else open_plain)(self.address)
+        try:
+            return await self._greet(stream)
+        except BaseException:
+            stream.close()
+            raise
+
+    async def _greet(self, stream: Stream) -> tuple[Connection, Welcome]:
+        known, key = self.known_keys, stream.key if isinstance(stream, TlsStream) else None
+        if known and key and key != self.key:
+            self._check(known, key)
+        secret = self.token.secret if self.token else None
+        connection = Connection(stream)
+        welcome = await connection.greet(self.address, structs.replace(self.hello, token=secret))
+        if not (self.token and self.token.issuer and welcome.token == secret):
+            self.token = known.issued(key, welcome.token) if known and key else Token(welcome.token)
+        if key:
+            self.key, self.address = key, self.address.with_fingerprint(key.fingerprint)
+        return connection, welcome
+
+    def _check(self, known: KnownKeys, key: ServerKey) -> None:
+        token, is_return = self.token, self.key is not None
+        if token:
+            known.recall_issuer(token)
+        # On a return, only the same server with a new key is worth a question.
+        if not self.key or self.key.server_id == key.server_id:
+            address = self.address.with_fingerprint(key.fingerprint) if is_return else self.address
+            known.check(address, key, self.accept_key)
+        if token and not known.may_receive(key, token):
+            raise WrongKey(
+                f"a different server, with other games, now answers at {self.address.place}, so "
+                "nothing was sent to it. Your seat is kept by the one that you played on; "
+                "to play on this one, connect afresh, without the token"
+            )
