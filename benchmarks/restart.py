@@ -30,6 +30,7 @@ def copy_finished_match(folder: Path, copies: int) -> None:
                 "WHERE id = ?",
                 (model,),
             ).lastrowid
+            run_sql("INSERT INTO history (match_id) VALUES (?)", (copy,))
             run_sql(
                 "INSERT INTO hands SELECT NULL, ?, number, seq, sheet, deck, reshuffles, moves, "
                 "finished FROM hands WHERE match_id = ?",

@@ -14,8 +14,6 @@ from eights_protocol.game.options import option_name, read_rules
 from eights_protocol.game.rules import PRESETS, Rules
 from eights_protocol.limits import MAX_NAME_LENGTH
 
-SOLO_FOLDER = "solo"  # In the data folder, with a folder in it for each solo game.
-
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(

@@ -25,6 +25,7 @@ COMMANDS = {
     "bot": "seat a bot at a table on a server",
     "arena": "measure bots against each other",
     "history": "list past matches and standings, and export records",
+    "backup": "copy the games and the server's key into one file",
     "replay": "tell what happened in a match record",
 }
 

@@ -1,24 +1,26 @@
-"""Solo play: a server of its own on loopback, which admits only this process.
-
-Each game has its own folder, so any number run at once, also beside `eights serve`.
-"""
+"""Solo play: a server of its own on loopback, which admits only this process."""
 
 import asyncio
 import logging
+import os
 import secrets
 import shutil
 import sys
-import tempfile
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
-from datetime import datetime
+from contextlib import AsyncExitStack, asynccontextmanager, chdir
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import Struct
-
-from eights_cli.arguments import SOLO_FOLDER
-from eights_cli.private_files import make_private_folder, read_private, write_private
+from eights_cli.private_files import read_private, write_private
+from eights_cli.solo_folders import (
+    RESUME_FILE,
+    SavedBot,
+    SavedGame,
+    make_game_folder,
+    mark_played_last,
+    resume_files,
+    tidy,
+)
 from eights_cli.user_files import user_path
 from eights_client import terminal
 from eights_client.address import Address
@@ -33,7 +35,7 @@ from eights_server.server import Server
 from eights_server.storage.store import FolderInUse
 
 LOOPBACK = "127.0.0.1"
-RESUME_FILE = "resume.json"  # There for as long as the game has a match to go on with.
+TIDY_DELAY = 1.0  # Seconds. By then the first prompt is up.
 
 
 class NewGame(NamedTuple):
@@ -44,24 +46,13 @@ class NewGame(NamedTuple):
     seed: int | None
 
 
-class SavedBot(Struct):
-    spec: str
-    token: str
-
-
-class SavedGame(Struct):
-    name: str
-    token: str
-    bots: list[SavedBot]  # The user's own; the server keeps the house bots.
-
-
 class _OwnBot(NamedTuple):
     spec: str  # Good from any working directory, if it names a file.
     name: str
     bot: Bot
 
 
-class _Room:
+class _LocalServer:
     """The embedded server, and the clients that this process seats at it."""
 
     def __init__(self, stack: AsyncExitStack, address: Address, password: str) -> None:
@@ -80,27 +71,31 @@ class _Room:
 
 
 def play_new(data: Path, game: NewGame, *, plain: bool) -> None:
+    data = data.absolute()  # A bot may change the working directory.
     # Loaded before the loop starts, as every other command does: a bot's file may run its own.
     bots = [spec if spec.lower() in BOT_LEVELS else _load(spec) for spec in game.bots]
-    asyncio.run(_play_new(data, game, bots, plain=plain))
+    folder = make_game_folder(data)
+    asyncio.run(_play_new(data, folder, game, bots, plain=plain))
+    tidy(data, folder)
 
 
-async def _play_new(data: Path, game: NewGame, bots: list[str | _OwnBot], *, plain: bool) -> None:
-    games = make_private_folder(data, SOLO_FOLDER)
-    folder = Path(tempfile.mkdtemp(prefix=f"{datetime.now():%Y-%m-%d-%H%M%S}-", dir=games))
+async def _play_new(
+    data: Path, folder: Path, game: NewGame, bots: list[str | _OwnBot], *, plain: bool
+) -> None:
     async with AsyncExitStack() as stack:
         try:
-            room = await stack.enter_async_context(_open_room(folder, game.seed))
-            player = await room.connect(game.name, person=True)
+            local = await stack.enter_async_context(_start_server(folder, game.seed))
+            player = await local.connect(game.name, person=True)
             table = await player.create(game.rules, pace=game.pace, private=True)
             saved = SavedGame(game.name, player.token, [])
             for own in bots:
                 if isinstance(own, str):
                     await player.add_bot(own)
                     continue
-                client = await room.connect(own.name, person=False)
+                client = await local.connect(own.name, person=False)
                 await client.join(table.code)
-                room.run_bot(client, own.bot)
+                local.run_bot(client, own.bot)
+                saved.directory = bytes(Path.cwd())
                 saved.bots.append(SavedBot(own.spec, client.token))
             await player.start()
             write_private(folder / RESUME_FILE, saved)
@@ -108,75 +103,107 @@ async def _play_new(data: Path, game: NewGame, bots: list[str | _OwnBot], *, pla
             await stack.aclose()
             shutil.rmtree(folder)  # Nothing was played in it.
             raise
-        await _play(folder, player, plain=plain)
+        await _play(data, folder, player, plain=plain)
 
 
 def resume(data: Path, pace: float | None, *, plain: bool) -> None:
     """Go on with the unfinished match that was played last, and is not open elsewhere."""
-    files = data.glob(f"{SOLO_FOLDER}/*/{RESUME_FILE}")
+    data = data.absolute()
     problem = "there is no solo match to resume; `eights` starts one"
-    for file in sorted(files, key=lambda file: file.stat().st_mtime_ns, reverse=True):
+    for file in resume_files(data):
         saved = read_private(file, SavedGame)
         if saved is None:
             raise EightsError(f"{file}: it is damaged; remove it to resume an earlier match")
-        bots = [_load_again(bot.spec) for bot in saved.bots]
-        try:
-            if asyncio.run(_resume(file, saved, bots, pace, plain=plain)):
-                return
-        except FolderInUse:
-            problem = "your solo match is open in another terminal"
+        directory = _starting_directory(saved)
+        # If that is gone, the game's folder stands in for it: no other bot can be found there.
+        with chdir(directory if os.access(directory, os.X_OK) else file.parent):
+            bots = [_load_again(bot.spec, directory) for bot in saved.bots]
+            try:
+                if asyncio.run(_resume(data, file.parent, saved, bots, pace, plain=plain)):
+                    tidy(data, file.parent)
+                    return
+            except FolderInUse:
+                problem = "your solo match is open in another terminal"
     raise EightsError(problem)
 
 
+def _starting_directory(saved: SavedGame) -> Path:
+    for bot in saved.bots:
+        # Version 1.0.0 saved no directory, but put it before a module such as `mybots.pyramid`.
+        if Path(bot.spec).is_absolute() and not _names_a_file(bot.spec):
+            saved.directory, bot.spec = bytes(Path(bot.spec).parent), Path(bot.spec).name
+    return Path(os.fsdecode(saved.directory))
+
+
 async def _resume(
-    file: Path, saved: SavedGame, bots: list[_OwnBot], pace: float | None, *, plain: bool
+    data: Path,
+    folder: Path,
+    saved: SavedGame,
+    bots: list[_OwnBot],
+    pace: float | None,
+    *,
+    plain: bool,
 ) -> bool:
     # No seed: the same one would deal the first hands again.
-    async with _open_room(file.parent, seed=None) as room:
-        player = await room.connect(saved.name, saved.token, person=True)
+    async with _start_server(folder, seed=None) as local:
+        player = await local.connect(saved.name, saved.token, person=True)
         if player.table is None:
             return False
-        file.touch()
         for own, seat in zip(bots, saved.bots, strict=True):
-            client = await room.connect(own.name, seat.token, person=False)
+            client = await local.connect(own.name, seat.token, person=False)
             if client.table:
-                room.run_bot(client, own.bot)
+                local.run_bot(client, own.bot)
         if pace is not None:
             await player.configure(pace=pace)
-        await _play(file.parent, player, plain=plain)
+        await _play(data, folder, player, plain=plain)
     return True
 
 
-async def _play(folder: Path, player: Client, *, plain: bool) -> None:
-    await terminal.run(player, plain=plain, solo=True)
+async def _play(data: Path, folder: Path, player: Client, *, plain: bool) -> None:
+    mark_played_last(folder)
+    # A game whose window is closed never comes to the tidying at its end.
+    loop = asyncio.get_running_loop()
+    early_tidying = loop.call_later(TIDY_DELAY, lambda: loop.run_in_executor(None, tidy, data))
+    try:
+        await terminal.run(player, plain=plain, solo=True)
+    finally:
+        early_tidying.cancel()
+    mark_played_last(folder)
     if player.table and player.table.state != "playing":
-        (folder / RESUME_FILE).unlink()
+        (folder / RESUME_FILE).unlink(missing_ok=True)
 
 
 @asynccontextmanager
-async def _open_room(folder: Path, seed: int | None) -> AsyncIterator[_Room]:
+async def _start_server(folder: Path, seed: int | None) -> AsyncIterator[_LocalServer]:
     logging.getLogger("eights_server").setLevel(logging.WARNING)  # Whatever a bot configures.
     password = secrets.token_urlsafe()
     server = Server(folder, LOOPBACK, 0, Config(password=password, encrypt=False, seed=seed))
     async with server, AsyncExitStack() as stack:
-        yield _Room(stack, Address(LOOPBACK, server.port), password)
+        yield _LocalServer(stack, Address(LOOPBACK, server.port), password)
 
 
 def _load(spec: str) -> _OwnBot:
     from eights_cli.bot_loading import bot_name, load_bot
 
-    lasting = str(user_path(spec).absolute()) if ".py" in spec else spec
+    lasting = str(user_path(spec).absolute()) if _names_a_file(spec) else spec
     bot = load_bot(spec)
     return _OwnBot(lasting, bot_name(spec), bot)
 
 
-def _load_again(spec: str) -> _OwnBot:
+def _names_a_file(spec: str) -> bool:
+    return spec.endswith(".py") or spec.rpartition(":")[0].endswith(".py")
+
+
+def _load_again(spec: str, directory: Path) -> _OwnBot:
     try:
         return _load(spec)
     except BotFailed:
         raise
     except EightsError as error:
-        raise EightsError(f"the saved match needs its bot, but {error}; put it back") from None
+        raise EightsError(
+            f"the saved match needs its bot, which it found from {directory.absolute()}, "
+            f"but {error}; put it back"
+        ) from None
 
 
 async def _play_seat(client: Client, bot: Bot) -> None:

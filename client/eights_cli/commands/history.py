@@ -8,23 +8,24 @@ examples:
 
 import argparse
 import sys
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal
 
 from eights_cli import arguments
+from eights_cli.user_files import user_path
 from eights_protocol.errors import EightsError
+from eights_protocol.game.errors import BadRecord
+from eights_protocol.game.replay import Replayer
 from eights_protocol.safe_text import printable
-from eights_server.storage.archive import Archive, FinishedMatch
-from eights_server.storage.database import FILE_NAME, StorageError, open_for_reading
+from eights_server.storage.database import StorageError, storage_errors
+from eights_server.storage.history import DamagedMatch, FinishedMatch, History
 
-
-class Entry(NamedTuple):
-    match: FinishedMatch
-    path: Path
-    is_solo: bool
+ROWS_AT_ONCE = 200  # rich lays a table out in memory, so a long list is printed as several.
+UNLIMITED_WIDTH = 10_000  # In a pipe or a file, each match stays on one line.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,95 +35,145 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     export = parser.add_mutually_exclusive_group()
     export.add_argument("--export", type=count, metavar="NUMBER", help="print one match's record")
-    export.add_argument("--export-all", type=Path, metavar="DIR", help="write every record there")
+    export.add_argument(
+        "--export-all", type=user_path, metavar="DIR", help="write every record there"
+    )
     arguments.add_data(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     data = arguments.data_folder(args)
-    if args.data and not data.is_dir():
-        raise EightsError(f"{data}: there is no such folder")
-    entries, is_whole = _read_entries(data)
-    if args.export:
-        if args.export > len(entries):
-            raise EightsError(f"there is no match {args.export}; the history holds {len(entries)}")
-        sys.stdout.buffer.write(_record(entries[args.export - 1]))
-    elif not entries:
-        print(f"No finished matches in {data}.")
-    elif args.export_all:
-        _export_all(entries, args.export_all)
-    else:
-        _print_matches(entries, args.last)
-        _print_standings(entries, args.last)
-    return 0 if is_whole else 1
+    with storage_errors(data):
+        if args.data and not data.is_dir():
+            raise EightsError(f"{data}: there is no such folder")
+    with closing(History(data)) as history:
+        problems = _Problems()
+        for error in history.problems:
+            problems.report(error)
+        if args.export:
+            _export(history, args.export, problems)
+        elif not history.last_number:
+            if not problems.count:
+                print(f"No finished matches in {data}.")
+        elif args.export_all:
+            _export_all(history, args.export_all, problems)
+        else:
+            _print_matches(history, args.last, problems)
+            _print_standings(history, args.last)
+    return 1 if problems.count else 0
 
 
-def _read_entries(data: Path) -> tuple[list[Entry], bool]:
-    """Oldest first, so that a match keeps its number; and whether every file could be read."""
-    entries, is_whole = [], True
-    for path in (*data.glob(FILE_NAME), *data.glob(f"{arguments.SOLO_FOLDER}/*/{FILE_NAME}")):
+class _Problems:
+    """What cannot be read is named, and the rest goes on."""
+
+    count = 0
+
+    def report(self, error: StorageError) -> None:
+        sys.stdout.flush()
+        print(f"eights: {printable(str(error))}", file=sys.stderr)
+        self.count += 1
+
+
+def _matches(
+    history: History, first: int, problems: _Problems
+) -> Iterator[tuple[int, FinishedMatch]]:
+    for number in range(first, history.last_number + 1):
         try:
-            with _archive(path) as archive:
-                entries += [Entry(m, path, path.parent != data) for m in archive.finished_matches()]
-        except StorageError as error:
-            print(f"eights: {printable(str(error))}", file=sys.stderr)
-            is_whole = False
-    return sorted(entries, key=lambda entry: entry.match.finished_at), is_whole
+            yield number, history.match(number)
+        except DamagedMatch as error:
+            problems.report(error)
 
 
-@contextmanager
-def _archive(path: Path) -> Iterator[Archive]:
-    with closing(open_for_reading(path)) as database:
-        yield Archive(database, path)
+def _checked_record(
+    history: History, number: int, match: FinishedMatch, problems: _Problems
+) -> bytes:
+    """A record that does not replay is named and still given, since part of it may be of use."""
+    record = history.record(number)
+    try:
+        replayer = Replayer(record)
+        deque(replayer.hands, maxlen=0)
+        if tuple(replayer.sheet.totals) != match.result.totals:
+            raise BadRecord("its hands do not add up to its result")
+    except BadRecord as error:
+        problems.report(DamagedMatch(history.path, number, error))
+    return record.to_json() + b"\n"
 
 
-def _record(entry: Entry) -> bytes:
-    with _archive(entry.path) as archive:
-        return archive.record(entry.match.id).to_json() + b"\n"
+def _export(history: History, number: int, problems: _Problems) -> None:
+    if number > history.last_number:
+        raise EightsError(f"there is no match {number}; the history holds {history.last_number}")
+    sys.stdout.buffer.write(_checked_record(history, number, history.match(number), problems))
 
 
-def _export_all(entries: list[Entry], folder: Path) -> None:
+def _export_all(history: History, folder: Path, problems: _Problems) -> None:
+    written = 0
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for entry in entries:
+        for number, match in _matches(history, 1, problems):
             # Named by time and table, so that no export overwrites another match's.
-            match = entry.match
-            name = f"{match.finished_at:%Y-%m-%d-%H%M%S}-{match.start.code}-{match.id}.json"
-            (folder / name).write_bytes(_record(entry))
+            code = "".join(filter(str.isalnum, match.start.code))
+            name = f"{match.finished_at:%Y-%m-%d-%H%M%S}-{code}-{match.id}.json"
+            try:
+                (folder / name).write_bytes(_checked_record(history, number, match, problems))
+                written += 1
+            except DamagedMatch as error:
+                problems.report(error)
     except OSError as error:
         raise EightsError(f"{error.filename or folder}: {error.strerror}") from None
-    print(f"Records written to {folder}: {len(entries)}.")
+    print(f"Records written to {folder}: {written}.")
 
 
-def _print_matches(entries: list[Entry], most: int) -> None:
-    print(f"Matches (the last {most} of {len(entries)})" if len(entries) > most else "Matches")
-    for number, (match, _, is_solo) in list(enumerate(entries, 1))[-most:]:
-        result = match.result
-        winners = " and ".join(result.players[seat] for seat in result.winners)
-        totals = zip(result.players, result.totals, strict=True)
-        outcome = f"{winners} won{', stopped early' if result.stopped else ''}"
-        scores = ", ".join(f"{name} {total}" for name, total in totals)
-        print(
-            f"{number:>4}  {match.finished_at:%Y-%m-%d %H:%M}  "
-            f"{'solo' if is_solo else match.start.code:6} {match.start.rules.preset:9}  "
-            + printable(f"{outcome} ({scores})")
-        )
+def _print_matches(history: History, most: int, problems: _Problems) -> None:
+    total = history.last_number
+    print(f"Matches (the last {most} of {total})" if total > most else "Matches")
+    rows = (_match_row(*found) for found in _matches(history, max(1, total - most + 1), problems))
+    number_width = max(4, len(str(total)))
+    _print_rows(rows, [("right", number_width), ("left", 16), ("left", 6), ("left", 9)])
 
 
-def _print_standings(entries: list[Entry], most: int) -> None:
-    played: Counter[str] = Counter()
-    won: Counter[str] = Counter()
-    for entry in entries:
-        result = entry.match.result
-        for seat, (name, level) in enumerate(zip(result.players, result.bots, strict=True)):
-            player = f"house bots ({level})" if level else name
-            played[player] += 1
-            won[player] += seat in result.winners
-    ranked = sorted(played, key=lambda player: (-won[player], played[player], player))
-    print(
-        f"\nStandings (the first {most} of {len(ranked)})" if len(ranked) > most else "\nStandings"
+def _match_row(number: int, match: FinishedMatch) -> Sequence[str]:
+    result = match.result
+    winners = " and ".join(result.players[seat] for seat in result.winners)
+    totals = zip(result.players, result.totals, strict=True)
+    scores = ", ".join(f"{name} {total}" for name, total in totals)
+    return (
+        str(number),
+        f"{match.finished_at:%Y-%m-%d %H:%M}",
+        "solo" if match.is_solo else match.start.code,
+        match.start.rules.preset,
+        f"{winners} won{', stopped early' if result.stopped else ''} ({scores})",
     )
-    print("   won  played  share  player")
-    for player in ranked[:most]:
-        share = won[player] / played[player]
-        print(f"{won[player]:>6}{played[player]:>8}{share:>7.0%}  {printable(player)}")
+
+
+def _print_standings(history: History, most: int) -> None:
+    players = history.count_players()
+    print(f"\nStandings (the first {most} of {players})" if players > most else "\nStandings")
+    rows = [("won", "played", "share", "player")] + [
+        (str(won), str(played), f"{won / played:.0%}", f"house bots ({name})" if is_bot else name)
+        for name, is_bot, played, won in history.standings(most)
+    ]
+    count_width = max(len(played) for _, played, _, _ in rows)
+    _print_rows(rows, [("right", count_width), ("right", count_width), ("right", 5)])
+
+
+def _print_rows(
+    rows: Iterable[Sequence[str]], columns: Sequence[tuple[Literal["left", "right"], int]]
+) -> None:
+    """`columns` has the side and the least width of all but the last, which wraps in a terminal."""
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    console = Console(width=None if sys.stdout.isatty() else UNLIMITED_WIDTH, color_system=None)
+    rows = iter(rows)
+    while some := list(islice(rows, ROWS_AT_ONCE)):
+        table = Table.grid(
+            *(Column(justify=side, width=width, no_wrap=True) for side, width in columns),
+            Column(overflow="fold"),
+            padding=(0, 2, 0, 0),
+        )
+        for row in some:
+            table.add_row(*(Text(printable(cell)) for cell in row))  # So [red] is not markup.
+        with console.capture() as drawn:
+            console.print(table)
+        print("\n".join(line.rstrip() for line in drawn.get().splitlines()))

@@ -1,25 +1,29 @@
-"""Reads past matches. An unfinished hand never comes out of here."""
+"""Reads the past matches of one database. An unfinished hand never comes out of here."""
 
 import sqlite3
 from collections.abc import Iterator
-from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import json, structs
+from msgspec import DecodeError, ValidationError, json, structs
 
 from eights_protocol.game.record import RECORD_FORMAT, HandRecord, Record
-from eights_server.storage.database import schema_version, storage_errors
+from eights_server.storage.database import storage_errors
 from eights_server.storage.formats import MatchResult, MatchStart
 
 ALL_HANDS = 2**62
 
+_ENDINGS = """
+    SELECT id, coalesce(CAST(finished_at AS REAL), 0), CAST(result AS BLOB) FROM matches
+    WHERE result IS NOT NULL
+"""
+_decode_result = json.Decoder(MatchResult).decode
 
-class FinishedMatch(NamedTuple):
-    id: int
-    finished_at: datetime
-    start: MatchStart
-    result: MatchResult
+
+class Ending(NamedTuple):
+    match_id: int
+    finished_at: float
+    result: MatchResult | None  # None if it is damaged.
 
 
 class Archive:
@@ -27,20 +31,16 @@ class Archive:
         self._database = database
         self._path = path
 
-    def finished_matches(self) -> Iterator[FinishedMatch]:
-        """Without those that were stopped before any hand was scored."""
+    def endings(self) -> Iterator[Ending]:
+        """Of every finished match, damaged or not, that has a scored hand."""
         with storage_errors(self._path):
-            if not schema_version(self._database):
-                return
-            for match_id, start, result, when in self._database.execute(
-                "SELECT id, start, result, finished_at FROM matches WHERE result IS NOT NULL"
-            ):
-                outcome = json.decode(result, type=MatchResult)
-                if outcome.hands:
-                    ended = datetime.fromtimestamp(when).astimezone()
-                    yield FinishedMatch(
-                        match_id, ended, json.decode(start, type=MatchStart), outcome
-                    )
+            for match_id, finished_at, written in self._ending_rows():
+                try:
+                    result = _read_result(written)
+                except (DecodeError, UnicodeError):
+                    result = None
+                if (result and result.hands) or self.finished_hands(match_id):
+                    yield Ending(match_id, finished_at, result)
 
     def finished_hands(self, match_id: int) -> int:
         with storage_errors(self._path):
@@ -53,7 +53,7 @@ class Archive:
 
     def record(self, match_id: int, first_hand: int = 1, last_hand: int = ALL_HANDS) -> Record:
         with storage_errors(self._path):
-            start, result = self.match(match_id)
+            start, result, _ = self.match(match_id)
             rows = self._database.execute(
                 "SELECT deck, reshuffles, moves FROM hands "
                 "WHERE match_id = ? AND number BETWEEN ? AND ? AND finished ORDER BY number",
@@ -68,11 +68,33 @@ class Archive:
                 stopped=bool(result and result.stopped),
             )
 
-    def match(self, match_id: int) -> tuple[MatchStart, MatchResult | None]:
-        start, result = self._database.execute(
-            "SELECT start, result FROM matches WHERE id = ?", (match_id,)
-        ).fetchone()
-        return json.decode(start, type=MatchStart), result and json.decode(result, type=MatchResult)
+    def match(self, match_id: int) -> tuple[MatchStart, MatchResult | None, float | None]:
+        """How it began, and how and when it ended."""
+        with storage_errors(self._path):
+            row = self._database.execute(
+                "SELECT CAST(start AS BLOB), CAST(result AS BLOB), finished_at FROM matches "
+                "WHERE id = ?",
+                (match_id,),
+            ).fetchone()
+            if row is None:
+                raise sqlite3.DatabaseError("the match is missing")
+            start, result, finished_at = row
+            began = json.decode(start or b"", type=MatchStart)
+            return began, None if result is None else _read_result(result), finished_at
+
+    def _ending_rows(self) -> Iterator[tuple[int, float, bytes]]:
+        last_id, finished_at = 0, 0.0
+        try:
+            for last_id, finished_at, result in self._database.execute(f"{_ENDINGS} ORDER BY id"):
+                yield last_id, finished_at, result
+        except sqlite3.DatabaseError:
+            # A damaged page ends that scan, so the index of hands names the matches after it.
+            rest = "SELECT DISTINCT match_id FROM hands WHERE match_id > ?"
+            for [match_id] in self._database.execute(rest, (last_id,)):
+                try:
+                    yield from self._database.execute(f"{_ENDINGS} AND id = ?", (match_id,))
+                except sqlite3.DatabaseError:
+                    yield match_id, finished_at, b""
 
 
 def hand_record(deck: str, reshuffles: str, moves: str) -> HandRecord:
@@ -82,3 +104,13 @@ def hand_record(deck: str, reshuffles: str, moves: str) -> HandRecord:
         reshuffles=[cards.split() for cards in reshuffles.split(",")[:-1]],
         moves=moves.split(),
     )
+
+
+def _read_result(written: bytes) -> MatchResult:
+    result = _decode_result(written)
+    seats = len(result.players)
+    if not len(result.bots) == len(result.totals) == seats or not all(
+        0 <= seat < seats for seat in result.winners
+    ):
+        raise ValidationError("its result does not fit its seats")
+    return result

@@ -1,49 +1,23 @@
-"""The database file: its schema, and opening it without ever harming one that is not ours."""
+"""Opens a database file, without ever harming one that is damaged, newer or not ours."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 import msgspec
 
 from eights_protocol.errors import EightsError
 from eights_server.storage.folders import flush_folder
+from eights_server.storage.schema import APPLICATION_ID, MIGRATIONS, migrate, schema_version
 
 FILE_NAME = "eights.db"
-APPLICATION_ID = int.from_bytes(b"CRZ8")
-
 BUSY_SECONDS = 1.0  # How long a statement waits for another program's lock.
 
 # A larger file has only its live tables checked, so that a start never grows with the archive.
 FULL_CHECK_BYTES = 16 * 1024 * 1024
-
-# Step N takes the schema from version N to N + 1. Released steps never change.
-MIGRATIONS = (
-    """
-    CREATE TABLE server (id TEXT NOT NULL);
-    CREATE TABLE tables (id INTEGER PRIMARY KEY, state TEXT NOT NULL);
-    CREATE TABLE matches (
-        id INTEGER PRIMARY KEY, start TEXT NOT NULL, result TEXT, finished_at REAL
-    );
-    CREATE TABLE hands (
-        id INTEGER PRIMARY KEY,
-        match_id INTEGER NOT NULL,
-        number INTEGER NOT NULL,
-        seq INTEGER NOT NULL,
-        sheet TEXT NOT NULL,
-        deck TEXT NOT NULL,
-        reshuffles TEXT NOT NULL DEFAULT '',
-        moves TEXT NOT NULL DEFAULT '',
-        finished INTEGER NOT NULL DEFAULT 0
-    );
-    CREATE UNIQUE INDEX hands_by_match ON hands (match_id, number);
-    INSERT INTO server VALUES (lower(hex(randomblob(16))));
-    """,
-    """
-    ALTER TABLE server ADD COLUMN key TEXT;
-    """,
-)
 
 _LIVE_ROWS = """
     SELECT * FROM tables
@@ -51,6 +25,7 @@ _LIVE_ROWS = """
     LEFT JOIN hands ON hands.id =
         (SELECT id FROM hands WHERE match_id = matches.id ORDER BY number DESC LIMIT 1)
 """
+_WAL_FLAG_OFFSET = 18  # In SQLite's file header: 2 in WAL mode, and otherwise 1.
 
 
 class StorageError(EightsError):
@@ -71,19 +46,34 @@ def storage_errors(path: Path) -> Iterator[None]:
         is_locked = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
         kind = DatabaseLocked if is_locked else StorageError
         raise kind(path, getattr(error, "strerror", None) or str(error)) from error
-    except (sqlite3.Error, msgspec.MsgspecError) as error:
+    except (sqlite3.Error, msgspec.MsgspecError, UnicodeError) as error:
         raise _damaged(path, str(error)) from error
 
 
-def open_for_reading(path: Path) -> sqlite3.Connection:
-    """Works beside a running server. Refuses a file that is newer or not ours."""
+def open_for_reading(path: Path, *, without_wal: bool = False) -> sqlite3.Connection:
+    """Works beside a running server and in a read-only folder, and leaves no file behind."""
     with storage_errors(path):
-        database = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
-        try:
+        path = path.resolve(strict=True)
+        if not os.access(path, os.R_OK):
+            raise StorageError(path, "this user may not read it")
+        has_wal = _side_file(path, "wal").exists()
+        may_write = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+        setup = "PRAGMA query_only = ON"
+        if without_wal or not (has_wal or may_write):
+            options = "immutable=1"  # The file is all there is, and SQLite needs no side files.
+        elif not has_wal:
+            options = "mode=rw"  # A read-only connection would leave its side files behind.
+        elif may_write or _side_file(path, "shm").exists():
+            options = "mode=ro"
+        else:  # The -shm file cannot be made, so SQLite must keep its contents in memory.
+            options = f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
+            setup += "; PRAGMA locking_mode = EXCLUSIVE"
+        database = sqlite3.connect(
+            database_uri(path, options), timeout=BUSY_SECONDS, check_same_thread=False, uri=True
+        )
+        with _closed_on_error(database):
+            database.executescript(setup)
             _check_kind(database, path)
-        except BaseException:
-            database.close()
-            raise
     return database
 
 
@@ -93,31 +83,85 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
         if not path.exists():
             path.touch(mode=0o600)  # SQLite gives its side files the same mode.
             flush_folder(path.parent)
-        with closing(open_for_reading(path)) as reader:
-            version = schema_version(reader)
-            if version:
-                _check_health(reader, path)
-        database = sqlite3.connect(path, BUSY_SECONDS, check_same_thread=False)
-        try:
+        if not os.access(path, os.R_OK | os.W_OK):
+            raise StorageError(path, "this user may not write to it; check its owner and its mode")
+        version = 0
+        if path.stat().st_size:
+            with closing(open_for_reading(path)) as reader:
+                if version := schema_version(reader):
+                    _check_health(reader, path)
+        # An older server would go on writing in its own way, and takes no lock that we can see.
+        if 0 < version < len(MIGRATIONS) and is_open_elsewhere(path):
+            raise DatabaseLocked(path, "an older eights or another program has it open; stop that")
+        database = sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)
+        with _closed_on_error(database):
             # Every commit is flushed. On macOS, only a full fsync reaches the disk itself.
             database.executescript(
                 "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
                 "PRAGMA checkpoint_fullfsync = ON; PRAGMA journal_mode = WAL"
             )
-            for number, step in enumerate(MIGRATIONS[version:], version + 1):
-                database.executescript(
-                    f"BEGIN; {step}; PRAGMA application_id = {APPLICATION_ID};"
-                    f"PRAGMA user_version = {number}; COMMIT"
-                )
-        except BaseException:
-            database.close()
-            raise
+            if version < len(MIGRATIONS):
+                migrate(database)
     return database
 
 
-def schema_version(database: sqlite3.Connection) -> int:
-    """0 for a file that nothing has been written to."""
-    return int(database.execute("PRAGMA user_version").fetchone()[0])
+def database_uri(path: os.PathLike[str], options: str) -> str:
+    r"""With every separator escaped, since SQLite would take a Windows share's name for a host.
+
+    >>> from pathlib import PureWindowsPath
+    >>> database_uri(PureWindowsPath(r"\\nas\games\eights.db"), "mode=ro")
+    'file:%5C%5Cnas%5Cgames%5Ceights.db?mode=ro'
+    """
+    return f"file:{quote(os.fsencode(path), safe='')}?{options}"
+
+
+def is_open_elsewhere(path: Path) -> bool:
+    try:
+        with storage_errors(path), closing(sqlite3.connect(path, timeout=0.1)) as database:
+            database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN IMMEDIATE")
+    except DatabaseLocked:
+        return True
+    return False
+
+
+def has_stale_wal(path: Path) -> bool:
+    """Whether a restored backup lies beside the -wal of the file that it replaced.
+
+    SQLite would mix the two. A backup is never in WAL mode, so no -wal can be its own. Ask before
+    this process opens the database: on POSIX, closing a file drops the process's locks on it.
+    """
+    with storage_errors(path):
+        if not (_side_file(path, "wal").exists() and path.exists()):
+            return False
+        with path.open("rb") as file:
+            return file.read(_WAL_FLAG_OFFSET + 1)[_WAL_FLAG_OFFSET:] == b"\x01"
+
+
+def set_stale_wal_aside(path: Path) -> None:
+    if has_stale_wal(path):
+        with storage_errors(path):
+            _side_file(path, "wal").replace(_side_file(path, "wal.replaced"))
+            _side_file(path, "shm").unlink(missing_ok=True)
+            flush_folder(path.parent)
+
+
+def check_every_page(database: sqlite3.Connection, path: Path) -> None:
+    verdict = database.execute("PRAGMA quick_check(1)").fetchone()[0]
+    if verdict != "ok":
+        raise _damaged(path, verdict.splitlines()[-1])
+
+
+def _side_file(path: Path, kind: str) -> Path:
+    return Path(f"{path.resolve()}-{kind}")
+
+
+@contextmanager
+def _closed_on_error(database: sqlite3.Connection) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        database.close()
+        raise
 
 
 def _check_kind(database: sqlite3.Connection, path: Path) -> None:
@@ -134,9 +178,7 @@ def _check_kind(database: sqlite3.Connection, path: Path) -> None:
 
 def _check_health(database: sqlite3.Connection, path: Path) -> None:
     if path.stat().st_size <= FULL_CHECK_BYTES:
-        verdict = database.execute("PRAGMA quick_check(1)").fetchone()[0]
-        if verdict != "ok":
-            raise _damaged(path, verdict.splitlines()[-1])
+        check_every_page(database, path)
     try:
         database.execute(_LIVE_ROWS).fetchall()
         if not database.execute("SELECT id FROM server").fetchone():

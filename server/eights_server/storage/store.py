@@ -4,8 +4,10 @@ A hand is one row from its deal on, and each move is appended to that row. That 
 than a row for each move, and leaves nothing to fold up when the hand ends.
 """
 
+import os
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from msgspec import json
@@ -14,8 +16,17 @@ from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.score_sheet import Sheet
 from eights_protocol.messages.replies import RecordPage
+from eights_server.storage import numbering
 from eights_server.storage.archive import Archive, hand_record
-from eights_server.storage.database import FILE_NAME, StorageError, open_for_writing, storage_errors
+from eights_server.storage.database import (
+    FILE_NAME,
+    DatabaseLocked,
+    StorageError,
+    open_for_writing,
+    set_stale_wal_aside,
+    storage_errors,
+)
+from eights_server.storage.folder_lock import FolderInUse, locked
 from eights_server.storage.folders import make_private_folder
 from eights_server.storage.formats import StoredMatch, StoredTable
 from eights_server.storage.journal import (
@@ -30,34 +41,32 @@ from eights_server.storage.journal import (
     TableClosed,
     TableSaved,
 )
-from eights_server.storage.lock import Lock
+from eights_server.storage.solo_matches import find_solo_matches
 
+__all__ = ["FolderInUse", "Store"]
 
-class FolderInUse(StorageError):
-    pass
+LOCK_WAIT = 0.2  # Whoever removes old solo games holds each one's lock for a moment.
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
-        self._lock = Lock(folder / "eights.lock")
-        with storage_errors(folder):
-            make_private_folder(folder)
-        if not self._lock.acquire():
-            raise FolderInUse(
-                folder, "another server is using this data; stop it, or give this one --data"
-            )
-        try:
-            self._database = open_for_writing(self.path)
-        except BaseException:
-            self._lock.release()
-            raise
+        make_writable_folder(folder)
+        with ExitStack() as held:
+            held.enter_context(locked(folder, LOCK_WAIT))
+            set_stale_wal_aside(self.path)
+            try:
+                self._database = held.enter_context(closing(open_for_writing(self.path)))
+            except DatabaseLocked as error:
+                raise FolderInUse(folder) from error
+            with storage_errors(self.path):
+                self._number_earlier_matches(folder)
+            self._held = held.pop_all()
         self._archive = Archive(self._database, self.path)
         self.server_id: str = self._database.execute("SELECT id FROM server").fetchone()[0]
 
     def close(self) -> None:
-        self._database.close()
-        self._lock.release()
+        self._held.close()
 
     def server_key(self, make: Callable[[], str]) -> str:
         """The server's key for TLS, which is made at the first call."""
@@ -71,7 +80,7 @@ class Store:
     def next_id(self) -> int:
         """Tables, matches and hands draw their ids from one count."""
         highest = (f"SELECT max(id) FROM {name}" for name in ("tables", "matches", "hands"))
-        return 1 + max(int(self._database.execute(query).fetchone()[0] or 0) for query in highest)
+        return 1 + max(0, *(self._database.execute(query).fetchone()[0] or 0 for query in highest))
 
     def table_ids(self) -> list[int]:
         return [row[0] for row in self._database.execute("SELECT id FROM tables ORDER BY id")]
@@ -85,7 +94,7 @@ class Store:
         table = json.decode(row[0], type=StoredTable)
         if table.waiting or table.match_id is None:
             return table, None
-        start, result = self._archive.match(table.match_id)
+        start, result, _ = self._archive.match(table.match_id)
         hand_id, number, seq, sheet, *played = self._database.execute(
             "SELECT id, number, seq, sheet, deck, reshuffles, moves FROM hands "
             "WHERE match_id = ? ORDER BY number DESC LIMIT 1",
@@ -114,8 +123,46 @@ class Store:
                     if isinstance(entry, Moved):
                         moves.append((entry.move + " ", entry.hand_id))
                     else:
-                        self._database.execute(*_statement(table_id, entry))
+                        self._store_milestone(table_id, entry)
             self._database.executemany("UPDATE hands SET moves = moves || ? WHERE id = ?", moves)
+
+    def delete_if_unscored(self, match_id: int) -> None:
+        """Called within `commit`, for a match that its table has left behind."""
+        if not self._archive.finished_hands(match_id):
+            self._database.execute("DELETE FROM hands WHERE match_id = ?", (match_id,))
+            self._database.execute("DELETE FROM matches WHERE id = ?", (match_id,))
+
+    def _store_milestone(self, table_id: int, entry: Milestone) -> None:
+        if isinstance(entry, TableSaved | TableClosed):
+            [[before]] = self._database.execute(
+                "SELECT (SELECT json_extract(state, '$.match_id') FROM tables WHERE id = ?)",
+                (table_id,),
+            )
+            if before and (isinstance(entry, TableClosed) or entry.table.match_id != before):
+                self.delete_if_unscored(before)
+        elif isinstance(entry, MatchEnded) and entry.result.hands:
+            numbering.number_match(self._database, entry.match_id, entry.result)
+        self._database.execute(*_statement(table_id, entry))
+
+    def _number_earlier_matches(self, folder: Path) -> None:
+        """Those from before there was a `history` table must come before this server's first."""
+        if not numbering.last_number(self._database):
+            solo, _ = find_solo_matches(folder)
+            if numbering.has_waiting_matches(self._database, folder, solo):
+                numbering.number_waiting_matches(self._database, folder, solo)
+
+
+def make_writable_folder(folder: Path) -> None:
+    """Raises StorageError, with advice, unless games can be kept there."""
+    try:
+        make_private_folder(folder)
+        cause = None if os.access(folder, os.W_OK) else "this user may not write to it"
+    except OSError as error:
+        cause = error.strerror
+    if cause:
+        raise StorageError(
+            folder, f"games cannot be kept there ({cause}); name another folder with --data"
+        )
 
 
 def _statement(table_id: int, entry: Milestone) -> tuple[str, tuple[object, ...]]:

@@ -1,9 +1,29 @@
+import json
+import re
+import shutil
+import sqlite3
+import tracemalloc
+from contextlib import closing
+
 import pytest
 
 from eights_cli.main import main
+from eights_cli.solo_folders import tidy
 from eights_protocol.game.record import read_record
 from eights_protocol.game.replay import replay
 from tests.support.rig import Rig
+from tests.support.stored_games import (
+    back_to_schema_1,
+    eights_as_other_user,
+    files_in,
+    finish_match,
+    needs_root,
+    public_folder,
+    query,
+    run_sql,
+    serving,
+    store_match,
+)
 
 
 @pytest.fixture
@@ -54,3 +74,186 @@ def test_with_no_games_history_says_so_and_makes_nothing(data, capsys):
     assert main(["history", "--export", "1"]) == 1
     assert "No finished matches" in capsys.readouterr().out
     assert not data.exists()
+
+
+def numbered(output):
+    """Each listed number, with the name in that match's first seat."""
+    return {int(n): name for n, name in re.findall(r"^ *(\d+)  \d{4}-.*\((\w+) ", output, re.M)}
+
+
+@pytest.fixture
+def listed(capsys):
+    def listed(*options):
+        assert main(["history", *options]) == 0
+        return numbered(capsys.readouterr().out)
+
+    return listed
+
+
+def store_as_released(data):
+    """As 1.0.0 would have them: a solo match between a server's two, and one with no score."""
+    for folder, name in (data, "Ada"), (data / "away", "Solo"), (data, "Cy"):
+        store_match(folder, name, "Bob")
+    with serving(data) as rig:
+        rig.gather("Di", "Bob")[0].do("stop")
+    (data / "solo").mkdir()
+    (data / "away").rename(data / "solo/game")
+    back_to_schema_1(data)
+    back_to_schema_1(data / "solo/game")
+    return {1: "Ada", 2: "Solo", 3: "Cy"}
+
+
+def test_numbers_stay_when_the_clock_steps_back(data, listed, monkeypatch):
+    store_match(data, "Ada", "Bob")
+    monkeypatch.setattr("time.time", lambda: 1e9)
+    store_match(data, "Cy", "Bob")
+    store_match(data / "solo/game", "Solo", "Bob")
+    assert listed() == {1: "Ada", 2: "Cy", 3: "Solo"}
+
+
+def test_numbers_stay_while_a_server_and_a_solo_game_run_side_by_side(data, listed, capsys):
+    with serving(data) as server, serving(data / "solo/game") as solo:
+        finish_match(solo, "Solo", "Bob")
+        assert listed() == {1: "Solo"}
+        finish_match(server, "Ada", "Bob")
+        finish_match(solo, "Again", "Bob")
+        assert listed() == {1: "Solo", 2: "Ada", 3: "Again"}
+    tidy(data, data / "solo/game")
+    assert not list(data.glob("solo/*"))
+    store_match(data, "Cy", "Bob")
+    assert listed() == {1: "Solo", 2: "Ada", 3: "Again", 4: "Cy"}
+    assert main(["history", "--export", "3"]) == 0
+    assert json.loads(capsys.readouterr().out)["players"] == ["Again", "Bob"]
+    assert query(data, "SELECT played FROM standings WHERE name = 'Bob'") == [(4,)]
+
+
+@pytest.mark.parametrize("history_comes_first", [True, False])
+def test_the_numbers_of_the_first_release_stay(data, listed, history_comes_first):
+    expected = store_as_released(data)
+    if history_comes_first:
+        assert listed() == expected
+    store_match(data, "Eve", "Bob")
+    assert listed() == expected | {4: "Eve"}
+
+
+def test_history_does_not_migrate_the_file_under_an_older_server(data, listed):
+    expected = store_as_released(data)
+    with closing(sqlite3.connect(data / "eights.db")) as older_server:
+        older_server.execute("SELECT id FROM server").fetchall()
+        assert listed() == expected
+    assert query(data, "PRAGMA user_version") == [(1,)]
+
+
+@pytest.mark.parametrize("is_migrated", [True, False])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "result = replace(result, '{', '[')",
+        "result = CAST(x'7bff' AS TEXT)",
+        "result = json_set(result, '$.winners', json('[7]'))",
+        "result = json_set(result, '$.totals', json('[7]'))",
+        "start = replace(start, 'dealer', 'healer')",
+    ],
+)
+def test_a_damaged_match_is_named_and_hides_no_other(data, damage, is_migrated, capsys, tmp_path):
+    for name in "Ada", "Cy", "Di":
+        store_match(data, name, "Bob")
+    run_sql(data, f"DELETE FROM tables; UPDATE matches SET {damage} WHERE start LIKE '%\"Cy\"%'")
+    if not is_migrated:
+        back_to_schema_1(data)
+    assert main(["history"]) == 1
+    out, err = capsys.readouterr()
+    assert (numbered(out), "match 2 is damaged" in err) == ({1: "Ada", 3: "Di"}, True)
+    assert main(["history", "--export-all", "records"]) == 1
+    assert len(list(tmp_path.glob("records/*"))) == 2
+
+
+def test_a_damaged_page_of_an_older_file_hides_only_the_matches_on_it(data, capsys):
+    store_match(data, "Ada", "Bob")
+    multiply_matches(data, 200)
+    content = bytearray((data / "eights.db").read_bytes())
+    page = content.index(b'"Ada100"') // 4096 * 4096
+    content[page] = 0xFF
+    (data / "eights.db").write_bytes(content)
+    assert main(["history", "--last", "999"]) == 1
+    out, err = capsys.readouterr()
+    assert 180 < len(numbered(out)) < 200
+    assert (numbered(out)[201], "match 101 is damaged" in err) == ("Ada200", True)
+
+
+def test_a_record_with_a_changed_card_is_named_and_still_exported(data, capsys):
+    store_match(data, "Ada", "Bob")
+    run_sql(data, "UPDATE hands SET deck = replace(deck, 'AS', 'AH')")
+    assert main(["history", "--export", "1"]) == 1
+    out, err = capsys.readouterr()
+    assert (len(json.loads(out)["hands"]), "match 1 is damaged" in err) == (1, True)
+
+
+def multiply_matches(data, copies):
+    """Leaves a schema 1 file, in which each copy of its one match has a player of its own."""
+    run_sql(
+        data,
+        f"""WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {copies})
+        INSERT INTO matches SELECT 100 + i, start, replace(result, 'Ada', 'Ada' || i),
+            finished_at + i FROM n, matches;
+        INSERT INTO hands (match_id, number, seq, sheet, deck, finished)
+            SELECT id, 1, 0, '', '', 1 FROM matches WHERE id > 100""",
+    )
+    back_to_schema_1(data)
+
+
+def test_a_long_history_takes_memory_only_for_what_is_printed(data, listed):
+    store_match(data, "Ada", "Bob")
+    multiply_matches(data, 10_000)
+    listed()
+    tracemalloc.start()
+    last = listed("--last", "2")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert last == {10_000: "Ada9999", 10_001: "Ada10000"}
+    assert peak < 300_000
+
+
+def test_names_stay_text_and_a_person_is_never_counted_as_a_house_bot(data, capsys):
+    with serving(data) as rig:
+        [player] = rig.gather("house bots (easy)", bots=["easy"], rules={"preset": "deckhand"})
+        rig.play([player])
+        finish_match(rig, "[red]x[/]", ":smile:")
+    assert main(["history"]) == 0
+    standings = capsys.readouterr().out.partition("Standings")[2]
+    assert standings.count("house bots (easy)") == 2
+    assert ("[red]x[/]" in standings, ":smile:" in standings) == (True, True)
+
+
+@needs_root
+@pytest.mark.parametrize("state", ["released", "stopped", "killed", "killed, without -shm"])
+def test_a_read_only_folder_is_read_and_play_and_serve_explain(data, state):
+    with public_folder() as parent:
+        folder = parent / "data"
+        if state == "released":
+            expected = store_as_released(data)
+            shutil.copytree(data, folder)
+        else:
+            expected = {1: "Ada", 2: "Solo"}
+            with serving(data) as rig:
+                finish_match(rig, "Ada", "Bob")
+                store_match(data / "solo/game", "Solo", "Bob")
+                if state != "stopped":
+                    shutil.copytree(data, folder)
+            if state == "stopped":
+                shutil.copytree(data, folder)
+            if "without" in state:
+                (folder / "eights.db-shm").unlink()
+        for path in (folder, *folder.rglob("*")):
+            path.chmod(0o555)
+        before = files_in(folder)
+
+        result = eights_as_other_user("history", "--data", folder)
+        assert (result.stderr, numbered(result.stdout)) == ("", expected)
+        exported = eights_as_other_user("history", "--data", folder, "--export", 2).stdout
+        assert json.loads(exported)["players"] == ["Solo", "Bob"]
+        assert files_in(folder) == before
+        if state == "stopped":
+            for command in ["play"], ["serve", "--host", "127.0.0.1", "--port", 0]:
+                result = eights_as_other_user(*command, "--data", folder)
+                assert re.fullmatch("eights: .*games cannot be kept there.*\n", result.stderr)

@@ -1,3 +1,4 @@
+import json
 import re
 
 import psutil
@@ -86,3 +87,49 @@ def test_a_game_that_cannot_start_says_why_and_leaves_nothing(data, arguments, c
     result = eights(*arguments)
     assert (result.returncode, cause in result.stderr) == (1, True)
     assert not list(data.glob("solo/*"))
+
+
+PONDERING = "def choose(view):\n    print('pondering')\n    return view.legal[0]\n"
+
+
+@pytest.mark.parametrize("spec", ["mybots.pyramid:choose", "mybots/pyramid.py:choose"])
+def test_resume_finds_a_bot_and_its_files_where_the_game_was_started(tmp_path, spec):
+    (tmp_path / "work/mybots").mkdir(parents=True)
+    (tmp_path / "work/weights").touch()
+    (tmp_path / "work/mybots/pyramid.py").write_text("open('weights').close()\n" + PONDERING)
+    eights(*SOLO, "--bots", spec, "--set", "free_draw=on", cwd=tmp_path / "work")
+    assert "pondering" in eights("play", "--resume", "--data", "data", typed="1\nhand\n").stdout
+
+
+def test_resume_finds_a_module_that_the_first_release_saved_as_a_path(tmp_path, data):
+    (tmp_path / "work/mybots").mkdir(parents=True)
+    (tmp_path / "work/mybots/pyramid.py").write_text(PONDERING)
+    spec = "mybots.pyramid:choose"
+    eights(*SOLO, "--bots", spec, "--set", "free_draw=on", cwd=tmp_path / "work")
+    [file] = data.glob("solo/*/resume.json")
+    saved = json.loads(file.read_bytes())
+    del saved["directory"]
+    saved["bots"][0]["spec"] = str(tmp_path / "work" / spec)
+    file.write_text(json.dumps(saved))
+    assert "pondering" in eights("play", "--resume", typed="1\nhand\n").stdout
+
+
+@pytest.mark.parametrize("content", [b"", b'{"name": "\xff", "token": "", "bots": []}', b"[]"])
+def test_a_damaged_resume_file_is_named(data, content):
+    (data / "solo/game").mkdir(parents=True)
+    (data / "solo/game/resume.json").write_bytes(content)
+    assert "resume.json: it is damaged" in eights("play", "--resume").stderr
+
+
+def test_games_that_are_quit_leave_only_the_last_behind(data):
+    outputs = [eights("--seed", seed, "--pace", 0, typed="hand\n").stdout for seed in (1, 2)]
+    assert len(list(data.glob("solo/*"))) == 1
+    assert last_hand(eights("play", "--resume").stdout) == last_hand(outputs[-1])
+
+
+def test_a_running_game_outlasts_other_games_and_is_not_resumed_twice(data):
+    with Running([*EIGHTS, *SOLO]) as running:
+        running.expect("Your turn")
+        eights(*SOLO, typed="stop\n")
+        assert "open in another terminal" in eights("play", "--resume").stderr
+        assert len(list(data.glob("solo/*"))) == 1

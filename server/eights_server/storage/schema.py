@@ -1,0 +1,64 @@
+"""The database's tables, as the steps that build them."""
+
+import sqlite3
+
+APPLICATION_ID = int.from_bytes(b"CRZ8")
+
+# `history` numbers the finished matches that have a scored hand. A solo match is also known by its
+# game's folder and its id there. `standings` sums them up; a house bot's name is its level.
+HISTORY_TABLES = """
+    CREATE TABLE {schema}.history (
+        number INTEGER PRIMARY KEY, match_id INTEGER, solo_game TEXT, solo_match_id INTEGER
+    );
+    CREATE UNIQUE INDEX {schema}.history_by_solo_game ON history (solo_game, solo_match_id)
+        WHERE solo_game IS NOT NULL;
+    CREATE TABLE {schema}.standings (
+        name TEXT NOT NULL,
+        is_house_bot INTEGER NOT NULL,
+        played INTEGER NOT NULL,
+        won INTEGER NOT NULL,
+        PRIMARY KEY (name, is_house_bot)
+    ) WITHOUT ROWID;
+    CREATE INDEX {schema}.standings_by_rank ON standings (won DESC, played);
+"""
+FIRST_VERSION_WITH_HISTORY = 2
+
+# Step N takes the schema from version N to N + 1. Released steps never change.
+MIGRATIONS = (
+    """
+    CREATE TABLE server (id TEXT NOT NULL);
+    CREATE TABLE tables (id INTEGER PRIMARY KEY, state TEXT NOT NULL);
+    CREATE TABLE matches (
+        id INTEGER PRIMARY KEY, start TEXT NOT NULL, result TEXT, finished_at REAL
+    );
+    CREATE TABLE hands (
+        id INTEGER PRIMARY KEY,
+        match_id INTEGER NOT NULL,
+        number INTEGER NOT NULL,
+        seq INTEGER NOT NULL,
+        sheet TEXT NOT NULL,
+        deck TEXT NOT NULL,
+        reshuffles TEXT NOT NULL DEFAULT '',
+        moves TEXT NOT NULL DEFAULT '',
+        finished INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE UNIQUE INDEX hands_by_match ON hands (match_id, number);
+    INSERT INTO server VALUES (lower(hex(randomblob(16))));
+    """,
+    "ALTER TABLE server ADD COLUMN key TEXT;" + HISTORY_TABLES.format(schema="main"),
+)
+
+
+def schema_version(database: sqlite3.Connection) -> int:
+    """0 for a file that nothing has been written to."""
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(database: sqlite3.Connection) -> None:
+    """Take all the missing steps or none."""
+    with database:
+        database.execute("BEGIN IMMEDIATE")  # Before reading the version: two may try at once.
+        for statement in "".join(MIGRATIONS[schema_version(database) :]).split(";"):
+            database.execute(statement)
+        database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

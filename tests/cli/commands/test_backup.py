@@ -1,0 +1,155 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from eights_cli.main import main
+from eights_server.storage.store import Store
+from tests.support.paths import ROOT
+from tests.support.processes import Running, eights
+from tests.support.stored_games import (
+    EIGHTS_AS_OTHER_USER,
+    OTHER_USER,
+    files_in,
+    finish_match,
+    needs_root,
+    public_folder,
+    query,
+    run_sql,
+    serving,
+    store_match,
+)
+
+
+def restored(backup, folder):
+    folder.mkdir(exist_ok=True)
+    shutil.copy(backup, folder / "eights.db")
+    return folder
+
+
+def test_a_backup_holds_tables_key_and_all_finished_matches_and_is_private(data, tmp_path, capsys):
+    with serving(data) as rig:
+        key = rig.store.server_key(lambda: "the key")
+        finish_match(rig, "Ada", "Bob")
+        cy, _ = rig.gather("Cy", "Di")
+        store_match(data / "solo/game", "Solo", "Bob")
+        assert main(["backup", "copy.db"]) == 0
+    assert "2 tables and 2 finished matches" in capsys.readouterr().out
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["copy.db", "data"]
+    assert sys.platform == "win32" or Path("copy.db").stat().st_mode & 0o777 == 0o600
+
+    folder = restored("copy.db", tmp_path / "new")
+    for options in [], ["--export", 2]:
+        assert (
+            eights("history", *options, "--data", folder).stdout
+            == eights("history", *options).stdout
+        )
+    with serving(folder) as rig:
+        assert rig.store.server_key(lambda: "another") == key
+        assert rig.connect("Cy", token=cy.token).update["hand"] == cy.update["hand"]
+
+
+def test_a_backup_finishes_beside_a_writer_that_never_rests(data, tmp_path):
+    store_match(data, "Ada", "Bob")
+    run_sql(data, "CREATE TABLE ballast AS SELECT zeroblob(20000000) AS bytes, 0 AS writes")
+    is_done = threading.Event()
+
+    def write():
+        for _ in range(100_000):
+            if not is_done.is_set():
+                run_sql(data, "UPDATE matches SET finished_at = finished_at + 1")
+
+    with closing(Store(data)):
+        writer = threading.Thread(target=write)
+        writer.start()
+        result = eights("backup", "copy.db")
+        was_writing = writer.is_alive()
+        is_done.set()
+        writer.join()
+    assert (result.returncode, was_writing) == (0, True)
+    assert query(restored("copy.db", tmp_path / "new"), "PRAGMA integrity_check") == [("ok",)]
+
+
+def test_a_backup_of_the_first_releases_data_leaves_that_data_as_it_was(data):
+    shutil.copytree(ROOT / "tests/fixtures/1.0.0/data", data)
+    before = files_in(data)
+    result = eights("backup", "copy.db")
+    assert "1 finished match." in result.stdout
+    assert "Unfinished solo matches are not in it" in result.stdout
+    assert files_in(data) == before
+
+
+@pytest.mark.parametrize(
+    ("target", "cause"), [("data/eights.db", "exists already"), ("no/copy.db", "no.copy.db: ")]
+)
+def test_a_backup_replaces_nothing_and_makes_no_folder(data, tmp_path, target, cause, capsys):
+    store_match(data, "Ada", "Bob")
+    before = files_in(tmp_path)
+    assert main(["backup", target]) == 1
+    assert re.search(cause, capsys.readouterr().err)
+    assert files_in(tmp_path) == before
+
+
+def test_a_damaged_or_missing_database_gives_no_backup_at_all(data, tmp_path, capsys):
+    assert main(["backup", "copy.db"]) == 1
+    assert "no games there" in capsys.readouterr().err
+    store_match(data, "Ada", "Bob")
+    with (data / "eights.db").open("r+b") as file:
+        file.seek(4 * 4096)
+        file.write(b"\xff" * 4096)
+    assert main(["backup", "copy.db"]) == 1
+    assert f"{data / 'eights.db'}: it is damaged" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == [data]
+
+
+def test_a_stale_wal_beside_a_restored_backup_is_set_aside(data, tmp_path):
+    store_match(data, "Ada", "Bob")
+    assert main(["backup", "copy.db"]) == 0
+    with serving(data) as rig:
+        finish_match(rig, "Later", "Bob")
+        killed = shutil.copytree(data, tmp_path / "killed")
+    restored("copy.db", killed)
+    listing = eights("history", "--data", killed).stdout
+    assert ("Ada" in listing, "Later" in listing) == (True, False)
+    Store(killed).close()
+    assert eights("history", "--data", killed).stdout == listing
+    assert query(killed, "PRAGMA integrity_check") == [("ok",)]
+    assert (killed / "eights.db-wal.replaced").exists()
+
+
+@needs_root
+def test_the_manuals_steps_back_up_and_restore_a_service_that_has_its_own_user():
+    manual = (ROOT / "docs/data.md").read_text(encoding="utf-8")
+    [steps] = re.findall(r"```sh\n(systemctl stop.*?)```", manual, re.DOTALL)
+    with public_folder() as root:
+        # As DynamicUser lays it out: a link to a folder that only the service's user can open.
+        link, state = root / "eights", root / "private"
+        store_match(state, "Ada", "Bob")
+        link.symlink_to(state)
+        for path in (state, *state.iterdir()):
+            os.chown(path, OTHER_USER, OTHER_USER)
+        serve = [*EIGHTS_AS_OTHER_USER, "serve", "--host", "127.0.0.1", "--port", 0, "--data", link]
+
+        def back_up_as_root(name):
+            assert eights("backup", root / name, "--data", link).returncode == 0
+            assert eights("history", "--data", link).returncode == 0
+            assert {path.stat().st_uid for path in state.iterdir()} == {OTHER_USER}
+
+        back_up_as_root("stopped.db")
+        with Running(serve, cwd="/") as service:
+            service.expect("serving on port")
+            back_up_as_root("eights-backup.db")
+        (state / "eights.db-shm").unlink()
+        back_up_as_root("killed.db")
+
+        run_sql(state, "DELETE FROM tables")
+        script = "systemctl() { :; }\n" + steps.replace("/var/lib/eights", str(link))
+        subprocess.run(["sh", "-ec", script], cwd=root, check=True)
+        with Running(serve, cwd="/") as service:
+            service.expect("come back: 1")
