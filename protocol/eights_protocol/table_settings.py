@@ -1,10 +1,11 @@
 """What a host can set at a table, declared once.
 
 A field added to `TableSettings` appears in `create`, `configure` and `table` on the wire, is stored
-with the table, is a keyword of the library, and is known to `set`, its help and its completion.
+with the table, is a keyword of the library, and is known to `set`, its help and its completion, and
+to the sentences that describe a table.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, get_args
 
 from msgspec import Struct, structs
@@ -20,9 +21,11 @@ _SWITCH_WORDS = {"on": True, "yes": True, "true": True, "off": False, "no": Fals
 class Setting:
     """What a setting means, which values it takes, and how people type them."""
 
-    meaning: str
+    meaning: str  # It is shown beside any value, so a switch's begins with "whether".
 
-    word: str = ""  # What people call it, where that is not the field's name.
+    word: str = ""  # What people call it; by default, the field's name.
+    aliases: tuple[str, ...] = ()
+    opposite: str = ""  # A word that by itself turns a switch off.
     during_match: bool = True  # Whether it has any bearing on a match that has begun.
     in_solo: bool = True
 
@@ -39,6 +42,7 @@ class Setting:
         return True
 
     def spell(self, value: float) -> str:
+        """The value as it is shown, which `read` accepts."""
         return "on" if value else "off"
 
 
@@ -88,7 +92,7 @@ class Seconds(Count):
         return value == 0 or super().allows(value)
 
     def spell(self, value: float) -> str:
-        return "off" if self.least and not value else super().spell(value)
+        return "off" if self.least and not value else f"{value:g}s"
 
 
 class TableSettings(Struct, frozen=True, kw_only=True):
@@ -112,9 +116,14 @@ class TableSettings(Struct, frozen=True, kw_only=True):
         Count("how many may sit down", during_match=False, least=MIN_PLAYERS, most=MAX_PLAYERS),
     ] = MAX_PLAYERS
     private: Annotated[
-        bool, Setting("the table is not listed, and is joined by its code", in_solo=False)
+        bool,
+        Setting(
+            "whether only those who know its code can find the table",
+            opposite="listed",
+            in_solo=False,
+        ),
     ] = False
-    hints: Annotated[bool, Setting("players may ask for a hint")] = True
+    hints: Annotated[bool, Setting("whether players may ask for a hint", aliases=("hint",))] = True
 
     def with_changes(self, **changes: float | None) -> "TableSettings":
         """None keeps a value. Raises Refusal for one that its setting does not allow."""
@@ -132,5 +141,7 @@ _DECLARED = {
     if get_args(field.type)
 }
 # Every field but `rules`, which has options of its own.
-SETTINGS: dict[str, Setting] = {name: setting for name, (_, setting) in _DECLARED.items()}
+SETTINGS: dict[str, Setting] = {
+    name: replace(setting, word=setting.word or name) for name, (_, setting) in _DECLARED.items()
+}
 SETTING_TYPES: dict[str, type] = {name: kind for name, (kind, _) in _DECLARED.items()}

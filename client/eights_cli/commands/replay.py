@@ -67,7 +67,7 @@ def _print_if_sound(path: Path, report: Iterator[str]) -> None:
 
 def _text_report(path: Path, gap: str) -> Iterator[str]:
     record = read_record(read_bytes(path, MAX_RECORD_BYTES))
-    told = tell_match(Replayer(record), record.players)  # type: ignore[arg-type, unused-ignore]
+    told = tell_match(Replayer(record), record.players)
     lines = chain([gap + printable(str(path))], told)
     glyphs = Glyphs(sys.stdout.encoding)
     while some := list(islice(lines, 1000)):

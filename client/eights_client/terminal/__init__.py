@@ -1,7 +1,8 @@
 """The terminal client; docs/playing.md is its manual.
 
-News and commands change a `Session`, which shows each new `Scene` on a `Console`: the prompt with
-its live picture of the table, or plain lines.
+News and commands change a `Session`, which shows each new `ScreenState` on a `Console`: the
+live one with its picture of the table, or plain lines. The sentences about a table come from
+`eights_client.text`; this package adds colour, layout and what to type.
 """
 
 from eights_client.terminal.app import run

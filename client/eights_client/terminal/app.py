@@ -8,7 +8,8 @@ from typing import TextIO
 from eights_client.client import Client
 from eights_client.terminal.commands import dispatch
 from eights_client.terminal.commands.lobby import find_seat
-from eights_client.terminal.console import Console, Entry, Quit
+from eights_client.terminal.console import Console, Quit, TypedLine
+from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
 
 # Seconds that a typed line waits for the one before it, which may be stuck on a dying link.
@@ -20,10 +21,11 @@ async def run(client: Client, *, plain: bool, solo: bool) -> None:
     console = _open_console(plain=plain)
     try:
         async with asyncio.TaskGroup() as tasks:
-            session = Session(client, console, tasks, solo=solo)
+            screen = ScreenState(solo=solo, scripted=not _is_terminal(sys.stdin))
+            session = Session(client, console, tasks, screen)
             tasks.create_task(console.run())
             tasks.create_task(session.follow_news())
-            await (_obey_person if _is_terminal(sys.stdin) else _obey_script)(session)
+            await (_take_lines_from_script if screen.scripted else _take_lines_from_person)(session)
     except ExceptionGroup as ended:
         if not isinstance(cause := ended.exceptions[0], Quit):
             raise cause from cause.__cause__
@@ -34,34 +36,36 @@ def _open_console(*, plain: bool) -> Console:
     can_draw = _is_terminal(sys.stdin) and _is_terminal(sys.stdout)
     # Each is imported late: plain lines have no use for prompt_toolkit, which is slow to load.
     if plain or not can_draw or os.environ.get("TERM") in ("dumb", "unknown"):
-        from eights_client.terminal.plain import PlainConsole
+        from eights_client.terminal.plain_console import PlainConsole
 
         return PlainConsole()
-    from eights_client.terminal.prompt import PromptConsole
+    from eights_client.terminal.live_console import LiveConsole
 
-    return PromptConsole()
+    return LiveConsole()
 
 
 def _is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and stream.isatty()
 
 
-async def _obey_person(session: Session) -> None:
+async def _take_lines_from_person(session: Session) -> None:
     """A person's line is judged by what they could see, so none waits for a later turn."""
     await asyncio.wait([session.start(find_seat(session))], timeout=COMMAND_PATIENCE)
-    while entry := await session.console.read():
-        command = session.start(dispatch.obey(session, entry))
+    while typed := await session.console.read():
+        command = session.start(dispatch.run_line(session, typed))
         await asyncio.wait([command], timeout=COMMAND_PATIENCE)
     raise Quit
 
 
-async def _obey_script(session: Session) -> None:
+async def _take_lines_from_script(session: Session) -> None:
     """A script cannot watch the screen, so each of its lines waits until it makes sense."""
     await session.attempt(find_seat(session))
     while True:
-        entry = await session.console.read()
-        text = entry.text if entry else "quit"
+        typed = await session.console.read()
+        text = typed.text if typed else "quit"
         await session.catch_up()
-        if dispatch.waits_for_turn(session.scene, text):
+        if dispatch.waits_for_turn(session.screen, text):
             await session.wait_for_turn()
-        await session.attempt(dispatch.obey(session, Entry(text, session.scene, session.scene)))
+        await session.attempt(
+            dispatch.run_line(session, TypedLine(text, session.screen, session.screen))
+        )

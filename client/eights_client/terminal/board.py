@@ -1,118 +1,128 @@
 """The picture above the prompt: the pile, the players, and the hand with its raised cards."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count, zip_longest
+from itertools import zip_longest
 
 from eights_client.match_progress import Progress
-from eights_client.terminal import situation, tabletalk
-from eights_client.terminal.console import BLANK, Line
-from eights_client.terminal.scene import Scene
-from eights_client.text.widths import cells, flow, pad, wrap
+from eights_client.terminal import instructions
+from eights_client.terminal.screen_state import ScreenState
+from eights_client.text.layout import cells, flow, pad, wrap
+from eights_client.text.line import BLANK, Line, joined
+from eights_client.text.player_names import PlayerNames
+from eights_client.text.position_in_words import card_counts, pile_facts, pile_notes, stock_size
+from eights_client.text.score_grid import draw_grid, score_grid
+from eights_client.text.scores_in_words import next_win, points_just_scored, what_is_at_stake
+from eights_client.text.table_in_words import describe_table
 from eights_protocol.game.cards import Card
+from eights_protocol.game.position import Position
+from eights_protocol.messages.replies import TableInfo
 
 MARGIN = "  "
 BOX_PITCH = 6
 BRACKET_PITCH = 5
 
-_Labelled = tuple[Card, int | None]
+_HeldCard = tuple[Card, int | None]  # With its number, if it is raised.
 
 
-def draw_board(scene: Scene, width: int, height: int) -> list[Line]:
+def draw_board(screen: ScreenState, width: int, height: int) -> list[Line]:
     """The fullest picture that fits in `height` lines, or else the smallest."""
-    for picture in _pictures(scene, width):
+    for picture in _pictures(screen, width):
         if len(picture) <= height:
             break
     return picture
 
 
-def _pictures(scene: Scene, width: int) -> Iterator[list[Line]]:
-    if scene.progress and scene.turn is not None:
-        pile, guidance = (
-            _pile(scene, scene.progress, width),
-            _guidance(scene, scene.progress, width),
-        )
-        bracketed = _hand(scene, _bracketed, (width - 1) // BRACKET_PITCH)
-        yield [BLANK, *pile, *_hand(scene, _boxed, width // BOX_PITCH), *guidance]
-        yield [BLANK, *pile, *bracketed, *guidance]
-        yield [*_pile_line(scene, scene.progress, width), *bracketed, *guidance]
-    elif scene.is_playing or (scene.solo and scene.table is None):
-        yield [BLANK]  # Between hands the room is left to the score sheet.
-    else:
-        step = indented([Line(tabletalk.next_step(scene), "strong")], width)
-        if scene.table and scene.table.state == "waiting":
-            yield [BLANK, *indented(tabletalk.describe_table(scene, scene.table), width), *step]
-        yield [BLANK, *step]
+def draw_scores(names: PlayerNames, progress: Progress, width: int) -> list[Line]:
+    points, games = points_just_scored(progress), next_win(progress)
+    grid = score_grid(names, progress.scores, points=points, next_win=games)
+    return draw_grid(grid, width) + what_is_at_stake(progress)
 
 
 def indented(lines: Sequence[Line], width: int) -> list[Line]:
-    return [Line(part, line.tone) for line in lines for part in wrap(MARGIN + line.text, width)]
+    return [part for line in lines for part in wrap(Line(MARGIN, line, tone=line.tone), width)]
 
 
-def _box(card: Card) -> list[str]:
-    return ["╭───╮", f"│{card.label:>3}│", "╰───╯"]
+def _pictures(screen: ScreenState, width: int) -> Iterator[list[Line]]:
+    table, progress = screen.table, screen.progress
+    if table and progress and screen.turn is not None:
+        pile = _boxed_pile(table, progress.position, width)
+        guidance = _guidance(screen, progress, width)
+        yield [BLANK, *pile, *_hand(screen, _boxed, width // BOX_PITCH), *guidance]
+        bracketed = _hand(screen, _bracketed, (width - 1) // BRACKET_PITCH)
+        yield [BLANK, *pile, *bracketed, *guidance]
+        yield [*_pile_in_words(table, progress.position, width), *bracketed, *guidance]
+    elif screen.is_playing or (screen.solo and table is None):
+        yield [BLANK]  # Between hands the room is left to the score sheet.
+    else:
+        step = indented([Line(instructions.between_matches(screen), tone="strong")], width)
+        if table and table.state == "waiting":
+            yield [BLANK, *indented(describe_table(table, solo=screen.solo), width), *step]
+        yield [BLANK, *step]
 
 
-def _pile(scene: Scene, progress: Progress, width: int) -> list[Line]:
-    top, face, bottom = _box(progress.position.top)
-    left = [f"  Pile {top}   ", f"       {face}   ", f"       {bottom}   "]
+def _box(card: Card) -> list[Line]:
+    return [Line("╭───╮"), Line("│", " " * (3 - len(card.label)), card, "│"), Line("╰───╯")]
+
+
+def _boxed_pile(table: TableInfo, position: Position, width: int) -> list[Line]:
+    labels = ("  Pile ", " " * 7, " " * 7)
+    left = [Line(label, row, "   ") for label, row in zip(labels, _box(position.top), strict=True)]
     room = width - len(left[0])
-    stock = f"Stock {progress.position.stock}"
-    notes = flow(situation.pile_notes(scene, progress), room, " · ")
-    counts = _counts(scene, progress)
-    beside, below = [stock, *notes], []
-    if cells(one_line := f"{stock}    {' · '.join(counts)}") <= room:
+    counts = _counts(table, position)
+    beside = [stock_size(position), *flow(pile_notes(table, position), room, " · ")]
+    below = []
+    if cells(one_line := Line(beside[0], "    ", " · ".join(counts))) <= room:
         beside[0] = one_line
     elif len(beside + (flowed := flow(counts, room, " · "))) <= len(left):
         beside += flowed
     else:
-        below = flow(counts, width - len(MARGIN), " · ")
-    rows = zip_longest(left, beside, fillvalue="")
-    lines = [pad(box, len(left[0])) + text for box, text in rows] + [MARGIN + row for row in below]
-    return [Line(line.rstrip()) for line in lines]
+        below = [Line(MARGIN, row) for row in flow(counts, width - len(MARGIN), " · ")]
+    rows = zip_longest(left, beside, fillvalue=BLANK)
+    return [Line(pad(box, len(left[0])), text).rstrip() for box, text in rows] + below
 
 
-def _pile_line(scene: Scene, progress: Progress, width: int) -> list[Line]:
-    position, notes = progress.position, situation.pile_notes(scene, progress)
-    facts = [f"Pile {position.top.label}", *notes, f"Stock {position.stock}"]
-    rows = flow(facts + _counts(scene, progress), width - len(MARGIN), " · ")
-    return [Line(MARGIN + row) for row in rows]
+def _pile_in_words(table: TableInfo, position: Position, width: int) -> list[Line]:
+    facts = (*pile_facts(table, position), *map(Line, _counts(table, position)))
+    return [Line(MARGIN, row) for row in flow(facts, width - len(MARGIN), " · ")]
 
 
-def _counts(scene: Scene, progress: Progress) -> list[str]:
-    counts = situation.card_counts(scene, progress)
-    return [f"▸{text}" if seat == scene.turn else text for seat, text in counts.items()]
+def _counts(table: TableInfo, position: Position) -> list[str]:
+    counts = card_counts(table, position)
+    return [f"▸{text}" if seat == position.turn else text for seat, text in counts.items()]
 
 
 def _hand(
-    scene: Scene, draw_row: Callable[[list[_Labelled]], Iterator[str]], per_row: int
+    screen: ScreenState, draw_row: Callable[[list[_HeldCard]], Iterator[Line]], per_row: int
 ) -> list[Line]:
-    numbers = count(1)
+    numbers = iter(screen.numbered)
     # While a suit is asked for, a number would be taken for one of the answers.
-    raised = () if scene.picking else scene.playable
-    cards = [(card, next(numbers) if card in raised else None) for card in scene.hand]
+    raised = () if screen.awaiting_suit else screen.playable
+    cards = [(card, next(numbers) if card in raised else None) for card in screen.hand]
     per_row = max(1, per_row)
     rows = (cards[first : first + per_row] for first in range(0, len(cards), per_row))
-    return [Line(f" {line}".rstrip()) for row in rows for line in draw_row(row)]
+    return [Line(" ", line).rstrip() for row in rows for line in draw_row(row)]
 
 
-def _boxed(row: list[_Labelled]) -> Iterator[str]:
+def _boxed(row: list[_HeldCard]) -> Iterator[Line]:
     columns = [
-        [*_box(card), f"{number:^5}"] if number else [" " * 5, *_box(card)] for card, number in row
+        [*_box(card), Line(f"{number:^5}")] if number else [Line(" " * 5), *_box(card)]
+        for card, number in row
     ]
-    return map(" ".join, zip(*columns, strict=True))
+    return (joined(" ", pieces) for pieces in zip(*columns, strict=True))
 
 
-def _bracketed(row: list[_Labelled]) -> Iterator[str]:
+def _bracketed(row: list[_HeldCard]) -> Iterator[Line]:
     """For a hand too large for boxes: brackets stand for raising."""
-    yield "".join(f"[{card.label}]".rjust(5) if n else f"{card.label:>4} " for card, n in row)
+    cards = (Line("[", card, "]") if number else Line(card, " ") for card, number in row)
+    yield Line(*(Line(" " * (BRACKET_PITCH - len(card)), card) for card in cards))
     if any(number for _, number in row):
-        yield "".join(f"{number or '':>3}  " for _, number in row)
+        yield Line(*(f"{number or '':>3}  " for _, number in row))
 
 
-def _guidance(scene: Scene, progress: Progress, width: int) -> list[Line]:
-    if scene.picking is None:
-        return indented([Line(situation.advice(scene, progress))], width)
-    question = Line(f"Which suit does {scene.picking.label} name? Esc cancels.", "strong")
-    choices = [pad(choice, 23) for choice in situation.suit_choices(scene, scene.picking)]
+def _guidance(screen: ScreenState, progress: Progress, width: int) -> list[Line]:
+    if (eight := screen.awaiting_suit) is None:
+        return indented([Line(instructions.on_turn(screen, progress))], width)
+    question = Line("Which suit does ", eight, " name? Esc cancels.", tone="strong")
+    choices = [pad(choice, 23) for choice in instructions.suit_choices(screen, eight)]
     rows = flow(choices, min(width - 4, 2 * 24))
-    return indented([question, *(Line(MARGIN + row.rstrip()) for row in rows)], width)
+    return indented([question, *(Line(MARGIN, row).rstrip() for row in rows)], width)

@@ -1,4 +1,4 @@
-"""Keeps the scene in step with the news, tells what happens, and makes the moves."""
+"""Keeps the screen in step with the news, tells what happens, and makes the moves."""
 
 import asyncio
 import time
@@ -9,16 +9,20 @@ from eights_client.client import Client
 from eights_client.errors import BadServer, ConnectionLost, Replaced
 from eights_client.match_progress import Progress
 from eights_client.reconnecting import Disconnected, News, Reconnected
-from eights_client.terminal import tabletalk
-from eights_client.terminal.console import BLANK, Console, Line, Quit
-from eights_client.terminal.narration import Narrator, match_result
-from eights_client.terminal.scene import Scene
-from eights_client.terminal.situation import describe_hand, own_cards
-from eights_client.text.english import counted, sentence
+from eights_client.terminal import instructions
+from eights_client.terminal.console import Console, Quit
+from eights_client.terminal.person_input import possible_gifts
+from eights_client.terminal.screen_state import ScreenState
+from eights_client.text import table_in_words
+from eights_client.text.english import sentence
+from eights_client.text.line import BLANK, Line
+from eights_client.text.live_narration import LiveNarrator, missed_hands
+from eights_client.text.position_in_words import own_cards
+from eights_client.text.results_in_words import match_result
+from eights_client.text.rules_in_words import explain_turn_clock
 from eights_protocol.errors import EightsError
 from eights_protocol.game.cards import DRAW, PASS, Move
 from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver
-from eights_protocol.game.options import rules_title
 from eights_protocol.messages.replies import Chat, Error, Left, Notice, TableInfo
 from eights_protocol.safe_text import printable
 
@@ -27,27 +31,27 @@ Action = Coroutine[object, None, None]
 
 class Session:
     def __init__(
-        self, client: Client, console: Console, tasks: asyncio.TaskGroup, *, solo: bool
+        self, client: Client, console: Console, tasks: asyncio.TaskGroup, screen: ScreenState
     ) -> None:
         self.client = client
         self.console = console
-        self.scene = Scene(solo=solo)
+        self.screen = screen
         self.rings = True
         self.last_line = ""
         self._tasks = tasks
-        self._narrator = Narrator()
+        self._narrator = LiveNarrator()
         self._changed = asyncio.Event()
-        self._answered: tuple[str, int] | None = None  # The moment for which a move is on its way.
+        self._answered: tuple[str, int] | None = None  # The update that a move is answering.
         self._keeps_drawing = False
         self._step_told = ""
         self._error_told: tuple[Error, tuple[str, int] | None] | None = None
         self._is_catching_up = False  # The next update is of a turn that began a while ago.
-        self._is_setting_up = solo  # How a solo table was laid is no news to its only player.
-        console.show(self.scene)
+        self._is_setting_up = screen.solo  # How a solo table was laid is no news to its player.
+        console.show(self.screen)
 
-    def show(self, scene: Scene) -> None:
-        self.scene = scene
-        self.console.show(scene)
+    def show(self, screen: ScreenState) -> None:
+        self.screen = screen
+        self.console.show(screen)
         self._changed.set()
 
     def start(self, action: Action) -> asyncio.Task[None]:
@@ -63,25 +67,25 @@ class Session:
         except (Replaced, BadServer):
             raise
         except ConnectionLost:
-            self.console.tell(Line("The link broke, so that may not have arrived.", "problem"))
+            self.console.tell(Line("The link broke, so that may not have arrived.", tone="problem"))
         except EightsError as error:
-            self.console.tell(Line(sentence(printable(str(error))), "problem"))
+            self.console.tell(Line(sentence(printable(str(error))), tone="problem"))
 
     @property
     def can_move(self) -> bool:
-        return bool(self.scene.legal) and self.scene.moment != self._answered
+        return bool(self.screen.legal) and self.screen.update_id != self._answered
 
     def move(self, move: Move, *, keep_drawing: bool = False) -> Action:
-        """Answer the scene now shown. From this call on, that scene takes no second move."""
-        self._answered, self._keeps_drawing = self.scene.moment, keep_drawing
-        self.show(replace(self.scene, picking=None))
-        return self._send(move, self.scene)
+        """Answer the update now shown. From this call on, that update takes no second move."""
+        self._answered, self._keeps_drawing = self.screen.update_id, keep_drawing
+        self.show(replace(self.screen, awaiting_suit=None))
+        return self._send(move, self.screen)
 
-    async def _send(self, move: Move, scene: Scene) -> None:
+    async def _send(self, move: Move, screen: ScreenState) -> None:
         try:
-            await self.client.move(move, scene.progress.seq if scene.progress else 0)
+            await self.client.move(move, screen.progress.seq if screen.progress else 0)
         except EightsError:
-            if self._answered == scene.moment:
+            if self._answered == screen.update_id:
                 self._answered, self._keeps_drawing = None, False
                 self._changed.set()
             raise
@@ -89,19 +93,19 @@ class Session:
     async def catch_up(self) -> None:
         """Wait until what the client already knows has been told, and a run of draws is done."""
         await self._until(lambda: not self._keeps_drawing)
-        await self._until(lambda: self.scene.table is self.client.table)
-        await self._until(lambda: self.scene.progress is self.client.progress)
+        await self._until(lambda: self.screen.table is self.client.table)
+        await self._until(lambda: self.screen.progress is self.client.progress)
 
     async def wait_for_turn(self) -> None:
         """Wait until the user has a move to make, or no turn can come without their doing."""
 
         def is_due() -> bool:
-            scene = self.scene
-            if scene.table is None or scene.seat is None:
+            screen = self.screen
+            if screen.table is None or screen.seat is None:
                 return True
-            if scene.table.state == "waiting":
-                return scene.is_host
-            return not scene.awaits_result or (self.can_move and scene.connected)
+            if screen.table.state == "waiting":
+                return screen.is_host
+            return not screen.awaits_result or (self.can_move and screen.connected)
 
         await self._until(is_due)
 
@@ -111,13 +115,13 @@ class Session:
             await self._changed.wait()
 
     def say_goodbye(self) -> None:
-        table = self.scene.table
+        table = self.screen.table
         if table is None or table.seat is None:
             return
-        if not self.scene.solo:
+        if not self.screen.solo:
             kept = f"Your seat at table {table.code} is kept: the same `eights join` returns to it."
             self.console.tell(Line(kept))
-        elif self.scene.is_playing:
+        elif self.screen.is_playing:
             self.console.tell(Line("The match is saved: `eights play --resume` goes on with it."))
 
     async def follow_news(self) -> None:
@@ -134,127 +138,122 @@ class Session:
             case TableInfo():
                 self._take_table(news)
             case Chat():
-                self.console.tell(tabletalk.chat_line(self.scene, news))
+                self.console.tell(table_in_words.describe_chat(self.screen.table, news))
             case Notice() if not self._is_setting_up:
-                self.console.tell(Line(news.text, "notice"))
+                self.console.tell(Line(news.text, tone="notice"))
             # A server that cannot store says so at each retry.
-            case Error() if self._error_told != (news, self.scene.moment):
-                self._error_told = news, self.scene.moment
-                self.console.tell(Line(sentence(news.message), "problem"))
+            case Error() if self._error_told != (news, self.screen.update_id):
+                self._error_told = news, self.screen.update_id
+                self.console.tell(Line(sentence(news.message), tone="problem"))
             case Left():
                 self._keeps_drawing = False
-                self.show(replace(self.scene, table=None, progress=None, picking=None))
-                self.console.tell(Line(sentence(news.message), "notice"))
-                if self.scene.solo:
+                self.show(replace(self.screen, table=None, progress=None, awaiting_suit=None))
+                self.console.tell(Line(sentence(news.message), tone="notice"))
+                if self.screen.solo:
                     raise Quit
             case Disconnected():
-                self.show(replace(self.scene, connected=False))
+                self.show(replace(self.screen, connected=False))
                 lost = f"Disconnected: {printable(news.reason)}. Trying to reconnect..."
-                self.console.tell(Line(lost, "problem"))
+                self.console.tell(Line(lost, tone="problem"))
             case Reconnected():
-                self._is_catching_up = self.scene.is_playing
-                self.show(replace(self.scene, connected=True))
-                self.console.tell(Line("Reconnected.", "notice"))
+                self._is_catching_up = self.screen.is_playing
+                self.show(replace(self.screen, connected=True))
+                self.console.tell(Line("Reconnected.", tone="notice"))
 
     def _take_table(self, table: TableInfo) -> None:
-        before = self.scene.table
-        scene = replace(self.scene, table=table)
+        before = self.screen.table
+        screen = replace(self.screen, table=table)
         if before and before.turn_clock != table.turn_clock:
-            scene = replace(scene, turn_began=time.monotonic())
+            screen = replace(screen, turn_began=time.monotonic())
         is_same_match = before and (before.code, before.match) == (table.code, table.match)
         if not is_same_match or table.state == "waiting":
-            scene = replace(scene, progress=None, picking=None)
+            screen = replace(screen, progress=None, awaiting_suit=None)
             self._keeps_drawing = False
-        self.show(scene)
+        self.show(screen)
         if self._is_setting_up:
             return
         if before is None or before.code != table.code:
-            self._is_catching_up = scene.is_playing
-            role = "watch" if table.seat is None else "sit at"
-            self.console.tell(Line(f"You {role} table {table.code}.", "strong"))
-            self._tell_unless_shown(*tabletalk.describe_table(scene, table))
+            self._is_catching_up = screen.is_playing
+            self.console.tell(table_in_words.describe_arrival(table))
+            self._tell_unless_shown(*table_in_words.describe_table(table, solo=screen.solo))
         else:
-            self.console.tell(*tabletalk.table_changes(scene, before, table))
-            if self._is_catching_up and table.host is not None and table.host != before.host:
-                self.console.tell(Line(f"{scene.does([table.host], 'are')} now the host."))
+            self._tell_changes(before, table)
+
+    def _tell_changes(self, before: TableInfo, table: TableInfo) -> None:
+        tell = self.console.tell
+        tell(*table_in_words.describe_changes(before, table))
+        if self._is_catching_up and table.host is not None and table.host != before.host:
+            tell(table_in_words.describe_new_host(table, table.host))
+        if self.screen.is_host and self.screen.is_playing:
+            gift = next(possible_gifts(table), None)
+            if gift and not any(possible_gifts(before)):
+                tell(Line(f"To seat a spectator, type give {gift}"))
 
     def _take_progress(self, progress: Progress) -> None:
-        was = self.scene
-        scene = replace(was, progress=progress)
-        has_moved = scene.moment != was.moment
+        was = self.screen
+        screen = replace(was, progress=progress)
+        has_moved = screen.update_id != was.update_id
         last = progress.events[-1] if progress.events else None
         is_same_turn = isinstance(last, Drew) and last.seat == progress.position.turn
         if has_moved:
             began = was.turn_began if is_same_turn else time.monotonic()
             began = None if self._is_catching_up else began
-            scene = replace(scene, picking=None, turn_began=began)
+            screen = replace(screen, awaiting_suit=None, turn_began=began)
             self._answered = None
             self._keeps_drawing &= is_same_turn and progress.legal == (DRAW,)
         self._is_catching_up = False
-        self.show(scene)
+        self.show(screen)
         if was.progress is None:
             self._introduce_match(progress)
         self._tell_missed_hands(was.progress, progress)
         self._narrate(progress)
         if not self.can_move:
-            if scene.hand and isinstance(last, Dealt):
-                self._tell_unless_shown(own_cards(scene))
+            if screen.hand and isinstance(last, Dealt):
+                self._tell_unless_shown(own_cards(screen.hand))
             return
         if self._keeps_drawing:
             self.start(self.move(DRAW, keep_drawing=True))
         elif progress.legal == (PASS,) and has_moved:
             self.start(self.move(PASS))
         else:
-            self._tell_unless_shown(*describe_hand(scene, progress))
+            self._tell_unless_shown(*instructions.position_and_choices(screen, progress))
             if self.rings and not (is_same_turn and was.legal):
                 self.console.ring()
 
     def _introduce_match(self, progress: Progress) -> None:
         self._is_setting_up = False
-        self._narrator = Narrator()
-        scene = self.scene
-        others = [side for side in scene.sides if scene.seat not in side]
-        if scene.seat is None:
-            is_duel = len(others) == 2
-            who = (
-                " against ".join(map(scene.names, others)) if is_duel else scene.names(scene.seats)
-            )
-        else:
-            own = [scene.seat] if scene.partner is None else [scene.seat, scene.partner]
-            who = f"{scene.names(own)} against {scene.names(s for side in others for s in side)}"
+        self._narrator = LiveNarrator()
         self.console.tell(
             BLANK,
-            Line(f"Crazy Eights, {rules_title(progress.table.rules)}: {who}.", "strong"),
+            table_in_words.match_heading(self.screen.names),
             Line("Type help for the commands, or rules for how to play."),
         )
         if clock := progress.table.turn_clock:
-            self.console.tell(
-                Line(f"A house bot plays any turn that takes over {clock:g} seconds.")
-            )
+            self.console.tell(Line(explain_turn_clock(clock)))
 
     def _tell_missed_hands(self, before: Progress | None, progress: Progress) -> None:
         """Whoever arrives or returns in a later hand gets the sheet that they did not see."""
-        was_scored = before is not None and before.position.turn is None
-        seen = before.hand_number - (not was_scored) if before else 0
-        missed = progress.hand_number - 1 - seen
-        if missed > 0:
-            self.console.tell(Line(f"You missed the end of {counted(missed, 'hand')}.", "notice"))
+        if missed := missed_hands(before, progress):
+            self.console.tell(missed)
             if progress.position.turn is not None:  # Else the sheet follows this hand's result.
-                self.console.tell_scores(self.scene)
+                self.console.tell_scores(self.screen)
 
     def _narrate(self, progress: Progress) -> None:
-        scene, tell = self.scene, self.console.tell
-        tell(*self._narrator.narrate(scene, progress, keeps_drawing=self._keeps_drawing))
+        screen, tell = self.screen, self.console.tell
+        lines = self._narrator.narrate(
+            screen.names, progress, order=screen.order, keeps_drawing=self._keeps_drawing
+        )
+        tell(*lines)
         if any(isinstance(event, HandOver | MatchOver) for event in progress.events):
-            self.console.tell_scores(scene)
+            self.console.tell_scores(screen)
         if progress.events and isinstance(end := progress.events[-1], MatchOver):
-            tell(match_result(scene, end))
+            tell(match_result(screen.names, end))
 
     def _tell_next_step(self) -> None:
         step = (
             ""
-            if self._is_setting_up or self.scene.awaits_result
-            else tabletalk.next_step(self.scene)
+            if self._is_setting_up or self.screen.awaits_result
+            else instructions.between_matches(self.screen)
         )
         if step and step != self._step_told:
             self._tell_unless_shown(Line(step))

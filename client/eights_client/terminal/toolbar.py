@@ -1,13 +1,13 @@
-"""The prompt's words and the toolbar under it, both computed from the scene."""
+"""The prompt's words and the toolbar under it, both computed from the screen's state."""
 
 import math
 from collections.abc import Iterator
 
 from eights_client.match_progress import Progress
-from eights_client.terminal.scene import Scene
-from eights_client.terminal.scores import next_win
+from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.english import game_range
-from eights_client.text.widths import cells, clip
+from eights_client.text.layout import cells, clip
+from eights_client.text.scores_in_words import next_win
 
 LONGEST_NAME = 12
 
@@ -16,69 +16,69 @@ _TIP, _PRESET, _HAND, _NEXT_WIN, _CODE, _SCORE, _STATE = range(7)
 _Part = tuple[int, str]
 
 
-def prompt_text(scene: Scene) -> str:
-    if not scene.connected:
+def prompt_text(screen: ScreenState) -> str:
+    if not screen.connected:
         return "offline> "
-    if scene.picking:
+    if screen.awaiting_suit:
         return "suit> "
-    if scene.legal:
+    if screen.legal:
         return "your turn> "
-    if scene.table is None:
-        return "> " if scene.solo else "lobby> "
-    if scene.seat is None:
+    if screen.table is None:
+        return "> " if screen.solo else "lobby> "
+    if screen.seat is None:
         return "watching> "
-    return "waiting> " if scene.is_playing else "table> "
+    return "waiting> " if screen.is_playing else "table> "
 
 
-def toolbar_text(scene: Scene, width: int, now: float) -> str:
-    parts = [*_parts(scene, now), (_TIP, "Tab completes")]
+def toolbar_text(screen: ScreenState, width: int, now: float) -> str:
+    parts = [*_parts(screen, now), (_TIP, "Tab completes")]
     while cells(text := " " + " · ".join(part for _, part in parts)) > width and len(parts) > 1:
         parts.remove(min(parts))
-    return clip(text, width)
+    return clip(text, width).text
 
 
-def _parts(scene: Scene, now: float) -> Iterator[_Part]:
-    table, progress = scene.table, scene.progress
+def _parts(screen: ScreenState, now: float) -> Iterator[_Part]:
+    table, progress = screen.table, screen.progress
     if table:
-        if not scene.solo:
+        if not screen.solo:
             yield _CODE, table.code
         yield _PRESET, table.rules.preset
     if progress:
         yield _HAND, f"hand {progress.hand_number}"
-    if state := _state(scene, now):
+    if state := _state(screen, now):
         yield _STATE, state
     if progress:
-        yield _SCORE, _score(scene, progress)
-        if games := next_win(scene, progress):
+        yield _SCORE, _score(screen, progress)
+        if games := next_win(progress):
             yield _NEXT_WIN, f"next win counts in {game_range(games)}"
 
 
-def _state(scene: Scene, now: float) -> str:
-    table = scene.table
-    if not scene.connected:
+def _state(screen: ScreenState, now: float) -> str:
+    table = screen.table
+    if not screen.connected:
         return "reconnecting"
     if table is None:
-        return "" if scene.solo else "lobby"
-    if not scene.is_playing:
+        return "" if screen.solo else "lobby"
+    if not screen.is_playing:
         return "match over" if table.state == "over" else "not started"
-    if scene.turn is None:
+    if screen.turn is None:
         return "dealing"
-    whose = "your" if scene.turn == scene.seat else f"{_short_name(scene, scene.turn)}'s"
-    if not table.turn_clock or table.players[scene.turn].bot:
+    whose = "your" if screen.turn == screen.seat else f"{_short_name(screen, screen.turn)}'s"
+    if not table.turn_clock or table.players[screen.turn].bot:
         return f"{whose} turn"
-    if scene.turn_began is None:
+    if screen.turn_began is None:
         return f"{whose} turn, on the clock"
-    left = scene.turn_began + table.turn_clock - now
+    left = screen.turn_began + table.turn_clock - now
     return f"{whose} turn {max(0, math.ceil(left)) if math.isfinite(left) else 0}s"
 
 
-def _score(scene: Scene, progress: Progress) -> str:
+def _score(screen: ScreenState, progress: Progress) -> str:
     """The user's score in each running game; for a spectator, the leader's."""
     sheet = progress.scores
-    seat = sheet.leaders(progress.table.rules)[0] if scene.seat is None else scene.seat
+    seat = sheet.leaders(progress.table.rules)[0] if screen.seat is None else screen.seat
     scores = [game.scores[seat] for game in sheet.running] or [sheet.totals[seat]]
-    return f"{_short_name(scene, seat)} {'/'.join(map(str, scores))}"
+    return f"{_short_name(screen, seat)} {'/'.join(map(str, scores))}"
 
 
-def _short_name(scene: Scene, seat: int) -> str:
-    return clip(scene.name(seat), LONGEST_NAME)
+def _short_name(screen: ScreenState, seat: int) -> str:
+    return clip(screen.names.of(seat), LONGEST_NAME).text

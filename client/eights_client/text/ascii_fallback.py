@@ -2,6 +2,7 @@
 
 import re
 
+from eights_client.text.line import Line, suit_mark
 from eights_protocol.game.cards import SUIT_PLURALS, SUIT_SYMBOLS
 
 _STAND_INS = {
@@ -31,3 +32,7 @@ class Glyphs:
             text = _LONE_SUIT.sub(lambda found: _SUIT_WORDS[found[1]], text)
         encoded = text.translate(self._stand_ins).encode(self._encoding, "replace")
         return encoded.decode(self._encoding)
+
+    def fit_line(self, line: Line) -> Line:
+        spans = (suit_mark(self.fit(text), suit) for text, suit in line.spans())
+        return Line(*spans, tone=line.tone)

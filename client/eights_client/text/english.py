@@ -1,15 +1,23 @@
 """Small pieces of English."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from eights_protocol.game.cards import SUIT_PLURALS, SUIT_SYMBOLS, Card, Suit
+from eights_client.text.line import Line, Part, joined
 
 
 def listed(items: Iterable[str], conjunction: str = "and") -> str:
-    words = list(items)
-    if len(words) < 2:
-        return "".join(words)
-    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+    return listed_line(items, conjunction).text
+
+
+def listed_line(items: Iterable[Part], conjunction: str = "and") -> Line:
+    """
+    >>> listed_line(["Ann", "Bo", "Cy"]).text
+    'Ann, Bo and Cy'
+    """
+    parts = list(items)
+    if len(parts) < 2:
+        return Line(*parts)
+    return Line(joined(", ", parts[:-1]), f" {conjunction} ", parts[-1])
 
 
 def counted(count: float, noun: str) -> str:
@@ -27,17 +35,17 @@ def sentence(text: str) -> str:
     return text if text.endswith((".", "?", "!")) else f"{text}."
 
 
-def spread(cards: Iterable[Card]) -> str:
-    return " ".join(card.label for card in cards)
+def with_notes(text: str, notes: Mapping[str, bool]) -> str:
+    """
+    >>> with_notes("Ann", {"host": True, "away": False})
+    'Ann (host)'
+    """
+    true_notes = ", ".join(note for note, applies in notes.items() if applies)
+    return f"{text} ({true_notes})" if true_notes else text
 
 
-def typed(card: Card) -> str:
-    """How a card is typed: "10d"."""
-    return card.label[:-1].lower() + card.suit.lower()
-
-
-def suit_label(suit: Suit) -> str:
-    return f"{SUIT_SYMBOLS[suit]} {SUIT_PLURALS[suit]}"
+def direction_word(direction: int) -> str:
+    return "left" if direction == 1 else "right"
 
 
 def game_range(numbers: Sequence[int]) -> str:

@@ -1,22 +1,22 @@
 """Every command, in the order in which `help` lists them."""
 
 from eights_client.terminal.commands import hosting as host
-from eights_client.terminal.commands import lobby, playing, settings
-from eights_client.terminal.commands.command import (
-    Call,
-    Command,
+from eights_client.terminal.commands import lobby, option_input, playing
+from eights_client.terminal.commands.command import Call, Command
+from eights_client.terminal.commands.conditions import (
     at_table,
     between_matches,
-    company,
     dealt,
     hints_on,
     hosting,
     in_match,
+    on_a_server,
     seated,
     unseated,
 )
-from eights_client.terminal.console import Objection, Quit
-from eights_client.terminal.scene import ORDERS, Scene
+from eights_client.terminal.console import CommandError, Quit
+from eights_client.terminal.screen_state import ScreenState
+from eights_client.text.card_display import CARD_ORDERS
 from eights_client.text.english import listed, sentence
 from eights_protocol.game.cards import DRAW, PASS
 from eights_protocol.game.options import nearest
@@ -25,18 +25,18 @@ from eights_protocol.game.options import nearest
 async def _help(call: Call) -> None:
     console = call.session.console
     if not call.argument:
-        usable = [command for command in COMMANDS if not command.obstacle(call.scene)]
-        console.tell_columns([_help_row(command) for command in usable])
+        usable = [command for command in COMMANDS if not command.obstacle(call.screen)]
+        console.tell_definitions([_help_row(command) for command in usable])
         return
     word = call.argument.lower()
     if (command := BY_WORD.get(word)) is None:
-        raise Objection(f"there is no command {word[:20]!r}{nearest(word, BY_WORD)}")
-    console.tell_columns([_help_row(command)])
-    if command.arguments is settings.option_words:
-        console.tell_columns(settings.option_rows(call.scene))
+        raise CommandError(f"there is no command {word[:20]!r}{nearest(word, BY_WORD)}")
+    console.tell_definitions([_help_row(command)])
+    if command.arguments is option_input.option_words:
+        console.tell_definitions(option_input.option_rows(call.screen))
     if command.aliases:
         call.tell(f"Also typed as {listed(command.aliases, 'or')}.")
-    if obstacle := command.obstacle(call.scene):
+    if obstacle := command.obstacle(call.screen):
         call.tell(sentence(f"not now: {obstacle}"))
 
 
@@ -44,8 +44,8 @@ def _help_row(command: Command) -> tuple[str, str]:
     return f"{command.name} {command.usage}".strip(), command.summary
 
 
-def _help_topics(scene: Scene, argument: str) -> dict[str, str]:
-    return {command.name: command.summary for command in COMMANDS if not command.obstacle(scene)}
+def _help_topics(screen: ScreenState, argument: str) -> dict[str, str]:
+    return {command.name: command.summary for command in COMMANDS if not command.obstacle(screen)}
 
 
 async def _quit(call: Call) -> None:
@@ -59,7 +59,7 @@ PLAY = Command(
     usage="CARD",
     needs=(seated, in_match),
     arguments=playing.playable_cards,
-    is_valid=lambda scene: bool(scene.playable),
+    is_valid=lambda screen: bool(screen.playable),
     on_turn=True,
 )
 QUIT = Command(
@@ -73,7 +73,7 @@ COMMANDS = (
         playing.draw,
         aliases=("d",),
         needs=(seated, in_match),
-        is_valid=lambda scene: DRAW in scene.legal,
+        is_valid=lambda screen: DRAW in screen.legal,
         on_turn=True,
     ),
     Command(
@@ -82,7 +82,7 @@ COMMANDS = (
         playing.pass_turn,
         aliases=("p",),
         needs=(seated, in_match),
-        is_valid=lambda scene: PASS in scene.legal,
+        is_valid=lambda screen: PASS in screen.legal,
         on_turn=True,
     ),
     Command(
@@ -90,7 +90,7 @@ COMMANDS = (
         "what a house bot would do, and why",
         playing.hint,
         needs=(seated, in_match, hints_on),
-        is_valid=lambda scene: bool(scene.legal),
+        is_valid=lambda screen: bool(screen.legal),
         on_turn=True,
     ),
     Command(
@@ -107,7 +107,7 @@ COMMANDS = (
         playing.sort,
         usage="[ORDER]",
         needs=(seated, in_match),
-        arguments=lambda scene, argument: dict.fromkeys(ORDERS, ""),
+        arguments=lambda screen, argument: dict.fromkeys(CARD_ORDERS, ""),
         offline=True,
     ),
     Command(
@@ -133,10 +133,15 @@ COMMANDS = (
         lobby.say,
         usage="TEXT",
         aliases=("chat",),
-        needs=(company, at_table),
+        needs=(on_a_server, at_table),
     ),
     Command(
-        "name", "change your name", lobby.name, usage="NAME", aliases=("nick",), needs=(company,)
+        "name",
+        "change your name",
+        lobby.name,
+        usage="NAME",
+        aliases=("nick",),
+        needs=(on_a_server,),
     ),
     Command(
         "start",
@@ -162,7 +167,7 @@ COMMANDS = (
         host.set_options,
         usage="OPTION VALUE",
         needs=(hosting,),
-        arguments=settings.option_words,
+        arguments=option_input.option_words,
     ),
     Command(
         "swap",
@@ -187,19 +192,21 @@ COMMANDS = (
         "give a house bot's seat to a spectator",
         host.give,
         usage="BOT to WHO",
-        needs=(company, hosting, in_match),
+        needs=(on_a_server, hosting, in_match),
         arguments=host.gifts,
-        is_valid=lambda scene: bool(host.gifts(scene, "")),
+        is_valid=host.has_a_gift,
     ),
     Command("stop", "end the match as the score stands", host.stop, needs=(hosting, in_match)),
-    Command("tables", "list the tables", lobby.tables, aliases=("list", "ls"), needs=(company,)),
+    Command(
+        "tables", "list the tables", lobby.tables, aliases=("list", "ls"), needs=(on_a_server,)
+    ),
     Command(
         "join",
         "sit down at a table",
         lobby.join,
         usage="[CODE]",
         aliases=("sit",),
-        needs=(company, unseated),
+        needs=(on_a_server, unseated),
         arguments=lobby.open_codes,
     ),
     Command(
@@ -207,7 +214,7 @@ COMMANDS = (
         "look on at a table",
         lobby.watch,
         usage="[CODE]",
-        needs=(company, unseated),
+        needs=(on_a_server, unseated),
         arguments=lobby.all_codes,
     ),
     Command(
@@ -216,17 +223,17 @@ COMMANDS = (
         lobby.create,
         usage="[OPTIONS]",
         aliases=("new",),
-        needs=(company, unseated),
-        arguments=settings.option_words,
+        needs=(on_a_server, unseated),
+        arguments=option_input.option_words,
     ),
-    Command("leave", "give up your place for good", lobby.leave, needs=(company, at_table)),
+    Command("leave", "give up your place for good", lobby.leave, needs=(on_a_server, at_table)),
     Command(
         "bell",
         "ring when your turn comes, or not",
         playing.bell,
         usage="[on|off]",
         needs=(seated,),
-        arguments=lambda scene, argument: dict.fromkeys(("on", "off"), ""),
+        arguments=lambda screen, argument: dict.fromkeys(("on", "off"), ""),
         offline=True,
     ),
     Command(
@@ -244,4 +251,4 @@ BY_WORD = {word: command for command in COMMANDS for word in (command.name, *com
 
 # Answers rather than words, so `help` and completion leave them out.
 EMPTY_LINE = Command("", "", playing.take_only_choice, on_turn=True)
-PICKER_ANSWER = Command("", "", playing.name_suit, usage="SUIT", on_turn=True)
+SUIT_ANSWER = Command("", "", playing.name_suit, usage="SUIT", on_turn=True)

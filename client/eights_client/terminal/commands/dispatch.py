@@ -4,20 +4,20 @@ Commands match whole words only, and a line that is neither a command nor a card
 anywhere, so a slip of the fingers costs nothing.
 """
 
-from eights_client.terminal import notation
+from eights_client.terminal import card_input
 from eights_client.terminal.commands.catalog import (
     BY_WORD,
     COMMANDS,
     EMPTY_LINE,
-    PICKER_ANSWER,
     PLAY,
     QUIT,
+    SUIT_ANSWER,
 )
 from eights_client.terminal.commands.command import Call, Command
-from eights_client.terminal.console import Entry, Objection
-from eights_client.terminal.scene import Scene
+from eights_client.terminal.console import CommandError, TypedLine
+from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
-from eights_client.text.english import listed, typed
+from eights_client.text.english import listed
 from eights_protocol.game.cards import DRAW, WILD_RANK
 from eights_protocol.game.options import nearest
 from eights_protocol.safe_text import printable
@@ -25,98 +25,102 @@ from eights_protocol.safe_text import printable
 CANCEL = "cancel"
 
 
-async def obey(session: Session, entry: Entry) -> None:
-    scene = session.scene
-    line_before, session.last_line = session.last_line, entry.text.strip().lower()
-    # A line begun for the picker stays its own: that "d" meant diamonds, and must not draw.
-    command, argument = parse(scene, entry.text, was_picking=entry.begun.picking is not None)
+async def run_line(session: Session, typed: TypedLine) -> None:
+    screen = session.screen
+    line_before, session.last_line = session.last_line, typed.text.strip().lower()
+    # A line begun as an eight's suit stays one: that "d" meant diamonds, and must not draw.
+    was_asked = typed.at_first_key.awaiting_suit is not None
+    command, argument = parse(screen, typed.text, was_asked_for_suit=was_asked)
     if command is BY_WORD["draw"] and session.last_line == "d" and _is_a_bare_eight(line_before):
-        raise Objection("no eight is waiting for its suit. To draw, type draw")
-    if obstacle := command.obstacle(scene):
-        raise Objection(obstacle)
+        raise CommandError("no eight is waiting for its suit. To draw, type draw")
+    if obstacle := command.obstacle(screen):
+        raise CommandError(obstacle)
     if not command.offline and not session.client.connected:
-        raise Objection("not connected, so that was not sent. Wait for the link, or quit")
-    await command.run(Call(session, entry, argument, is_repeated=line_before == session.last_line))
+        raise CommandError("not connected, so that was not sent. Wait for the link, or quit")
+    await command.run(Call(session, typed, argument, is_repeated=line_before == session.last_line))
 
 
-def parse(scene: Scene, text: str, *, was_picking: bool = False) -> tuple[Command, str]:
-    """A line's command and argument. Raises Objection if it is unclear."""
+def parse(
+    screen: ScreenState, text: str, *, was_asked_for_suit: bool = False
+) -> tuple[Command, str]:
+    """A line's command and argument. Raises CommandError if it is unclear."""
     text = printable(text).removeprefix("/").lstrip()
     word, _, argument = text.partition(" ")
-    word = notation.tidy(word)
-    is_answer = not text or notation.read_suit(text) or text.isdecimal()
-    if notation.tidy(text) == CANCEL or (is_answer and (scene.picking or was_picking)):
-        return PICKER_ANSWER, text
+    word = card_input.tidy(word)
+    is_asked = screen.awaiting_suit or was_asked_for_suit
+    is_answer = not text or card_input.read_suit(text) or text.isdecimal()
+    if card_input.tidy(text) == CANCEL or (is_asked and is_answer):
+        return SUIT_ANSWER, text
     if not text:
         return EMPTY_LINE, ""
     # "d 7" is a card, although "d" draws; but "d 2" may well be meant to draw two.
-    if word == "d" and argument.isdecimal() and DRAW in scene.legal:
-        raise Objection(f"do you mean to draw, or to play {argument}♦? Type draw or {argument}d")
-    if (command := BY_WORD.get(word)) and not notation.read_card(text):
+    if word == "d" and argument.isdecimal() and DRAW in screen.legal:
+        raise CommandError(f"do you mean to draw, or to play {argument}♦? Type draw or {argument}d")
+    if (command := BY_WORD.get(word)) and not card_input.read_card(text):
         if argument and not command.usage:
-            raise Objection(_takes_nothing(scene, command))
+            raise CommandError(_takes_nothing(screen, command))
         return command, argument
-    if scene.table is None and text.upper() in (listing.code for listing in scene.listings):
+    if screen.table is None and text.upper() in (listing.code for listing in screen.listings):
         return BY_WORD["join"], text
-    if notation.is_about_a_card(text):
-        _rule_out_commands(scene, notation.tidy(text))
+    if card_input.is_about_a_card(text):
+        _rule_out_commands(screen, card_input.tidy(text))
         return PLAY, text
-    raise Objection(_unknown(scene, word))
+    raise CommandError(_unknown(screen, word))
 
 
-def waits_for_turn(scene: Scene, text: str) -> bool:
+def waits_for_turn(screen: ScreenState, text: str) -> bool:
     """Whether a script's line is held until the user's turn."""
     try:
-        command, _ = parse(scene, text)
-    except Objection:
-        return scene.solo
+        command, _ = parse(screen, text)
+    except CommandError:
+        return screen.solo
     if command is QUIT:
         # Without pauses the bots' moves are as good as made, and the output should not vary.
-        return scene.solo and scene.table is not None and not scene.table.pace
+        return screen.solo and screen.table is not None and not screen.table.pace
     if command is EMPTY_LINE:
-        return scene.is_playing
-    return scene.solo or command.on_turn
+        return screen.is_playing
+    return screen.solo or command.on_turn
 
 
 def _is_a_bare_eight(line: str) -> bool:
-    choice = notation.read_card(line)
+    choice = card_input.read_card(line)
     return choice is not None and choice.card.rank == WILD_RANK and not choice.named
 
 
-def _usable(scene: Scene) -> list[str]:
-    return [command.name for command in COMMANDS if not command.obstacle(scene)]
+def _usable(screen: ScreenState) -> list[str]:
+    return [command.name for command in COMMANDS if not command.obstacle(screen)]
 
 
-def _rule_out_commands(scene: Scene, text: str) -> None:
+def _rule_out_commands(screen: ScreenState, text: str) -> None:
     """Asks, since "ha" is the ace of hearts or `hand` cut short, and "q" a queen or `quit`."""
-    words = [name for name in (*_usable(scene), CANCEL) if name.startswith(text)]
-    choice = notation.read_card(text)
-    if not words or (choice and text == typed(choice.card)):
+    words = [name for name in (*_usable(screen), CANCEL) if name.startswith(text)]
+    choice = card_input.read_card(text)
+    if not words or (choice and text == card_input.as_typed(choice.card)):
         return
-    if choice and choice.card in scene.playable:
-        words.insert(0, f"{typed(choice.card)} ({choice.card.label})")
+    if choice and choice.card in screen.playable:
+        words.insert(0, f"{card_input.as_typed(choice.card)} ({choice.card.label})")
     elif not choice:
         half = text.upper()
-        cards = dict.fromkeys(card for card in scene.playable if half in (card.rank, card.suit))
-        words[:0] = [f"{typed(card)} ({card.label})" for card in cards]
-    raise Objection(f"do you mean {listed(words, 'or')}? Type it in full")
+        cards = dict.fromkeys(card for card in screen.playable if half in (card.rank, card.suit))
+        words[:0] = [f"{card_input.as_typed(card)} ({card.label})" for card in cards]
+    raise CommandError(f"do you mean {listed(words, 'or')}? Type it in full")
 
 
-def _takes_nothing(scene: Scene, command: Command) -> str:
-    if command.name == "rules" and scene.is_host:
+def _takes_nothing(screen: ScreenState, command: Command) -> str:
+    if command.name == "rules" and screen.is_host:
         return "to change the rules, use set, as in: set hollywood"
     return f"type {command.name} with nothing after it"
 
 
-def _unknown(scene: Scene, word: str) -> str:
-    if scene.picking:
-        return f"which suit does {scene.picking.label} name? Type c, d, h or s; or cancel"
-    usable = _usable(scene)
+def _unknown(screen: ScreenState, word: str) -> str:
+    if screen.awaiting_suit:
+        return f"which suit does {screen.awaiting_suit.label} name? Type c, d, h or s; or cancel"
+    usable = _usable(screen)
     begun = [name for name in usable if name.startswith(word)]
     guess = f" (did you mean {listed(begun, 'or')}?)" if begun else nearest(word, usable)
-    if notation.is_about_a_card(word) and scene.is_playing:
+    if card_input.is_about_a_card(word) and screen.is_playing:
         problem = "that is not one card; type one like 7h, or 8s h for an eight"
     else:
-        problem = f"there is no command{' or card' * scene.is_playing} {word[:20]!r}{guess}"
+        problem = f"there is no command{' or card' * screen.is_playing} {word[:20]!r}{guess}"
     chat = ", or say and a message to chat" if "say" in usable else ""
     return f"{problem}. Type help for the commands{chat}"

@@ -1,17 +1,22 @@
 """What only a table's host can do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable
+from itertools import permutations
+from typing import TypeVar
 
 from eights_client.bot_runner import empty_seats
+from eights_client.terminal import person_input
 from eights_client.terminal.commands.command import Call
-from eights_client.terminal.commands.settings import option_rows, read_changes
-from eights_client.terminal.console import Objection
-from eights_client.terminal.scene import Scene
-from eights_client.terminal.tabletalk import seat_gifts
+from eights_client.terminal.commands.option_input import option_rows, read_changes
+from eights_client.terminal.console import CommandError
+from eights_client.terminal.person_input import spell_gift, spell_person, spell_swap
+from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.english import listed
 from eights_protocol.game.options import nearest
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.messages.requests import BOT_LEVELS
+
+_Chosen = TypeVar("_Chosen")
 
 
 async def start(call: Call) -> None:
@@ -25,7 +30,7 @@ async def stop(call: Call) -> None:
 
 async def set_options(call: Call) -> None:
     if not call.argument:
-        call.session.console.tell_columns(option_rows(call.scene))
+        call.session.console.tell_definitions(option_rows(call.screen))
         call.tell("Type set, an option and its new value, as in: set pace 0.5")
         return
     before = call.table
@@ -40,7 +45,7 @@ async def add(call: Call) -> None:
     levels = [word for word in words if word not in ("a", "an", "bot")] or ["normal"]
     for level in levels:
         if level not in BOT_LEVELS:
-            raise Objection(
+            raise CommandError(
                 f"there is no {level[:20]!r} bot{nearest(level, BOT_LEVELS)}; "
                 f"the levels are {listed(BOT_LEVELS)}"
             )
@@ -49,111 +54,102 @@ async def add(call: Call) -> None:
 
 
 async def remove(call: Call) -> None:
-    table = call.table
-    names = [*_player_names(table), *table.watchers]
-    found = _seat(table, call.argument)
-    if found is None:
-        found = _find(names, call.argument)
-    if found is None:
-        raise Objection(f"remove whom? Type remove and a seat's number, or {listed(names, 'or')}")
-    await call.session.client.remove(names[found])
+    person = _chosen(call, "remove", person_input.read_person, spell_person)
+    if person is None:
+        names = listed(removable(call.screen, ""), "or")
+        raise CommandError(f"remove whom? Type remove and a seat's number, or {names}")
+    await call.session.client.remove(person.name)
 
 
 async def swap(call: Call) -> None:
-    table = call.table
-    for left, right in _splits(call.argument):
-        first, second = _seat(table, left), _seat(table, right)
-        if first is not None and second is not None and first != second:
-            order = list(call.scene.seats)
-            order[first], order[second] = second, first
-            await call.session.client.arrange(order)
-            return
-    raise Objection("swap whom? Give two names or seat numbers, as in: swap 2 3")
+    pair = _chosen(call, "swap", person_input.read_swap, spell_swap)
+    if pair is None:
+        raise CommandError("swap whom? Give two names or seat numbers, as in: swap 2 3")
+    seats = person_input.seated(call.table)
+    first, second = map(seats.index, pair)
+    order = list(range(len(seats)))
+    order[first], order[second] = second, first
+    await call.session.client.arrange(order)
 
 
 async def give(call: Call) -> None:
-    table = call.table
-    for left, right in _splits(call.argument):
-        for seat_word, watcher_word in ((left, right), (right, left)):
-            seat, watcher = _seat(table, seat_word), _find(table.watchers, watcher_word)
-            if seat is not None and watcher is not None:
-                await call.session.client.give_seat(seat, table.watchers[watcher])
-                return
-    example = next(iter(gifts(call.scene, "")), None)
-    if example is None:
-        raise Objection("that takes a spectator, and a seat that only a house bot holds")
-    raise Objection(f"name a house bot and a spectator as table shows them, as in: give {example}")
+    if pair := _chosen(call, "give", person_input.read_gift, spell_gift):
+        bot, spectator = pair
+        seat = person_input.seated(call.table).index(bot)
+        await call.session.client.give_seat(seat, spectator.name)
+    elif example := next(person_input.possible_gifts(call.table), None):
+        raise CommandError(f"name a house bot and a spectator, as in: give {example}")
+    else:
+        raise CommandError("that takes a spectator, and a seat that only a house bot holds")
 
 
-def _splits(text: str) -> Iterator[tuple[str, str]]:
-    """Every way to read `text` as two names, since a name may have spaces."""
-    words = text.split()
-    for cut in range(1, len(words)):
-        left = " ".join(words[:cut])
-        yield left, " ".join(words[cut:])
-        if words[cut].lower() in ("to", "and", "with"):
-            yield left, " ".join(words[cut + 1 :])
+def _chosen(
+    call: Call,
+    verb: str,
+    read: Callable[[TableInfo, str], list[_Chosen]],
+    spell: Callable[[TableInfo, _Chosen], str],
+) -> _Chosen | None:
+    """Whom the argument means, if anyone. Raises CommandError if that is in doubt."""
+    readings = read(call.table, call.argument)
+    if len(readings) > 1:
+        lines = (f"{verb} {spell(call.table, reading)}" for reading in readings)
+        raise CommandError(f"that can be read in more than one way. Type {listed(lines, 'or')}")
+    # When someone leaves, the next player moves up to their number.
+    before = call.typed.at_first_key.table
+    if readings and before and before.code == call.table.code:
+        meant = [spell(before, reading) for reading in read(before, call.argument)]
+        if meant and not any(read(call.table, text) == readings for text in meant):
+            raise CommandError("the seats changed as you typed, so nothing was done. Look again")
+    return readings[0] if readings else None
 
 
-def _player_names(table: TableInfo) -> list[str]:
-    return [player.name for player in table.players]
-
-
-def _seat(table: TableInfo, text: str) -> int | None:
-    """A seat by its number or its player's name."""
-    numbers = [str(seat + 1) for seat in range(len(table.players))]
-    seat = _find(_player_names(table), text)
-    if text in numbers:
-        if seat is not None and seat != numbers.index(text):
-            raise Objection(
-                f"{text} is both a seat and a name; type {table.players[int(text) - 1].name} "
-                f"for that seat, or {seat + 1} for the player called {text}"
-            )
-        return numbers.index(text)
-    return table.seat if seat is None and text.lower() in ("me", "you") else seat
-
-
-def _find(names: Sequence[str], text: str) -> int | None:
-    if text in names:
-        return names.index(text)
-    return next((i for i, name in enumerate(names) if name.casefold() == text.casefold()), None)
-
-
-def levels(scene: Scene, argument: str) -> dict[str, str]:
+def levels(screen: ScreenState, argument: str) -> dict[str, str]:
     return dict.fromkeys(BOT_LEVELS, "")
 
 
-def removable(scene: Scene, argument: str) -> dict[str, str]:
-    if (table := scene.table) is None:
+def removable(screen: ScreenState, argument: str) -> dict[str, str]:
+    if (table := screen.table) is None:
         return {}
-    return {
-        player.name: f"seat {seat + 1}"
-        for seat, player in enumerate(table.players)
-        if seat != table.seat and (player.owned or not scene.is_playing)
-    } | dict.fromkeys(table.watchers, "watching")
+    offers = {}
+    for seat, person in enumerate(person_input.seated(table)):
+        player = table.players[seat]
+        if seat != table.seat and not player.left and (player.owned or not screen.is_playing):
+            offers[spell_person(table, person)] = f"seat {seat + 1}"
+    return offers | {
+        spell_person(table, each): "watching" for each in person_input.spectators(table)
+    }
 
 
-def swaps(scene: Scene, argument: str) -> dict[str, str]:
-    names = _player_names(scene.table) if scene.table else []
-    for first in names:
-        if argument.casefold().startswith(f"{first.casefold()} "):
-            return {f"{first} {second}": "" for second in names if second != first}
-    return {name: f"seat {seat + 1}" for seat, name in enumerate(names)}
+def swaps(screen: ScreenState, argument: str) -> dict[str, str]:
+    """The names, and once a word is complete, the pairs as well."""
+    if (table := screen.table) is None:
+        return {}
+    seats = person_input.seated(table)
+    offers = {person.name: f"seat {seat + 1}" for seat, person in enumerate(seats)}
+    if " " in argument:
+        offers |= {spell_swap(table, pair): "" for pair in permutations(seats, 2)}
+    return offers
 
 
-def gifts(scene: Scene, argument: str) -> dict[str, str]:
-    return dict.fromkeys(seat_gifts(scene.table), "") if scene.table else {}
+def gifts(screen: ScreenState, argument: str) -> dict[str, str]:
+    return dict.fromkeys(person_input.possible_gifts(screen.table), "") if screen.table else {}
 
 
-def someone_to_remove(scene: Scene) -> str | None:
-    if removable(scene, ""):
+def has_a_gift(screen: ScreenState) -> bool:
+    return screen.table is not None and any(person_input.possible_gifts(screen.table))
+
+
+def someone_to_remove(screen: ScreenState) -> str | None:
+    if removable(screen, ""):
         return None
-    return "a house bot stays to the end of the match" if scene.is_playing else "you are alone here"
+    return (
+        "a house bot stays to the end of the match" if screen.is_playing else "you are alone here"
+    )
 
 
-def has_opponents(scene: Scene) -> bool:
-    return scene.table is not None and scene.table.seats - empty_seats(scene.table) > 1
+def has_opponents(screen: ScreenState) -> bool:
+    return screen.table is not None and screen.table.seats - empty_seats(screen.table) > 1
 
 
-def has_room(scene: Scene) -> bool:
-    return scene.table is not None and empty_seats(scene.table) > 0
+def has_room(screen: ScreenState) -> bool:
+    return screen.table is not None and empty_seats(screen.table) > 0

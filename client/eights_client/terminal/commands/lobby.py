@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
-from eights_client.terminal import tabletalk
+from eights_client.terminal import instructions
 from eights_client.terminal.commands.command import Call
-from eights_client.terminal.commands.settings import read_changes
-from eights_client.terminal.console import Line, Objection
-from eights_client.terminal.scene import Scene
+from eights_client.terminal.commands.option_input import read_changes
+from eights_client.terminal.console import CommandError
+from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
+from eights_client.text.line import Line
+from eights_client.text.table_in_words import describe_listing, describe_table
 from eights_protocol.messages.replies import Listing, TableInfo
 
 
@@ -20,7 +22,7 @@ async def find_seat(session: Session) -> None:
     if len(open_tables) > 1:
         _list(session, listings)
         if not session.console.is_live:
-            session.console.tell(Line(tabletalk.next_step(session.scene)))
+            session.console.tell(Line(instructions.between_matches(session.screen)))
     elif open_tables:
         await session.client.join(open_tables[0].code)
     else:
@@ -33,14 +35,14 @@ async def find_seat(session: Session) -> None:
 
 async def _look(session: Session) -> tuple[Listing, ...]:
     listings = await session.client.tables()
-    session.show(replace(session.scene, listings=listings))
+    session.show(replace(session.screen, listings=listings))
     return listings
 
 
 def _list(session: Session, listings: tuple[Listing, ...]) -> None:
-    session.console.tell(Line("Tables" if listings else "No table is listed.", "strong"))
-    session.console.tell_columns(
-        [(listing.code, tabletalk.describe_listing(listing)) for listing in listings]
+    session.console.tell(Line("Tables" if listings else "No table is listed.", tone="strong"))
+    session.console.tell_definitions(
+        [(listing.code, describe_listing(listing)) for listing in listings]
     )
 
 
@@ -58,9 +60,11 @@ async def create(call: Call) -> None:
 
 
 async def join(call: Call) -> None:
-    here = call.scene.table.code if call.scene.table else ""
-    if call.scene.is_playing and call.argument.upper() in ("", here):
-        raise Objection("you can sit down after this match, or the host can give you a bot's seat")
+    here = call.screen.table.code if call.screen.table else ""
+    if call.screen.is_playing and call.argument.upper() in ("", here):
+        raise CommandError(
+            "you can sit down after this match, or the host can give you a bot's seat"
+        )
     code = call.argument or here or await _only_table(call, "join")
     await call.session.client.join(code)
 
@@ -75,19 +79,19 @@ async def _only_table(call: Call, verb: str) -> str:
     if len(fitting) == 1:
         return fitting[0].code
     _list(call.session, listings)
-    raise Objection(f"which table? Type {verb} and its code")
+    raise CommandError(f"which table? Type {verb} and its code")
 
 
-def open_codes(scene: Scene, argument: str) -> dict[str, str]:
-    return {each.code: tabletalk.describe_listing(each) for each in scene.listings if each.open}
+def open_codes(screen: ScreenState, argument: str) -> dict[str, str]:
+    return {each.code: describe_listing(each) for each in screen.listings if each.open}
 
 
-def all_codes(scene: Scene, argument: str) -> dict[str, str]:
-    return {each.code: tabletalk.describe_listing(each) for each in scene.listings}
+def all_codes(screen: ScreenState, argument: str) -> dict[str, str]:
+    return {each.code: describe_listing(each) for each in screen.listings}
 
 
 async def leave(call: Call) -> None:
-    if call.scene.is_playing and call.scene.seat is not None:
+    if call.screen.is_playing and call.screen.seat is not None:
         call.confirm(
             "a house bot takes your seat for good, which quit would keep. Type leave again"
         )
@@ -96,18 +100,18 @@ async def leave(call: Call) -> None:
 
 
 async def table(call: Call) -> None:
-    call.session.console.tell(*tabletalk.describe_table(call.scene, call.table))
+    call.session.console.tell(*describe_table(call.table, solo=call.screen.solo))
 
 
 async def say(call: Call) -> None:
     if not call.argument:
-        raise Objection("say what? Type say and your message")
+        raise CommandError("say what? Type say and your message")
     await call.session.client.chat(call.argument)
 
 
 async def name(call: Call) -> None:
     if not call.argument:
-        raise Objection("what should you be called? Type name and the new one")
+        raise CommandError("what should you be called? Type name and the new one")
     await call.session.client.rename(call.argument)
-    if call.scene.table is None:
+    if call.screen.table is None:
         call.tell(f"You are now {call.argument}.")

@@ -1,11 +1,10 @@
 """The console for a real terminal: talk scrolls above a live board, a prompt and a toolbar.
 
 One prompt_toolkit application runs for the whole session, so no key falls between two prompts.
-Everything printed, a bot's stray output too, is queued and written just before a repaint.
+Everything printed, a bot's own output too, is queued and written just before a repaint.
 """
 
 import asyncio
-import re
 import sys
 import time
 from collections import deque
@@ -34,15 +33,15 @@ from prompt_toolkit.renderer import CPR_Support, print_formatted_text
 from prompt_toolkit.styles import Style
 from prompt_toolkit.utils import suspend_to_background_supported
 
-from eights_client.terminal.board import MARGIN, draw_board, indented
+from eights_client.terminal.board import MARGIN, draw_board, draw_scores, indented
 from eights_client.terminal.commands.completion import complete
-from eights_client.terminal.console import BLANK, Entry, Line, Quit
-from eights_client.terminal.scene import Scene
-from eights_client.terminal.sheet import draw_sheet
-from eights_client.terminal.stray import catching_stray_output
+from eights_client.terminal.console import Quit, TypedLine
+from eights_client.terminal.output_capture import capturing_output
+from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.toolbar import prompt_text, toolbar_text
 from eights_client.text.ascii_fallback import Glyphs
-from eights_client.text.widths import columns
+from eights_client.text.layout import definitions
+from eights_client.text.line import BLANK, Line
 from eights_protocol.safe_text import printable
 
 # The terminal's own colours, and no black, white or grey, so that any background suits them.
@@ -52,8 +51,10 @@ STYLE = Style.from_dict(
         "problem": "bold ansimagenta",
         "chat": "ansigreen",
         "notice": "italic",
-        "red-suit": "ansired",
-        "black-suit": "ansidefault",
+        "suit-c": "ansidefault",
+        "suit-d": "ansired",
+        "suit-h": "ansired",
+        "suit-s": "ansidefault",
         "toolbar": "reverse",
     }
 )
@@ -61,22 +62,21 @@ PROMPT_LINES = 2  # With the toolbar.
 LINES_OF_TALK = 4  # A round at a table of four.
 CLOCK_REFRESH = 0.5
 ESCAPE_WAIT = 0.1  # Seconds to tell Esc from the start of an arrow key.
-_CARD_OR_SUIT = re.compile(r"((?:10|[2-9AJQK])?[♣♦♥♠]|\b(?:10|[2-9AJQK])[CDHS]\b)")
 
 
-class PromptConsole:
+class LiveConsole:
     is_live = True
 
     def __init__(self) -> None:
         self._glyphs = Glyphs(sys.stdout.encoding)
-        self._scene = self._painted = self._begun = Scene()
+        self._screen = self._painted = self._at_first_key = ScreenState()
         self._is_line_begun = False
-        self._longest_passage = 0  # Lines told at once since the last move or command.
+        self._most_lines_told = 0  # Lines told at once since the last move or command.
         self._unprinted: deque[Line] = deque()
-        self._entries: asyncio.Queue[Entry] = asyncio.Queue()
+        self._typed_lines: asyncio.Queue[TypedLine] = asyncio.Queue()
         self._buffer = Buffer(
             multiline=False,
-            completer=_SceneCompleter(lambda: self._scene, self._glyphs),
+            completer=_Completer(lambda: self._screen, self._glyphs),
             accept_handler=self._accept,
             on_text_changed=self._note_first_key,
         )
@@ -98,32 +98,32 @@ class PromptConsole:
         with app.input.raw_mode():
             store_typeahead(app.input, app.input.read_keys())
         try:
-            with catching_stray_output(self._print):
+            with capturing_output(self._print):
                 await app.run_async(set_exception_handler=False)
         except EOFError:
             pass  # The terminal was closed.
         raise Quit
 
-    async def read(self) -> Entry:
-        return await self._entries.get()
+    async def read(self) -> TypedLine:
+        return await self._typed_lines.get()
 
-    def show(self, scene: Scene) -> None:
-        if scene.moment != self._scene.moment:
-            self._longest_passage = 0
-        self._scene = scene
+    def show(self, screen: ScreenState) -> None:
+        if screen.update_id != self._screen.update_id:
+            self._most_lines_told = 0
+        self._screen = screen
         self._app.invalidate()
 
     def tell(self, *lines: Line) -> None:
-        passage = indented([self._fit(line) for line in lines], self._width)
-        self._longest_passage = max(self._longest_passage, len(passage))
-        self._print(*passage)
+        wrapped = indented([self._glyphs.fit_line(line) for line in lines], self._width)
+        self._most_lines_told = max(self._most_lines_told, len(wrapped))
+        self._print(*wrapped)
 
-    def tell_scores(self, scene: Scene) -> None:
-        if scene.progress:
-            self.tell(BLANK, *draw_sheet(scene, scene.progress, self._width - len(MARGIN)))
+    def tell_scores(self, screen: ScreenState) -> None:
+        if screen.progress:
+            self.tell(BLANK, *draw_scores(screen.names, screen.progress, self._width - len(MARGIN)))
 
-    def tell_columns(self, rows: list[tuple[str, str]]) -> None:
-        self.tell(*map(Line, columns(rows, self._width - len(MARGIN))))
+    def tell_definitions(self, rows: list[tuple[str, str]]) -> None:
+        self.tell(*definitions(rows, self._width - len(MARGIN)))
 
     def ring(self) -> None:
         self._app.output.bell()
@@ -132,9 +132,6 @@ class PromptConsole:
     def _width(self) -> int:
         # One cell is spared, since some terminals wrap on writing the last.
         return self._app.output.get_size().columns - 1
-
-    def _fit(self, line: Line) -> Line:
-        return Line(self._glyphs.fit(line.text), line.tone)
 
     def _print(self, *lines: Line) -> None:
         self._unprinted.extend(lines)
@@ -149,37 +146,37 @@ class PromptConsole:
         print_formatted_text(app.output, _styled(lines), STYLE, color_depth=app.color_depth)
 
     def _before_paint(self, app: Application[None]) -> None:
-        self._painted = self._scene
+        self._painted = self._screen
         if self._unprinted:
             app.renderer.erase()
             self._flush()
 
     def _note_first_key(self, buffer: Buffer) -> None:
         if not self._is_line_begun:
-            self._begun = self._painted
+            self._at_first_key = self._painted
         self._is_line_begun = bool(buffer.text)
 
     def _accept(self, buffer: Buffer) -> bool:
-        begun = self._begun if self._is_line_begun else self._painted
-        self._is_line_begun, self._longest_passage = False, 0
+        begun = self._at_first_key if self._is_line_begun else self._painted
+        self._is_line_begun, self._most_lines_told = False, 0
         # A paste of several lines is still one, or a line of pasted chat could play a card.
         if text := printable(buffer.text):
-            self._print(self._fit(Line(f"> {text}")))
-        self._entries.put_nowait(Entry(text, begun, self._painted))
+            self._print(self._glyphs.fit_line(Line(f"> {text}")))
+        self._typed_lines.put_nowait(TypedLine(text, begun, self._painted))
         return False
 
     def _board(self) -> StyleAndTextTuples:
         # The board shrinks rather than push what was just told off the screen.
-        talk = max(self._longest_passage, LINES_OF_TALK)
+        talk = max(self._most_lines_told, LINES_OF_TALK)
         height = self._app.output.get_size().rows - PROMPT_LINES - talk
-        lines = draw_board(self._scene, self._width, height)
-        return _styled(map(self._fit, lines))[:-1]
+        lines = draw_board(self._screen, self._width, height)
+        return _styled(map(self._glyphs.fit_line, lines))[:-1]
 
     def _prompt(self) -> StyleAndTextTuples:
-        return [("class:strong" if self._scene.legal else "", prompt_text(self._scene))]
+        return [("class:strong" if self._screen.legal else "", prompt_text(self._screen))]
 
     def _toolbar(self) -> str:
-        return self._glyphs.fit(toolbar_text(self._scene, self._width, time.monotonic()))
+        return self._glyphs.fit(toolbar_text(self._screen, self._width, time.monotonic()))
 
     def _layout(self) -> Layout:
         line = Window(
@@ -214,29 +211,29 @@ class PromptConsole:
         def suspend(event: KeyPressEvent) -> None:
             event.app.suspend_to_background()
 
-        @keys.add("escape", eager=True, filter=Condition(lambda: bool(self._scene.picking)))
+        @keys.add("escape", eager=True, filter=Condition(lambda: bool(self._screen.awaiting_suit)))
         def cancel(event: KeyPressEvent) -> None:
             self._buffer.text = ""
-            self._entries.put_nowait(Entry("cancel", self._painted, self._painted))
+            self._typed_lines.put_nowait(TypedLine("cancel", self._painted, self._painted))
 
         return keys
 
 
-class _SceneCompleter(Completer):
-    def __init__(self, scene: Callable[[], Scene], glyphs: Glyphs) -> None:
-        self._scene = scene
+class _Completer(Completer):
+    def __init__(self, screen: Callable[[], ScreenState], glyphs: Glyphs) -> None:
+        self._screen = screen
         self._glyphs = glyphs
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
-        for offer in complete(self._scene(), document.text_before_cursor):
+        for offer in complete(self._screen(), document.text_before_cursor):
             yield Completion(offer.text, -offer.replaces, display_meta=self._glyphs.fit(offer.note))
 
 
 def _styled(lines: Iterable[Line]) -> StyleAndTextTuples:
     fragments: StyleAndTextTuples = []
-    for text, tone in lines:
-        for index, piece in enumerate(_CARD_OR_SUIT.split(text)):
-            colour = "" if index % 2 == 0 else ",red-suit" if piece[-1] in "♦♥DH" else ",black-suit"
-            fragments.append((f"class:{tone}{colour}", piece))
+    for line in lines:
+        for text, suit in line.spans():
+            colour = f",suit-{suit.lower()}" if suit else ""
+            fragments.append((f"class:{line.tone}{colour}", text))
         fragments.append(("", "\n"))
     return fragments

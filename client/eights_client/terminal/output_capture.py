@@ -6,12 +6,12 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 
-from eights_client.terminal.console import Line
+from eights_client.text.line import Line
 
 
 @contextmanager
-def catching_stray_output(print_lines: Callable[..., None]) -> Iterator[None]:
-    stray = _StrayOutput(print_lines)
+def capturing_output(print_lines: Callable[..., None]) -> Iterator[None]:
+    captured = _CapturedOutput(print_lines)
     with ExitStack() as stack:
         # A handler made earlier holds the real stream, which redirecting does not reach.
         for handler in logging.root.handlers:
@@ -19,13 +19,13 @@ def catching_stray_output(print_lines: Callable[..., None]) -> Iterator[None]:
                 sys.stdout,
                 sys.stderr,
             ):
-                stack.callback(handler.setStream, handler.setStream(stray))
-        stack.enter_context(redirect_stdout(stray))
-        stack.enter_context(redirect_stderr(stray))
+                stack.callback(handler.setStream, handler.setStream(captured))
+        stack.enter_context(redirect_stdout(captured))
+        stack.enter_context(redirect_stderr(captured))
         yield
 
 
-class _StrayOutput(io.StringIO):
+class _CapturedOutput(io.StringIO):
     """Stands in for stdout and stderr, and passes whole lines on. Any thread may write."""
 
     def __init__(self, print_lines: Callable[..., None]) -> None:

@@ -1,14 +1,15 @@
 """Reads a card as people type it, and works out which move they mean.
 
-Whatever could mean two things raises an Objection that asks; nothing is guessed.
+Whatever could mean two things raises a CommandError that asks; nothing is guessed.
 """
 
 import re
 from dataclasses import dataclass
 
-from eights_client.terminal.console import Entry, Objection
-from eights_client.terminal.scene import Scene
-from eights_client.text.english import listed, typed
+from eights_client.terminal.card_numbers import of_rank
+from eights_client.terminal.console import CommandError, TypedLine
+from eights_client.terminal.screen_state import ScreenState
+from eights_client.text.english import listed
 from eights_protocol.game.cards import (
     RANKS,
     SUIT_NAMES,
@@ -49,9 +50,14 @@ _NUMBER_FORM = f"(?P<number>[0-9]{{1,9}})(?:{_NAMING}{_NAMED})?"
 
 
 @dataclass(frozen=True)
-class Choice:
+class TypedCard:
     card: Card
-    named: Suit | None = None
+    named: Suit | None = None  # The suit that an eight is to name.
+
+
+def as_typed(card: Card) -> str:
+    """The shortest way to type a card: "10d"."""
+    return card.label[:-1].lower() + card.suit.lower()
 
 
 def tidy(text: str) -> str:
@@ -63,11 +69,11 @@ def read_suit(text: str) -> Suit | None:
     return _SUIT_WORDS.get(tidy(text))
 
 
-def read_card(text: str) -> Choice | None:
+def read_card(text: str) -> TypedCard | None:
     for form in _CARD_FORMS:
         if found := re.fullmatch(form, tidy(text)):
             card = Card(_RANK_WORDS[found["rank"]] + _SUIT_WORDS[found["suit"]])
-            return Choice(card, _SUIT_WORDS.get(found.groupdict().get("named") or ""))
+            return TypedCard(card, _SUIT_WORDS.get(found.groupdict().get("named") or ""))
     return None
 
 
@@ -78,66 +84,64 @@ def is_about_a_card(text: str) -> bool:
     return is_half or bool(re.fullmatch(_NUMBER_FORM, text) or read_card(text))
 
 
-def choose(text: str, entry: Entry, scene: Scene) -> Choice:
-    """The card that `text` means, now that it is the user's turn in `scene`."""
+def choose(text: str, typed: TypedLine, screen: ScreenState) -> TypedCard:
+    """The card that `text` means, now that it is the user's turn in `screen`."""
     text = tidy(text)
     spelled = read_card(text)
     if found := re.fullmatch(_NUMBER_FORM, text):
         number, named = int(found["number"]), _SUIT_WORDS.get(found["named"] or "")
-        seen = (_raised(entry.begun, number), _raised(scene, number))
+        seen = (typed.at_first_key.numbered.get(number), screen.numbered.get(number))
         # "3 h" is the three of hearts, unless card number 3 is an eight that could name hearts.
         if spelled is None or any(card and card.rank == WILD_RANK for card in seen):
-            numbered = Choice(_numbered(number, entry, scene), named)
-            if spelled and spelled.card in scene.hand:
+            numbered = TypedCard(_numbered(number, typed, screen), named)
+            if spelled and spelled.card in screen.hand:
                 raise _either(spelled.card, numbered)
             # Or it is a card of that rank with its suit mistyped, which must not cost an eight.
-            for card in scene.playable if spelled else ():
-                if card.rank == _RANK_WORDS[str(number)] != WILD_RANK:
+            for card in of_rank(number, screen.playable) if spelled else ():
+                if card.rank != WILD_RANK:
                     raise _either(card, numbered)
             spelled = numbered
     if spelled is None:
-        raise _which_card(text, scene)
+        raise _which_card(text, screen)
     if spelled.named and spelled.card.rank != WILD_RANK:
-        raise Objection(f"only an eight names a suit, and {spelled.card.label} is not one")
+        raise CommandError(f"only an eight names a suit, and {spelled.card.label} is not one")
     return spelled
 
 
-def _raised(scene: Scene, number: int) -> Card | None:
-    return scene.playable[number - 1] if 1 <= number <= len(scene.playable) else None
-
-
-def _numbered(number: int, entry: Entry, scene: Scene) -> Card:
-    card = _raised(scene, number)
+def _numbered(number: int, typed: TypedLine, screen: ScreenState) -> Card:
+    card = screen.numbered.get(number)
     if card is None:
-        rank = _RANK_WORDS.get(str(number))
-        alike = [card for card in scene.playable if card.rank == rank]
-        raise Objection(f"no card has the number {number}. {_offer(alike, scene)}")
-    if card != _raised(entry.begun, number):
-        raise Objection(
+        if alike := of_rank(number, screen.playable):
+            meant = listed(dict.fromkeys(card.label for card in alike), "or")
+            question = f"no card has the number {number}. Do you mean {meant}?"
+            raise CommandError(f"{question} {_offer(alike, screen)}")
+        raise CommandError(f"no card has the number {number}. {_offer([], screen)}")
+    if card != typed.at_first_key.numbered.get(number):
+        raise CommandError(
             f"you began typing before {card.label} became number {number}. "
             f"Do you mean it? Then type {number} again"
         )
     return card
 
 
-def _either(card: Card, numbered: Choice) -> Objection:
+def _either(card: Card, numbered: TypedCard) -> CommandError:
     eight, suit = numbered.card, numbered.named or card.suit
-    return Objection(
+    return CommandError(
         f"do you mean {card.label}, or {eight.label} naming {SUIT_SYMBOLS[suit]}? "
-        f"Type {typed(card)} or {typed(eight)} {suit.lower()}"
+        f"Type {as_typed(card)} or {as_typed(eight)} {suit.lower()}"
     )
 
 
-def _which_card(text: str, scene: Scene) -> Objection:
+def _which_card(text: str, screen: ScreenState) -> CommandError:
     if text and not is_about_a_card(text):
-        return Objection(f"{text[:20]!r} is not one card. {_offer([], scene)}")
+        return CommandError(f"{text[:20]!r} is not one card. {_offer([], screen)}")
     half = _RANK_WORDS.get(text) or _SUIT_WORDS.get(text)
-    alike = [card for card in scene.playable if half in (card.rank, card.suit)]
-    return Objection(f"which card? {_offer(alike, scene)}")
+    alike = [card for card in screen.playable if half in (card.rank, card.suit)]
+    return CommandError(f"which card? {_offer(alike, screen)}")
 
 
-def _offer(likely: list[Card], scene: Scene) -> str:
-    cards = dict.fromkeys(likely or scene.playable)
+def _offer(likely: list[Card], screen: ScreenState) -> str:
+    cards = dict.fromkeys(likely or screen.playable)
     if not cards:
         return "You have nothing to play"
-    return "Type " + listed((f"{typed(card)} for {card.label}" for card in cards), "or")
+    return "Type " + listed((f"{as_typed(card)} for {card.label}" for card in cards), "or")

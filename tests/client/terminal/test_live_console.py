@@ -7,9 +7,9 @@ import pytest
 
 from eights_client import Client
 from eights_client.terminal.commands.catalog import COMMANDS
-from tests.client.terminal.screen import Terminal
+from tests.client.terminal.pseudo_terminal import Terminal
 from tests.support.paths import ROOT
-from tests.support.processes import Served
+from tests.support.processes import Served, eights
 
 SOLO = ("--seed", 4, "--pace", 0)  # The user leads onto 4♥ from 2♣ 4♣ A♦ K♥ 8♠.
 ASKS_FOR_A_MOVE = r"(Type a card|Enter draws|Pass it on).*\nyour turn>|\nsuit>"
@@ -230,3 +230,33 @@ def test_a_whole_solo_match_ends_with_the_offer_of_a_rematch(rules):
         terminal.type("quit")
         assert terminal.status() == 0
         assert "--resume" not in terminal.text
+
+
+def test_a_person_who_types_the_rank_of_a_raised_card_is_asked_but_a_pipe_is_not():
+    arguments = ("--seed", 1, "--bots", "normal", "--pace", 0)
+    with Terminal(*arguments) as terminal:
+        terminal.expect_prompt("your turn>")
+        terminal.type("3")
+        terminal.expect("Do you mean 3♦")
+        terminal.type("5")
+        terminal.expect("You play 5♦")
+    assert "You play 5♦" in eights(*arguments, typed="3\n").stdout
+
+
+def test_a_name_or_chat_that_spells_a_card_is_not_painted_as_one(served):
+    with join(served, "JD") as host, join(served, "Q♥") as guest:
+        guest.type("say 7♦ or KH")
+        host.expect("Q♥: 7♦ or KH")
+        host.expect(r"1\. JD \(you, host\)")
+        assert "red" not in host.colours
+
+
+def test_the_host_removes_a_spectator_named_2_from_the_tab_menu(served):
+    with join(served, "Ada") as ada, join(served, "Bo"):
+        code = ada.expect(r"Table (\w+):")[1]
+        with join(served, "2", "--table", code, "--watch") as spectator:
+            ada.expect("Watching: 2")
+            ada.press("remove 2\t")
+            ada.expect_prompt('table> remove "2"')
+            ada.type("")
+            spectator.expect("The host removed you")

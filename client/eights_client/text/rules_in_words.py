@@ -9,7 +9,11 @@ from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS, Rules
 
 def explain_rules(rules: Rules, players: int) -> list[str]:
     players = PARTNER_PLAYERS if rules.partners else max(players, MIN_PLAYERS)
-    return [*_play(rules, players), *_scoring(rules), _ending(rules)]
+    return [*_play(rules, players), *_scoring(rules), how_the_match_ends(rules)]
+
+
+def explain_turn_clock(seconds: float) -> str:
+    return f"A house bot plays any turn that takes over {counted(seconds, 'second')}."
 
 
 def _play(rules: Rules, players: int) -> Iterator[str]:
@@ -61,7 +65,7 @@ def _scoring(rules: Rules) -> Iterator[str]:
         )
 
 
-def _ending(rules: Rules) -> str:
+def how_the_match_ends(rules: Rules) -> str:
     if rules.scoring == "hollywood":
         length = f"is {counted(rules.games, 'game')}" if rules.games else "runs until it is stopped"
         most = "games, then the most points" if rules.match_winner == "games" else "points"

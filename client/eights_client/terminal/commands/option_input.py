@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator
 
-from eights_client.terminal.console import Objection
-from eights_client.terminal.scene import Scene
+from eights_client.terminal.console import CommandError
+from eights_client.terminal.screen_state import ScreenState
 from eights_protocol.game.options import CHOICES, nearest, spell_option
 from eights_protocol.game.rules import PRESETS
 from eights_protocol.table_settings import SETTINGS
 
 _SWITCH = ("on", "off")
-_FIELDS = {setting.word or name: name for name, setting in SETTINGS.items()}
-_OPTIONS = CHOICES | {word: SETTINGS[name].choices for word, name in _FIELDS.items()}
-_ALIASES = {name: word for word, name in _FIELDS.items()} | {"rules": "preset", "hint": "hints"}
+_FIELDS = {setting.word: name for name, setting in SETTINGS.items()}
+_SETTINGS = {setting.word: setting for setting in SETTINGS.values()}
+_OPTIONS = CHOICES | {word: setting.choices for word, setting in _SETTINGS.items()}
+_OPPOSITES = {setting.opposite: word for word, setting in _SETTINGS.items() if setting.opposite}
+_ALIASES = {"rules": "preset"} | {
+    alias: setting.word for name, setting in SETTINGS.items() for alias in (name, *setting.aliases)
+}
+_FIRST_WORDS = {*_OPTIONS, *_ALIASES, *_OPPOSITES, *PRESETS}
 
 
 def read_changes(text: str) -> tuple[dict[str, str], dict[str, float]]:
@@ -25,7 +30,7 @@ def read_changes(text: str) -> tuple[dict[str, str], dict[str, float]]:
     for word, value in _pairs(text):
         if word not in _FIELDS:
             rules[word] = value
-        elif (meant := SETTINGS[_FIELDS[word]].read(value)) is not None:
+        elif (meant := _SETTINGS[word].read(value)) is not None:
             settings[_FIELDS[word]] = meant
         else:
             raise _refusal(word)
@@ -41,12 +46,12 @@ def _pairs(text: str) -> Iterator[tuple[str, str]]:
         name = _ALIASES.get(name, name)
         if name in PRESETS:
             yield "preset", name
-        elif name == "listed":
-            yield "private", "off"
+        elif name in _OPPOSITES:
+            yield _OPPOSITES[name], "off"
         elif name not in _OPTIONS:
             guess = nearest(name, [*_OPTIONS, *PRESETS])
-            raise Objection(f"there is no option {name[:40]!r}{guess}; type set to list them")
-        elif _OPTIONS[name] == _SWITCH and (not words or words[0] in {*_OPTIONS, *PRESETS}):
+            raise CommandError(f"there is no option {name[:40]!r}{guess}; type set to list them")
+        elif _OPTIONS[name] == _SWITCH and (not words or words[0] in _FIRST_WORDS):
             yield name, "on"
         elif words:
             yield name, words.pop(0)
@@ -54,43 +59,48 @@ def _pairs(text: str) -> Iterator[tuple[str, str]]:
             raise _refusal(name)
 
 
-def _refusal(name: str) -> Objection:
-    return Objection(f"the option {name} takes {_choices(name)}")
+def _refusal(name: str) -> CommandError:
+    return CommandError(f"the option {name} takes {_choices(name)}")
 
 
 def _choices(name: str) -> str:
     return " or ".join(_OPTIONS[name])
 
 
-def option_rows(scene: Scene) -> list[tuple[str, str]]:
-    """Each option with its present value, and its choices."""
-    values = _values(scene)
-    return [(f"{name} {values.get(name, '')}".strip(), _choices(name)) for name in _offered(scene)]
+def _explained(name: str) -> str:
+    return f"{_choices(name)}: {_SETTINGS[name].meaning}" if name in _SETTINGS else _choices(name)
 
 
-def _values(scene: Scene) -> dict[str, str]:
-    if (table := scene.table) is None:
+def option_rows(screen: ScreenState) -> list[tuple[str, str]]:
+    """Each option with its present value, and what it takes."""
+    values = _values(screen)
+    return [
+        (f"{name} {values.get(name, '')}".strip(), _explained(name)) for name in _offered(screen)
+    ]
+
+
+def _values(screen: ScreenState) -> dict[str, str]:
+    if (table := screen.table) is None:
         return {}
     return {name: spell_option(table.rules, name) for name in CHOICES} | {
         word: SETTINGS[name].spell(getattr(table, name)) for word, name in _FIELDS.items()
     }
 
 
-def _offered(scene: Scene) -> list[str]:
-    settings = {word: SETTINGS[name] for word, name in _FIELDS.items()}
-    words = [word for word, setting in settings.items() if setting.in_solo or not scene.solo]
-    if scene.is_playing and scene.seat is not None:
-        return [word for word in words if settings[word].during_match]
+def _offered(screen: ScreenState) -> list[str]:
+    words = [word for word, setting in _SETTINGS.items() if setting.in_solo or not screen.solo]
+    if screen.is_playing and screen.seat is not None:
+        return [word for word in words if _SETTINGS[word].during_match]
     return [*CHOICES, *words]
 
 
-def option_words(scene: Scene, argument: str) -> dict[str, str]:
+def option_words(screen: ScreenState, argument: str) -> dict[str, str]:
     """The names of options, or after a name its values."""
     done = argument[: argument.rfind(" ") + 1]
     last = done.lower().split()[-1] if done.strip() else ""
-    if last in _offered(scene):
+    if last in _offered(screen):
         return {done + value: "" for value in _OPTIONS[last] if " " not in value}
-    offers = {name: _choices(name) for name in _offered(scene)}
+    offers = {name: _explained(name) for name in _offered(screen)}
     if "preset" in offers and not done:
         offers = dict.fromkeys(PRESETS, "preset") | offers
     return {done + word: note for word, note in offers.items()}

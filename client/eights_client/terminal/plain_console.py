@@ -6,10 +6,11 @@ import sys
 import threading
 from contextlib import suppress
 
-from eights_client.terminal.console import Entry, Line, Quit
-from eights_client.terminal.scene import Scene
-from eights_client.terminal.scores import describe_scores
+from eights_client.terminal.console import Quit, TypedLine
+from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.ascii_fallback import Glyphs
+from eights_client.text.line import Line
+from eights_client.text.scores_in_words import describe_scores, what_is_at_stake
 
 
 class PlainConsole:
@@ -18,11 +19,11 @@ class PlainConsole:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._glyphs = Glyphs(sys.stdout.encoding)
-        self._scene = Scene()
-        self._entries: asyncio.Queue[Entry | None] = asyncio.Queue()
+        self._screen = ScreenState()
+        self._typed_lines: asyncio.Queue[TypedLine | None] = asyncio.Queue()
         self._wanted = threading.Semaphore(0)  # So that an endless pipe is not read ahead.
         for line in _typed_blind():
-            self._entries.put_nowait(Entry(line, self._scene, self._scene))
+            self._typed_lines.put_nowait(TypedLine(line, self._screen, self._screen))
 
     async def run(self) -> None:
         interrupted = asyncio.Event()
@@ -37,22 +38,22 @@ class PlainConsole:
             signal.signal(signal.SIGINT, usual)
         raise Quit
 
-    async def read(self) -> Entry | None:
+    async def read(self) -> TypedLine | None:
         self._wanted.release()
-        return await self._entries.get()
+        return await self._typed_lines.get()
 
-    def show(self, scene: Scene) -> None:
-        self._scene = scene
+    def show(self, screen: ScreenState) -> None:
+        self._screen = screen
 
     def tell(self, *lines: Line) -> None:
         sys.stdout.write("".join(f"{self._glyphs.fit(line.text)}\n" for line in lines))
         sys.stdout.flush()
 
-    def tell_scores(self, scene: Scene) -> None:
-        if scene.progress:
-            self.tell(*describe_scores(scene, scene.progress))
+    def tell_scores(self, screen: ScreenState) -> None:
+        if progress := screen.progress:
+            self.tell(*describe_scores(screen.names, progress), *what_is_at_stake(progress))
 
-    def tell_columns(self, rows: list[tuple[str, str]]) -> None:
+    def tell_definitions(self, rows: list[tuple[str, str]]) -> None:
         self.tell(*(Line(f"{term}: {meaning}") for term, meaning in rows))
 
     def ring(self) -> None:
@@ -64,7 +65,7 @@ class PlainConsole:
         with suppress(RuntimeError):
             with suppress(OSError):
                 self._pass_lines_on()
-            self._loop.call_soon_threadsafe(self._entries.put_nowait, None)
+            self._loop.call_soon_threadsafe(self._typed_lines.put_nowait, None)
 
     def _pass_lines_on(self) -> None:
         if sys.stdin is None:
@@ -74,10 +75,10 @@ class PlainConsole:
             sys.stdin.fileno(), encoding=sys.stdin.encoding, errors="replace", closefd=False
         ) as lines:
             for line in lines:
-                entry = Entry(line, self._scene, self._scene)
+                typed = TypedLine(line, self._screen, self._screen)
                 if not lines.isatty():
                     self._wanted.acquire()
-                self._loop.call_soon_threadsafe(self._entries.put_nowait, entry)
+                self._loop.call_soon_threadsafe(self._typed_lines.put_nowait, typed)
 
 
 def _typed_blind() -> list[str]:

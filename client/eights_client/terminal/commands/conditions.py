@@ -1,0 +1,45 @@
+"""When a command can be used. Each condition says what stands in the way, or returns None."""
+
+from eights_client.terminal.screen_state import ScreenState
+
+NO_TABLE = "you are not at a table; type tables, join CODE or create"
+
+
+def on_a_server(screen: ScreenState) -> str | None:
+    return "that is for tables on a server, and this is a solo game" if screen.solo else None
+
+
+def at_table(screen: ScreenState) -> str | None:
+    return None if screen.table else NO_TABLE
+
+
+def unseated(screen: ScreenState) -> str | None:
+    if screen.table and screen.seat is not None:
+        return f"you have a seat at table {screen.table.code}; type leave to give it up first"
+    return None
+
+
+def seated(screen: ScreenState) -> str | None:
+    return at_table(screen) or ("you are only watching" if screen.seat is None else None)
+
+
+def hosting(screen: ScreenState) -> str | None:
+    if screen.table and screen.table.host is not None and not screen.is_host:
+        return f"only the host, {screen.names.of(screen.table.host)}, can do that"
+    return seated(screen)
+
+
+def dealt(screen: ScreenState) -> str | None:
+    return at_table(screen) or (None if screen.progress else "the match has not started")
+
+
+def in_match(screen: ScreenState) -> str | None:
+    return dealt(screen) or (None if screen.is_playing else "the match is over")
+
+
+def between_matches(screen: ScreenState) -> str | None:
+    return "a match is running; finish it or type stop first" if screen.is_playing else None
+
+
+def hints_on(screen: ScreenState) -> str | None:
+    return "the host has turned hints off" if screen.table and not screen.table.hints else None

@@ -1,0 +1,85 @@
+"""All that the user can see at one moment. A typed line is judged by the state that it met."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from eights_client.match_progress import Progress
+from eights_client.terminal.card_numbers import number_cards
+from eights_client.text.card_display import CARD_ORDERS
+from eights_client.text.player_names import PlayerNames
+from eights_client.text.scores_in_words import has_ended
+from eights_protocol.game.cards import Card, Move
+from eights_protocol.game.rules import Rules
+from eights_protocol.messages.replies import Listing, TableInfo
+
+
+@dataclass(frozen=True)
+class ScreenState:
+    solo: bool = False
+    scripted: bool = False  # The lines come from a pipe or a file, not from a person.
+    connected: bool = True
+    listings: tuple[Listing, ...] = ()  # The lobby, as last asked for.
+    table: TableInfo | None = None
+    progress: Progress | None = None
+    order: str = "suit"
+    awaiting_suit: Card | None = None  # The eight that waits for its suit.
+    turn_began: float | None = None  # By the monotonic clock; None if the user missed it.
+
+    @property
+    def seat(self) -> int | None:
+        return self.table.seat if self.table else None
+
+    @property
+    def is_host(self) -> bool:
+        return self.table is not None and self.seat is not None and self.seat == self.table.host
+
+    @property
+    def is_playing(self) -> bool:
+        """Whether a match is running at this table, with or without the user."""
+        return self.table is not None and self.table.state == "playing"
+
+    @property
+    def awaits_result(self) -> bool:
+        """Whether a match is running, or is over by the table's word with its result to come."""
+        is_over = self.table is not None and self.table.state == "over"
+        return self.is_playing or (is_over and not (self.progress and has_ended(self.progress)))
+
+    @property
+    def turn(self) -> int | None:
+        return self.progress.position.turn if self.progress and self.is_playing else None
+
+    @property
+    def legal(self) -> tuple[Move, ...]:
+        return self.progress.legal if self.progress and self.is_playing else ()
+
+    @property
+    def update_id(self) -> tuple[str, int] | None:
+        """Equal for two states if no card has moved between them."""
+        return (self.progress.table.code, self.progress.seq) if self.progress else None
+
+    @property
+    def hand_id(self) -> tuple[str, int, int] | None:
+        """Equal for two states of the same hand."""
+        if self.progress is None:
+            return None
+        return self.progress.table.code, self.progress.table.match, self.progress.hand_number
+
+    @cached_property
+    def hand(self) -> tuple[Card, ...]:
+        held = self.progress.hand if self.progress else ()
+        return tuple(sorted(held, key=CARD_ORDERS[self.order]))
+
+    @cached_property
+    def playable(self) -> tuple[Card, ...]:
+        """The raised cards, from left to right."""
+        return tuple(card for card in self.hand if card.moves[0] in self.legal)
+
+    @cached_property
+    def numbered(self) -> dict[int, Card]:
+        """The raised cards by their numbers, from left to right."""
+        # A script cannot see the numbers before it types one, so for it they never skip.
+        return dict(enumerate(self.playable, 1)) if self.scripted else number_cards(self.playable)
+
+    @cached_property
+    def names(self) -> PlayerNames:
+        return PlayerNames.at(self.table) if self.table else PlayerNames((), Rules())

@@ -1,0 +1,36 @@
+"""How suits and moves are written, and the orders in which cards are laid out."""
+
+from collections.abc import Callable, Iterable
+
+from eights_client.text.line import Line, joined, suit_mark
+from eights_protocol.game.cards import RANKS, SUIT_PLURALS, SUIT_SYMBOLS, Card, Move, Suit
+
+CARD_ORDERS: dict[str, Callable[[Card], tuple[str | int, ...]]] = {
+    "suit": lambda card: (card.suit, RANKS.index(card.rank)),
+    "rank": lambda card: (RANKS.index(card.rank), card.suit),
+    "dealt": lambda card: (),
+}
+
+
+def card_row(cards: Iterable[Card], order: str = "dealt") -> Line:
+    return joined(" ", sorted(cards, key=CARD_ORDERS[order]))
+
+
+def suit_symbol(suit: Suit) -> Line:
+    return suit_mark(SUIT_SYMBOLS[suit], suit)
+
+
+def suit_label(suit: Suit) -> Line:
+    return suit_mark(f"{SUIT_SYMBOLS[suit]} {SUIT_PLURALS[suit]}", suit)
+
+
+def move_in_words(move: Move) -> Line:
+    """
+    >>> move_in_words(Move("8S:H")).text
+    'play 8♠ naming ♥'
+    """
+    if move.card is None or move.suit is None:
+        return Line(move.label)
+    if len(move.card.moves) == 1:
+        return Line("play ", move.card)
+    return Line("play ", move.card, " naming ", suit_symbol(move.suit))

@@ -1,0 +1,57 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from eights_client.terminal.commands.option_input import read_changes
+from eights_protocol.table_settings import SETTINGS, TableSettings
+from tests.support.paths import ROOT
+from tests.support.processes import eights
+
+NEW_SETTING = """
+    undos: Annotated[int,
+        Count("how many moves may be taken back", word="undo", least=0, most=3)] = 0
+"""
+TAB = """
+from eights_client.terminal.commands.option_input import option_words
+from eights_client.terminal.screen_state import ScreenState
+print(option_words(ScreenState(), "")["undo"])
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "changes"),
+    [
+        ("listed", {"private": False}),
+        ("private hint off", {"private": True, "hints": False}),
+        ("turn clock 30", {"turn_clock": 30}),
+    ],
+)
+def test_a_setting_can_be_called_by_its_other_words(text, changes):
+    assert read_changes(text) == ({}, changes)
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_a_setting_can_be_typed_as_it_is_shown(name):
+    setting, value = SETTINGS[name], getattr(TableSettings(), name)
+    assert read_changes(f"{setting.word} {setting.spell(value)}") == ({}, {name: value})
+
+
+def test_a_new_setting_needs_only_its_declaration(tmp_path):
+    shutil.copytree(ROOT / "protocol", tmp_path / "changed")
+    module = tmp_path / "changed" / "eights_protocol" / "table_settings.py"
+    source = module.read_text(encoding="utf-8")
+    module.write_text(source.replace("\n    pace:", f"{NEW_SETTING}    pace:"), encoding="utf-8")
+    changed = os.environ | {"PYTHONPATH": str(tmp_path / "changed")}
+    explained = "a number from 0 to 3: how many moves may be taken back"
+
+    lines = "set undo 2\nset undo 4\ntable\nhelp set\n"
+    told = eights("--pace", 0, typed=lines, env=changed).stdout
+    assert "Setting changed: undo 2 (how many moves may be taken back)." in told
+    assert "The option undo takes a number from 0 to 3." in told
+    assert "Settings: undo 2, pace 0s" in told
+    assert f"undo 2: {explained}" in told
+    offered = subprocess.check_output([sys.executable, "-c", TAB], env=changed, text=True)
+    assert offered.strip() == explained

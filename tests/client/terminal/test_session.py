@@ -1,0 +1,42 @@
+from dataclasses import replace
+
+from msgspec import structs
+
+from eights_protocol.messages.replies import Chat, Error, Player
+from tests.client.terminal.fake_session import fake_session
+
+
+async def test_whoever_returns_in_a_later_hand_is_shown_the_sheet():
+    async with fake_session("7H") as user:
+        await user.hear(replace(user.game.progress, seq=99, hand_number=4))
+        told = user.told[user.told.index("You missed the end of 3 hands.") :]
+        assert told[1].startswith("Score")
+
+
+async def test_whoever_returns_after_the_last_hand_is_told_what_they_missed():
+    async with fake_session("7H") as user:
+        await user.hear(replace(user.game.play("7H"), hand_number=3))
+        assert "You missed the end of 2 hands." in user.told
+
+
+async def test_an_error_that_the_server_repeats_is_told_once():
+    async with fake_session("7H") as user:
+        await user.hear(*[Error("storage_failed", "the disk is full")] * 3)
+        assert user.told.count("The disk is full.") == 1
+
+
+async def test_a_player_named_you_is_not_mistaken_for_the_user():
+    async with fake_session("7H", names=("Ada", "You"), turn=1) as user:
+        await user.hear(Chat("You", 1, "Tom & <3"))
+        await user.others_play("9H")
+    assert {'"You" (seat 2): Tom & <3', '"You" (seat 2) plays 9♥'} <= set(user.told)
+
+
+async def test_the_host_is_told_once_how_to_seat_a_spectator():
+    async with fake_session("7H") as user:
+        players = (user.table.players[0], Player("West", False, False, "hard"))
+        for watchers in [(), ("Cy",), ("Cy", "Di")]:
+            await user.hear(structs.replace(user.table, players=players, watchers=watchers))
+    assert [line for line in user.told if "give" in line] == [
+        "To seat a spectator, type give West to Cy"
+    ]

@@ -1,0 +1,48 @@
+import pytest
+from msgspec import structs
+
+from eights_client.text.player_names import PlayerNames
+from eights_client.text.table_in_words import describe_changes, describe_table, match_heading
+from eights_protocol.game.options import read_rules
+from eights_protocol.game.rules import Rules
+from tests.client.positions import table_of
+
+
+def test_changes_to_rules_settings_and_seating_are_told():
+    before = table_of(state="waiting")
+    rules = read_rules({"specials": "on"})
+    after = structs.replace(
+        before, rules=rules, turn_clock=30, players=before.players[::-1], seat=1
+    )
+    assert [line.text for line in describe_changes(before, after)] == [
+        "Rules changed: specials on.",
+        "Setting changed: clock 30s (the time for a turn, after which a house bot plays it).",
+        "New seating: 1 West, 2 You.",
+    ]
+
+
+def test_a_table_is_described_while_a_partners_seat_is_still_empty():
+    table = table_of(("Ada", "Bo"), {"partners": True}, state="waiting", watchers=("Cy",))
+    assert [line.text for line in describe_table(table, solo=False)] == [
+        "Table KQZT: classic with partners on",
+        "  1. Ada (you, host)",
+        "  2. Bo",
+        "Watching: Cy",
+        "Settings: pace 0s, clock off, seats 8, private off, hints on",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("players", "partners", "seat", "who"),
+    [
+        ("ABC", False, 1, "You against A and C"),
+        ("ABC", False, None, "A, B and C"),
+        ("AB", False, None, "A against B"),
+        ("ABCD", True, 3, "You and B against A and C"),
+        ("ABCD", True, None, "A and C against B and D"),
+    ],
+)
+def test_a_match_is_headed_by_who_plays_whom(players, partners, seat, who):
+    assert match_heading(PlayerNames(players, Rules(partners=partners), seat)).text.endswith(
+        f": {who}."
+    )
