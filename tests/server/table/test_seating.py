@@ -106,7 +106,7 @@ def test_a_paused_match_expires_late_and_keeps_its_record(rig):
     rig.leap(10)
     assert not rig.hall.lobby.tables
     database = open_for_reading(rig.store.path)
-    [kept] = Archive(database, rig.store.path).finished_matches()
+    [kept] = Archive(database, rig.store.path).endings()
     database.close()
     assert (kept.result.hands, kept.result.stopped) == (1, True)
 
