@@ -28,6 +28,8 @@ class Code(StrEnum):
     TOO_MANY_TABLES = auto()
     NO_SUCH_TABLE = auto()
     TABLE_FULL = auto()
+    BARRED = auto()
+    CONSENT_NEEDED = auto()
     ALREADY_AT_TABLE = auto()
     NOT_AT_TABLE = auto()
     NOT_SEATED = auto()

@@ -33,13 +33,24 @@ MAX_CONNECTIONS_PER_ADDRESS = 1_024
 MAX_TABLES = 5_000
 MAX_TABLES_PER_ADDRESS = 512
 MAX_WATCHERS = 64  # At one table; each arrival is announced to all the others.
+MAX_BARRED = 64  # Remembered at one table; the earliest are forgotten. `table` names them all.
+MAX_ASKING = 16  # Waiting for the host's consent, likewise.
 MAX_QUEUED_BYTES = 512 * 1024  # For a client that does not read: some 3,000 updates.
 MAX_QUEUED_BYTES_IN_ALL = 32 * 1024 * 1024  # Past it, the clients with most queued are closed.
 
-# Requests other than legal moves, for one connection.
+# Requests other than legal moves, for one client, however often it reconnects.
 REQUESTS_PER_SECOND = 50
 REQUEST_BURST = 500
 HEAVY_REQUEST_COST = 5  # All but hello, leave and ping: they reach other people or read a lot.
+
+# The same for all clients at one address, which may be a classroom of forty behind a router.
+ADDRESS_REQUESTS_PER_SECOND = 2_000
+ADDRESS_REQUEST_BURST = 20_000
+
+# Messages other than moves that one address can make one table hear. Loopback is no exception.
+TABLE_MESSAGES_PER_SECOND = 50
+TABLE_MESSAGE_BURST = 450
+TABLE_MESSAGE_RESERVE = 50  # Only for resuming a seat, so that a noisy neighbour cannot bar that.
 
 # Wrong table codes, and separately wrong passwords, from one address.
 GUESS_BURST = 20

@@ -1,34 +1,41 @@
-"""The whole server short of its sockets, driven by frames and by `turn`.
+"""The whole server except its sockets, threads and clock, so that a simulation can run it too.
 
-The one rule: what the tables did is committed before any client hears of it. If the commit
-fails, nobody hears of it, and those tables fall back to what is stored.
+Its one rule is that what a table did is on disk before any client hears of it. One batch is being
+committed while the next is gathered. If a commit fails, nobody hears of either, and their tables
+fall back to what is stored.
 """
 
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
-from random import Random, SystemRandom
-from typing import Any
+from functools import partial
+from math import inf
 
 from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
-from eights_protocol.game.cards import shuffler
 from eights_protocol.game.rules import PRESETS, Rules
 from eights_protocol.messages.replies import Left
 from eights_protocol.table_settings import TableSettings
-from eights_server.lobby import Lobby
-from eights_server.net.admission import SWEEP_INTERVAL, Door
-from eights_server.net.outbox import Post
-from eights_server.net.session import Session, Wire
-from eights_server.router import Desk
+from eights_server.job_pool import RunJob
+from eights_server.lobby.lobby import Lobby
+from eights_server.net.admission import SWEEP_INTERVAL, Admission
+from eights_server.net.outbox import Outbox
+from eights_server.net.rate_limits import RateLimits
+from eights_server.router import Router
+from eights_server.slow_requests import Hints, Records
 from eights_server.storage.database import StorageError
-from eights_server.storage.journal import Journal
+from eights_server.storage.journal import Batch, Journal
 from eights_server.storage.store import Store
-from eights_server.table.house import House, Thinker
+from eights_server.table.randomness import Randomness
 
 log = logging.getLogger(__name__)
 
 STORAGE_RETRY = 3.0  # Bots resend at once, and would spin against a full disk.
+# Past this wait for the disk, a table stops its clocks: its players have not seen their turn.
+STORAGE_STALL = 0.5
+
+# Commits a batch elsewhere, and later calls back, with the error if nothing was stored.
+Commit = Callable[[Batch, Callable[[StorageError | None], None]], None]
 
 
 @dataclass(frozen=True)
@@ -41,98 +48,118 @@ class Config:
     max_connections: int = limits.MAX_CONNECTIONS
 
 
-class Hall:
+class Core:
+    """Connections report to `router`. Call `turn` after that, and after each callback."""
+
     def __init__(
-        self, store: Store, config: Config, clock: Callable[[], float], think: Thinker
+        self,
+        store: Store,
+        config: Config,
+        clock: Callable[[], float],
+        commit: Commit,
+        run_job: RunJob,
     ) -> None:
-        is_seeded = config.seed is not None
-        house = House(
-            clock=clock,
-            shuffle=shuffler(Random(f"cards {config.seed}") if is_seeded else SystemRandom()),
-            lots=Random(f"lots {config.seed}") if is_seeded else Random(),
-            think=think,
-            journal=Journal(store.next_id()),
-            post=Post(),
+        self._store = store  # Only read here, and only while no commit is under way.
+        self._clock = clock
+        self._commit = commit
+        self._journal = Journal(store.next_id())
+        self._outbox = outbox = Outbox()
+        self._rate_limits = RateLimits(clock)
+        self._admission = Admission(
+            self._rate_limits,
+            config.password,
+            config.max_connections,
+            allow_plain=config.allow_plain,
         )
-        self.lobby = Lobby(house, store)
-        self.door = Door(
-            house, self.lobby, store.server_id, config.password, config.max_connections
+        randomness = Randomness.from_seed(config.seed)
+        self.lobby = Lobby(
+            self._journal, outbox, self._admission.by_key, randomness, clock, run_job
         )
-        self.desk = Desk(
-            house, self.door, self.lobby, TableSettings(rules=config.rules), store, self._flush
+        self.router = Router(
+            self._admission,
+            self._rate_limits,
+            self.lobby,
+            outbox,
+            Hints(self.lobby.directory, outbox, run_job),
+            Records(store.path, outbox, run_job),
+            TableSettings(rules=config.rules),
+            store.server_id,
         )
-        self._house = house
-        self._store = store
-        self._next_sweep = clock() + SWEEP_INTERVAL
+        self.is_committing = False
+        self._waiting_since = inf  # For the commit under way, or for the next try after a failure.
         self._retry_at = 0.0  # Set for as long as storing fails.
-        self.lobby.load(store.table_ids())
-
-    def connect(self, wire: Wire, address: str) -> Session:
-        return self.door.admit(wire, address)
-
-    def receive(self, session: Session, fields: dict[str, Any]) -> None:
-        self.desk.receive(session, fields)
-
-    def hang_up(self, session: Session, why: Refusal | None = None) -> None:
-        if why:
-            self.door.turn_out(session, why)
-        else:
-            self.door.hang_up(session)
-
-    def disconnected(self, session: Session) -> None:
-        self.door.part(session)
+        self._next_sweep = clock() + SWEEP_INTERVAL
+        self.lobby.load(store, store.table_ids())
 
     def turn(self) -> float:
-        """Do what is due, commit, and deliver. Returns the time by which to call again."""
-        now = self._house.clock()
-        if now < self._retry_at:
-            return self._retry_at
+        """Do what is due, begin a commit, and deliver. Returns the time by which to call again."""
+        now = self._clock()
         if now >= self._next_sweep:
             self._next_sweep = now + SWEEP_INTERVAL
-            self.door.sweep()
-            self.lobby.sweep()
-        if now >= self.lobby.next_alarm:
-            self.lobby.ring_alarms()
-        self._flush()
-        return min(self._next_sweep, self.lobby.next_alarm)
+            self._sweep()
+        if now >= self.lobby.alarms.earliest:
+            self.lobby.wake_tables(only_stored=now - self._waiting_since > STORAGE_STALL)
+        if self._journal.open and not self.is_committing and now >= self._retry_at:
+            self._begin_commit()
+        self._outbox.deliver()
+        due = min(self._next_sweep, self.lobby.alarms.earliest)
+        return min(due, self._retry_at) if self._retry_at > now else due
 
-    def close(self) -> None:
-        """Tell every client. Seats are kept for the next start."""
-        self._flush()
-        for table_id in list(self.lobby.tables):
-            self.lobby.unload(table_id)
+    def stop(self) -> None:
+        """Take no more requests. Every seat is kept for the next start.
+
+        The clients are told once their last messages are stored: call `finish` until it is true.
+        """
+        for entry in list(self.lobby.tables.values()):
+            self.lobby.unload(entry)
         stopping = Refusal(Code.SHUTTING_DOWN, "the server was stopped, and keeps every game")
-        for session in list(self.door.sessions):
-            self._house.post.dismiss(session, stopping)
-            self.door.part(session)
-        self._house.post.deliver()
+        for session in self._admission.sessions:
+            if session.is_open:
+                self._admission.end(session)
+                self._outbox.close(session, stopping)
 
-    def _flush(self) -> bool:
-        """Returns whether all was stored."""
-        journal = self._house.journal
-        is_stored = True
-        if journal.entries:
-            try:
-                self._store.commit(journal.entries)
-                journal.entries.clear()
-                if self._retry_at:
-                    self._retry_at = 0.0
-                    log.warning("games are being stored again")
-            except StorageError as error:
-                self._fall_back(error)
-                is_stored = False
-        self._house.post.deliver()
-        return is_stored
+    def finish(self) -> bool:
+        """After `stop`, and after each commit since: whether all is stored and sent."""
+        if self._journal.open and not self.is_committing:
+            self._begin_commit()
+        self._outbox.deliver()
+        if not self.is_committing:
+            self._outbox.abort_deferred()
+        return not self.is_committing
 
-    def _fall_back(self, error: StorageError) -> None:
+    def _sweep(self) -> None:
+        self._rate_limits.forget_recovered()
+        self.lobby.forget_former_owners()
+        for session, why in self._admission.sweep():
+            self.router.hang_up(session, why)
+
+    def _begin_commit(self) -> None:
+        self.is_committing = True
+        self._waiting_since = min(self._waiting_since, self._clock())
+        batch = self._journal.close_batch()
+        self._commit(batch, partial(self._end_commit, batch))
+
+    def _end_commit(self, batch: Batch, error: StorageError | None) -> None:
+        self.is_committing = False
+        if error:
+            self._fall_back(batch, error)
+            return
+        self._journal.settle_closed_batches()
+        self._outbox.release(self._journal.stored_number)
+        if self._clock() - self._waiting_since > STORAGE_STALL:
+            self.lobby.restart_clocks([*batch, *self._journal.open])
+        self._waiting_since = inf
+        if self._retry_at:
+            self._retry_at = 0.0
+            log.warning("games are being stored again")
+
+    def _fall_back(self, failed: Batch, error: StorageError) -> None:
         if not self._retry_at:
             log.error("%s; until that is mended, every change to a table is undone", error)
-        self._retry_at = self._house.clock() + STORAGE_RETRY
-        table_ids = sorted(self._house.journal.entries)
-        tables = filter(None, map(self.lobby.tables.get, table_ids))
-        watched = {watcher: table.id for table in tables for watcher in table.seating.watchers}
+        self._retry_at = self._clock() + STORAGE_RETRY
+        table_ids = sorted(failed | self._journal.close_batch())  # The next builds on the failed.
+        self._journal.settle_closed_batches()
         cause = f"the server cannot store the game ({error.cause}); it will retry"
-        sessions = self.lobby.undo(table_ids, Refusal(Code.STORAGE_FAILED, cause))
-        self.lobby.load(table_ids)
-        for session in sessions:
-            self.lobby.put_back(session, watched.get(session), Left("failed", cause))
+        refusal = Refusal(Code.STORAGE_FAILED, cause)
+        recalled = self._outbox.recall(self._journal.stored_number, refusal)
+        self.lobby.fall_back(self._store, table_ids, recalled, Left("failed", cause))

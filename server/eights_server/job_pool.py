@@ -1,4 +1,4 @@
-"""A bounded pool of processes in which slow house bots think, so that no table waits for them."""
+"""A few processes that do the server's slow work, so that no table waits for it."""
 
 import asyncio
 import logging
@@ -6,19 +6,25 @@ import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
-
-from eights_server.table.house import Thought
+from typing import Protocol, TypeVar
 
 log = logging.getLogger(__name__)
 
 MAX_WORKERS = 4
 
+_Result = TypeVar("_Result")
 
-class ThinkingPool:
+
+class RunJob(Protocol):
+    def __call__(self, job: Callable[[], _Result], done: Callable[[_Result | None], None]) -> None:
+        """Run a picklable job elsewhere, and later call `done`, with None if it failed."""
+
+
+class JobPool:
     def __init__(self) -> None:
         self._pool: Executor | None = None
 
-    async def run(self, job: Callable[[], Thought]) -> Thought | None:
+    async def run(self, job: Callable[[], _Result]) -> _Result | None:
         """The job's result, or None if it, its worker or the start of the pool failed."""
         pool = self._pool
         try:
@@ -26,7 +32,7 @@ class ThinkingPool:
             # Submitting may start a worker, which takes too long to do on the loop.
             return await asyncio.wrap_future(await asyncio.to_thread(pool.submit, job))
         except Exception as error:
-            log.exception("a house bot failed to think")
+            log.exception("a job failed in a worker process")
             if isinstance(error, BrokenExecutor) and self._pool is pool:
                 self._pool = None
             return None

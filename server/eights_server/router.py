@@ -1,210 +1,229 @@
-"""Carries each request to whoever answers it, within the sender's allowance."""
+"""Takes each connection and request to whoever deals with it, within the sender's allowance."""
 
 import logging
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from eights_protocol import limits
-from eights_protocol.codec import decode_request, request_id
+from eights_protocol.codec import agree_version, decode_request, request_id
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.messages import requests
-from eights_protocol.messages.replies import Pong, RecordPage
-from eights_protocol.messages.requests import Request
+from eights_protocol.messages.replies import Pong, Welcome
+from eights_protocol.messages.requests import Request, RequestId
+from eights_protocol.names import checked_name
 from eights_protocol.safe_text import printable
 from eights_protocol.table_settings import TableSettings
-from eights_server.lobby import Lobby
-from eights_server.net.admission import Door, checked_name
-from eights_server.net.session import Session
-from eights_server.storage.database import StorageError
-from eights_server.storage.store import Store
-from eights_server.table import hosting
-from eights_server.table.house import House
-from eights_server.table.table import Table
+from eights_server.lobby.directory import OpenTable
+from eights_server.lobby.lobby import Lobby
+from eights_server.net.admission import Admission, digest
+from eights_server.net.outbox import Outbox
+from eights_server.net.rate_limits import RateLimits, too_fast
+from eights_server.net.session import Session, Wire
+from eights_server.slow_requests import Hints, Records
+from eights_server.table.host_input import changed_settings
 
 log = logging.getLogger(__name__)
 
-_HOST_ONLY: dict[type[Request], Callable[[Table, Any], None]] = {
-    requests.Configure: hosting.configure,
-    requests.AddBot: hosting.add_bot,
-    requests.Remove: hosting.remove,
-    requests.Arrange: hosting.arrange,
-    requests.GiveSeat: hosting.give_seat,
-    requests.Start: hosting.start,
-    requests.Stop: hosting.stop,
-}
-_LIGHT_TYPES = ("hello", "leave", "ping")  # All others reach other people, or read a lot.
 
+class Router:
+    """The Receiver of every connection."""
 
-class Desk:
     def __init__(
         self,
-        house: House,
-        door: Door,
+        admission: Admission,
+        rate_limits: RateLimits,
         lobby: Lobby,
+        outbox: Outbox,
+        hints: Hints,
+        records: Records,
         defaults: TableSettings,
-        store: Store,
-        flush: Callable[[], bool],
+        server_id: str,
     ) -> None:
-        self._house = house
-        self._door = door
+        self._admission = admission
+        self._rate_limits = rate_limits
         self._lobby = lobby
+        self._outbox = outbox
+        self._hints = hints
+        self._records = records
         self._defaults = defaults
-        self._store = store
-        self._flush = flush  # Commits the batch early, and says whether that worked.
+        self._server_id = server_id
+
+    def connect(self, wire: Wire, address: str) -> Session:
+        session = Session(wire, address)
+        try:
+            self._admission.admit(session)
+        except Refusal as refusal:
+            session.is_open = False
+            self._outbox.close(session, refusal)
+        return session
 
     def receive(self, session: Session, fields: dict[str, Any]) -> None:
-        """Handle one frame. A refused request changes nothing."""
+        """A refused request changes nothing."""
         session.quiet_sweeps = 0
-        is_move = fields["type"] == "move"
         try:
-            if not is_move:
-                self._charge(session, fields["type"])
-            self._handle(session, decode_request(fields))
+            if fields["type"] != "move":
+                self._rate_limits.charge_request(session, fields["type"])
+            self._route(session, decode_request(fields))
         except Refusal as refusal:
             self._refuse(session, fields, refusal)
         except Exception:
-            if table := self._table_concerned(session, fields):
-                self._lobby.stop_faulty(table.id)
-            else:
-                log.exception("a request from %s failed", session.address)
+            log.exception("a request from %s failed", session.address)
             self._refuse(session, fields, Refusal(Code.INTERNAL_ERROR, "the server has a fault"))
 
-    def _handle(self, session: Session, request: Request) -> None:
-        if isinstance(request, requests.MakeMove) and (table := session.table):
-            table.dealer.judge(session, request.move, request.seq)
-            table.pacer.after_update()
-            session.allowance.balance += 1  # However fast it plays, a bot can ask for a rematch.
+    def hang_up(
+        self, session: Session, why: Refusal | None = None, request: RequestId = None
+    ) -> None:
+        if session.is_open:
+            if why:
+                who = session.visitor.name if session.key else session.address
+                log.info("%s is disconnected: %s", who, printable(why.message))
+            self._outbox.close(session, why, request)
+            self._end(session)
+
+    def disconnected(self, session: Session) -> None:
+        if session.is_open:
+            self._end(session)
+        self._admission.release(session)
+        self._outbox.forget(session)
+
+    def _end(self, session: Session) -> None:
+        self._admission.end(session)
+        if entry := self._lobby.tables.get(session.table_id):
+            heard = self._lobby.disconnect(entry, session)
+            self._rate_limits.charge_table(session, entry.id, heard)
+
+    def _route(self, session: Session, request: Request) -> None:
+        lobby = self._lobby
+        if isinstance(request, requests.MakeMove) and session.table_id:
+            entry = lobby.tables[session.table_id]
+            lobby.apply(entry, lobby.ask(entry, session, request))
+            session.moves_made += 1
         elif not session.key:
-            if not isinstance(request, requests.Hello):
-                raise Refusal(Code.HELLO_REQUIRED, "the first message must be hello")
-            if request.token:
-                self._flush()  # Whether a token has a seat must not hang on a commit that may fail.
-            self._door.greet(session, request)
-            return  # Answered with the welcome.
+            self._greet(session, request)
+            return
         elif isinstance(request, requests.AskHint):
-            _table_of(session).pacer.hint(session, request.id)
-            return  # Answered when the thinking is done.
-        elif action := _HOST_ONLY.get(type(request)):
-            action(_table_hosted_by(session), request)
+            self._hints.ask(self._table_of(session), session, request.id)
+            return
+        elif isinstance(request, requests.AskRecord):
+            self._records.ask(self._table_of(session), session, request)
+            return
         else:
             self._serve(session, request)
         if request.id is not None:
-            self._house.post.answer(session, request.id)
+            self._outbox.answer(session, request.id)
+
+    def _greet(self, session: Session, hello: Request) -> None:
+        """Give the session an identity, and its seat if it has one."""
+        if not isinstance(hello, requests.Hello):
+            raise Refusal(Code.HELLO_REQUIRED, "the first message must be hello")
+        admission, lobby, key = self._admission, self._lobby, digest(hello.token or "")
+        version = agree_version(hello.versions)
+        seated_at = lobby.directory.with_owner(key)
+        # Counted apart for a seated player, whom a guesser at the same address must not lock out.
+        admission.check_password(session, hello.password, key if seated_at else session.network)
+        name = checked_name(hello.name)
+        if seated_at:
+            self._rate_limits.check_table(session, seated_at.id, is_resuming=True)
+        if stale := admission.by_key.get(key):
+            replaced = Refusal(Code.REPLACED, "the seat was resumed from another connection")
+            self.hang_up(stale, replaced)
+        is_known = stale or lobby.knows_token(key)
+        token = admission.identify(session, hello, name, hello.token if is_known else None)
+        self._rate_limits.carry_over(key, session)
+        log.info("%s connects from %s", name, session.address)
+
+        entry = lobby.directory.with_owner(key)
+        code = entry.code if entry else None
+        self._outbox.send(session, Welcome(version, token, self._server_id, code))
+        self._outbox.answer(session, hello.id)
+        if entry:
+            self._rate_limits.charge_table(session, entry.id, lobby.reconnect(entry, session))
 
     def _serve(self, session: Session, request: Request) -> None:
-        send = self._house.post.send
         match request:
             case requests.Ping():
-                send(session, Pong())
+                self._outbox.send_first(session, Pong())
             case requests.ListTables():
-                send(session, self._lobby.listing())
+                self._outbox.send_frame(session, self._lobby.listing.frame())
             case requests.Create():
-                self._create(session, request)
-            case requests.Join():
-                self._join(session, self._lobby.find(session, request.code))
-            case requests.Watch():
-                self._watch(session, self._lobby.find(session, request.code))
-            case requests.Leave():
-                _table_of(session).leave(session)
+                self._check_unseated(session)
+                entry = self._lobby.new_table(session, changed_settings(self._defaults, request))
+                self._enter(entry, session, requests.Join(entry.table.code))
+            case requests.Join() | requests.Watch():
+                entry = self._find(session, request.code)
+                if entry.id != session.table_id or isinstance(request, requests.Watch):
+                    self._check_unseated(session)
+                self._enter(entry, session, request)
             case requests.Say():
-                _table_of(session).chat(session, _checked_chat(request.text))
+                line = requests.Say(_checked_chat(request.text))
+                self._to_table(session, line, least_cost=limits.HEAVY_REQUEST_COST)
             case requests.Rename():
-                session.name = checked_name(request.name)
-                if session.table:
-                    session.table.rename(session)
-            case requests.AskRecord():
-                match_id = _table_of(session).dealer.match_id
-                if match_id is None:
-                    raise Refusal(Code.NO_MATCH, "no match has been played at this table")
-                send(session, self._read_record(match_id, request.page))
+                name = checked_name(request.name)
+                if session.table_id:
+                    self._to_table(session, requests.Rename(name))
+                session.visitor = session.visitor._replace(name=name)
             case requests.Hello():
                 raise Refusal(Code.BAD_REQUEST, "you have already said hello")
             case _:
-                raise _not_at_table()
+                self._to_table(session, request)
 
-    def _create(self, session: Session, request: requests.Create) -> None:
-        _check_unseated(session)
-        table = self._lobby.open_table(session, hosting.changed_settings(self._defaults, request))
-        self._stop_watching(session)
-        table.sit(session)
+    def _to_table(self, session: Session, request: Request, least_cost: int = 0) -> None:
+        entry = self._table_of(session)
+        if not isinstance(request, requests.Leave):
+            self._rate_limits.check_table(session, entry.id)
+        effects = self._lobby.ask(entry, session, request)
+        self._lobby.apply(entry, effects)
+        self._rate_limits.charge_table(session, entry.id, max(least_cost, effects.broadcasts))
 
-    def _join(self, session: Session, table: Table) -> None:
-        if table.seating.seat_of(session):
-            table.show(session)
-            return
-        _check_unseated(session)
-        table.check_room()
-        if session.table is not table:
-            self._stop_watching(session)
-        table.sit(session)
-
-    def _watch(self, session: Session, table: Table) -> None:
-        _check_unseated(session)
-        if session.table is table:
-            table.show(session)
-            return
-        table.check_gallery()
-        self._stop_watching(session)
-        table.watch(session)
-
-    def _stop_watching(self, session: Session) -> None:
-        if table := session.table:
-            self._lobby.guarded(table.id, partial(table.leave, session))
-
-    def _table_concerned(self, session: Session, fields: dict[str, Any]) -> Table | None:
-        """The table that a request may have left half changed."""
-        if fields["type"] in ("join", "watch"):
-            return self._lobby.table_coded(str(fields.get("code")))
-        return None if fields["type"] in ("list_tables", "ping", "record") else session.table
-
-    def _read_record(self, match_id: int, page: int) -> RecordPage:
-        # The move that ended the hand may have come in the same read as this request.
-        if not self._flush():
-            raise Refusal(Code.STORAGE_FAILED, "the server cannot store games just now")
+    def _enter(self, entry: OpenTable, session: Session, request: Request) -> None:
+        """Join or watch, leaving the table that was watched only once that has worked."""
+        self._rate_limits.check_table(session, entry.id)
         try:
-            return self._store.record_page(match_id, page)
-        except StorageError as error:
-            log.error("%s", error)
-            raise Refusal(Code.STORAGE_FAILED, "the server cannot read that record") from None
+            effects = self._lobby.ask(entry, session, request)
+        except Refusal as refusal:
+            if refusal.code == Code.CONSENT_NEEDED:
+                heard = self._lobby.drive(entry, partial(entry.table.ask_host, session.visitor))
+                self._rate_limits.charge_table(session, entry.id, heard)
+            raise
+        if (watched := self._lobby.tables.get(session.table_id)) and watched is not entry:
+            heard = self._lobby.leave(watched, session)
+            self._rate_limits.charge_table(session, watched.id, heard)
+        self._lobby.apply(entry, effects)
+        self._rate_limits.charge_table(session, entry.id, effects.broadcasts)
 
-    def _charge(self, session: Session, kind: str) -> None:
-        cost = 1 if kind in _LIGHT_TYPES else limits.HEAVY_REQUEST_COST
-        if session.allowance.spend(cost, self._house.clock()) < 0:
-            raise _too_fast()
+    def _find(self, seeker: Session, code: str) -> OpenTable:
+        entry, guesses = self._lobby.directory.with_code(code), self._rate_limits.table_codes
+        if entry and not entry.table.settings.private:
+            return entry
+        guesses.check(seeker.network)
+        if entry is None:
+            guesses.count_wrong(seeker.network)
+            raise Refusal(Code.NO_SUCH_TABLE, f"there is no table {code[:20]!r}")
+        return entry
+
+    def _table_of(self, session: Session) -> OpenTable:
+        """Whatever the session is told next may be about it, and so waits until it is stored."""
+        if not session.table_id:
+            raise Refusal(Code.NOT_AT_TABLE, "you are not at a table")
+        entry = self._lobby.tables[session.table_id]
+        self._outbox.hold(session, entry.batch)
+        return entry
+
+    def _check_unseated(self, session: Session) -> None:
+        if entry := self._lobby.directory.with_owner(session.key):
+            problem = f"you have a seat at table {entry.code}; leave it first"
+            raise Refusal(Code.ALREADY_AT_TABLE, problem)
 
     def _refuse(self, session: Session, fields: dict[str, Any], refusal: Refusal) -> None:
         # A move is charged only once it has been refused, so a legal one is never held up.
         if fields["type"] == "move":
-            session.allowance.spend(1, self._house.clock())
+            self._rate_limits.charge_refused_move(session)
         if not session.key:
-            self._door.turn_out(session, refusal, request_id(fields))
-        elif session.allowance.balance < -limits.REQUEST_BURST:
-            self._door.turn_out(session, _too_fast(), request_id(fields))
+            self.hang_up(session, refusal, request_id(fields))
+        elif self._rate_limits.is_flooding(session):
+            self.hang_up(session, too_fast(), request_id(fields))
         else:
-            self._house.post.answer(session, request_id(fields), refusal)
-
-
-def _table_of(session: Session) -> Table:
-    if session.table is None:
-        raise _not_at_table()
-    return session.table
-
-
-def _table_hosted_by(session: Session) -> Table:
-    table = _table_of(session)
-    host = table.seating.host
-    if host is None or host.session is not session:
-        raise Refusal(
-            Code.NOT_HOST, f"only the host{f', {host.name},' if host else ''} can do that"
-        )
-    return table
-
-
-def _check_unseated(session: Session) -> None:
-    if session.table and session.table.seating.seat_of(session):
-        code = session.table.code
-        raise Refusal(Code.ALREADY_AT_TABLE, f"you have a seat at table {code}; leave it first")
+            self._outbox.answer(session, request_id(fields), refusal)
 
 
 def _checked_chat(written: str) -> str:
@@ -214,11 +233,3 @@ def _checked_chat(written: str) -> str:
     if len(text) > limits.MAX_CHAT_LENGTH:
         raise Refusal(Code.TOO_LONG, f"a chat line is {limits.MAX_CHAT_LENGTH} characters at most")
     return text
-
-
-def _not_at_table() -> Refusal:
-    return Refusal(Code.NOT_AT_TABLE, "you are not at a table")
-
-
-def _too_fast() -> Refusal:
-    return Refusal(Code.RATE_LIMITED, "too many requests; slow down")

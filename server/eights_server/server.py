@@ -1,19 +1,24 @@
-"""The thin asyncio shell around the hall: sockets in, one timer, one turn for each loop pass."""
+"""Runs the core on asyncio: a listener, one timer, the commit thread and the worker processes."""
 
 import asyncio
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from math import inf
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
-from eights_server.core import Config, Hall
-from eights_server.job_pool import ThinkingPool
+from eights_server.core import Config, Core
+from eights_server.job_pool import JobPool
 from eights_server.net.listener import Listener
 from eights_server.net.tls import make_key
+from eights_server.storage.commit_thread import CommitThread
+from eights_server.storage.database import StorageError
+from eights_server.storage.journal import Batch
 from eights_server.storage.store import Store
-from eights_server.table.house import Thought
+
+_Result = TypeVar("_Result")
 
 
 class Server:
@@ -26,23 +31,25 @@ class Server:
             self.store = Store(data)
             undo.callback(self.store.close)
             if config.encrypt:
-                key = self.store.server_key(lambda: make_key(self.store.server_id))
+                key = self.store.server_key(partial(make_key, self.store.server_id))
                 self.listener.use_key(key, data)
-            self.hall = Hall(self.store, config, time.monotonic, self._think)
+            self.core = Core(self.store, config, time.monotonic, self._commit, self._run_job)
             undo.pop_all()
         self.port = self.listener.port
-        self.restored_tables = len(self.hall.lobby.tables)
+        self.restored_tables = len(self.core.lobby.tables)
+        self._pool = JobPool()
+        self._jobs: set[asyncio.Task[None]] = set()
+        self._commit_ended = asyncio.Event()
         self._is_serving = False
-        self._pool = ThinkingPool()
-        self._thoughts: set[asyncio.Task[None]] = set()
         self._is_turn_planned = False
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = inf
 
     async def __aenter__(self) -> Self:
         self._loop = asyncio.get_running_loop()
+        self._commits = CommitThread(self.store)
         self._is_serving = True
-        await self.listener.start(self.hall, self._turn_soon)
+        await self.listener.start(self.core.router, self._turn_soon)
         self._turn_soon()
         return self
 
@@ -51,14 +58,21 @@ class Server:
         self.listener.close()
         if self._timer:
             self._timer.cancel()
-        for thought in self._thoughts:
-            thought.cancel()
-        self.hall.close()
-        self.store.close()
-        await self._pool.close()
+        self._commits.hurry()
+        self.core.stop()
+        try:
+            while not self.core.finish():
+                self._commit_ended.clear()
+                await self._commit_ended.wait()
+        finally:
+            for job in self._jobs:
+                job.cancel()
+            self._commits.close()
+            self.store.close()
+            await self._pool.close()
 
     def _turn_soon(self) -> None:
-        """The turn comes after every read of this pass, so they all share one commit."""
+        """The turn comes after every read of this pass of the loop, so they share one commit."""
         if not self._is_turn_planned:
             self._is_turn_planned = True
             self._loop.call_soon(self._turn)
@@ -67,7 +81,7 @@ class Server:
         self._is_turn_planned = False
         if not self._is_serving:
             return
-        due = self.hall.turn()
+        due = self.core.turn()
         if due < self._timer_due:
             if self._timer:
                 self._timer.cancel()
@@ -78,11 +92,19 @@ class Server:
         self._timer_due = inf
         self._turn_soon()
 
-    def _think(self, job: Callable[[], Thought], done: Callable[[Thought | None], None]) -> None:
-        async def think() -> None:
+    def _commit(self, batch: Batch, done: Callable[[StorageError | None], None]) -> None:
+        def on_the_loop(error: StorageError | None) -> None:
+            done(error)
+            self._commit_ended.set()
+            self._turn_soon()
+
+        self._commits.commit(batch, lambda e: self._loop.call_soon_threadsafe(on_the_loop, e))
+
+    def _run_job(self, job: Callable[[], _Result], done: Callable[[_Result | None], None]) -> None:
+        async def run() -> None:
             done(await self._pool.run(job))
             self._turn_soon()
 
-        thought = self._loop.create_task(think())
-        self._thoughts.add(thought)
-        thought.add_done_callback(self._thoughts.discard)
+        task = self._loop.create_task(run())
+        self._jobs.add(task)
+        task.add_done_callback(self._jobs.discard)

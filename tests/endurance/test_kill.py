@@ -1,6 +1,7 @@
 """`kill -9` under load, on a real process with real sockets."""
 
 import asyncio
+import os
 import random
 from contextlib import AsyncExitStack
 
@@ -11,6 +12,7 @@ from tests.simulation.audit import Sighting, audit
 from tests.support.processes import Served
 
 RULES = {"preset": "hollywood", "games": None, "specials": True, "reshuffle": True}
+KILLS = int(os.environ.get("KILLS", 100))
 
 
 class Load:
@@ -24,7 +26,7 @@ class Load:
     async def play(self, client, name):
         async for news in client:
             if isinstance(news, Progress):
-                self.sightings.append(Sighting(name, news, {}))
+                self.sightings.append(Sighting(name, news.table.code, news, {}))
                 if news.legal and news is client.progress and client.table.state == "playing":
                     await client.move(news.legal[0], news.seq)
                     self.acknowledged += 1
@@ -38,7 +40,7 @@ class Load:
                 await self._moved.wait()
 
 
-@pytest.mark.parametrize("rounds", [3, pytest.param(100, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [3, pytest.param(KILLS, marks=pytest.mark.slow)])
 async def test_no_move_that_anyone_saw_is_lost_when_the_server_is_killed(
     tmp_path, monkeypatch, rounds
 ):
@@ -67,5 +69,6 @@ async def test_no_move_that_anyone_saw_is_lost_when_the_server_is_killed(
             player.cancel()
         for host in hosts:
             await host.stop()
-        audit(tmp_path / "eights.db", load.sightings)
+        codes = {host.table.code: host.table.code for host in hosts}
+        audit(tmp_path / "eights.db", codes, load.sightings, records=[])
     print(f"{rounds} kills, {load.acknowledged} acknowledged moves, none lost")

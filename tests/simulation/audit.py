@@ -19,6 +19,7 @@ CARD = re.compile(r"'([A2-9TJQK][CDHS])(?::[CDHS])?'")
 
 class Sighting(NamedTuple):
     name: str
+    table_id: int
     progress: object
     message: dict
 
@@ -30,24 +31,32 @@ class Truth(NamedTuple):
     legal: tuple
 
 
-def audit(path, sightings):
-    truths = dict(stored_truths(path))
+def audit(path, table_ids, sightings, records):
+    truths = {(table_ids[code], seq): truth for (code, seq), truth in stored_truths(path)}
+    with closing(sqlite3.connect(path)) as database:
+        finished = {deck for [deck] in database.execute("SELECT deck FROM hands WHERE finished")}
+    shown_decks = {" ".join(hand.deck) for record in records for hand in record.hands}
+    assert shown_decks <= finished, "a record showed the deck of a hand that is not over"
     holders = {}
-    for name, progress, message in sightings:
+    for name, table_id, progress, message in sightings:
         table = progress.table
-        truth = truths.get((table.code, progress.seq))
+        truth = truths.get((table_id, progress.seq))
         assert truth, f"{name} saw update {progress.seq}, which is not stored"
-        assert (progress.history, progress.position) == (truth.events, truth.position)
+        assert (progress.history, progress.position) == (truth.events, truth.position), (
+            f"{name} saw an update {progress.seq} that differs from the stored one"
+        )
 
         seat = table.seat
-        assert progress.hand == (() if seat is None else truth.held[seat])
+        assert progress.hand == (() if seat is None else truth.held[seat]), "the wrong cards"
         is_on_turn = seat is not None and seat == truth.position.turn
         assert progress.legal == (truth.legal if is_on_turn else ())
         if seat is not None:
             assert table.players[seat].name.startswith(name)
-            hand = (table.code, table.match, progress.hand_number, seat)
+            hand = (table_id, table.match, progress.hand_number, seat)
             assert holders.setdefault(hand, name) == name, "two people saw one hand"
-        assert set(CARD.findall(str(message))) <= {*progress.hand, *shown(truth.events)}
+        assert set(CARD.findall(str(message))) <= {*progress.hand, *shown(truth.events)}, (
+            "a hidden card was sent"
+        )
 
 
 def shown(events):

@@ -1,29 +1,45 @@
+from collections import ChainMap, defaultdict
+
 import pytest
 
-from eights_server.storage.store import Store
+from eights_server.net.outbox import Outbox
 from eights_server.table import dealer
-from tests.simulation.world import World
+from tests.simulation.world import Link, World
+from tests.support.rig import Rig
 
 
 @pytest.mark.parametrize("seed", range(15))
-def test_through_drops_stalls_crashes_and_full_disks_nothing_is_lost_or_leaked(tmp_path, seed):
+def test_through_drops_crashes_power_cuts_and_bad_disks_nothing_is_lost_or_leaked(tmp_path, seed):
     assert World(tmp_path, seed).run() > 0
 
 
-def test_the_audit_notices_a_lost_commit(tmp_path, monkeypatch):
-    commit = Store.commit
+def test_the_audit_notices_a_lost_match(tmp_path, monkeypatch):
+    world = World(tmp_path, 1)
+    heal = world.heal
 
-    def forgetful(store, journal):
-        for entries in journal.values():
-            entries[:] = [entry for entry in entries if getattr(entry, "move", None) != "draw"]
-        commit(store, journal)
+    def heal_and_lose_the_last_match():
+        heal()
+        world.rig.store._database.executescript(
+            "DELETE FROM matches WHERE id = (SELECT max(id) FROM matches)"
+        )
 
-    monkeypatch.setattr(Store, "commit", forgetful)
-    with pytest.raises((AssertionError, ValueError)):
-        World(tmp_path, 1).run()
+    monkeypatch.setattr(world, "heal", heal_and_lose_the_last_match)
+    with pytest.raises(AssertionError, match="which is not stored"):
+        world.run()
+
+
+def test_the_simulation_notices_an_update_that_is_sent_before_its_flush(tmp_path, monkeypatch):
+    monkeypatch.setattr(Outbox, "_queue_of", lambda outbox, session: outbox._ready[session])
+    monkeypatch.setattr(Rig, "set_disk_full", lambda *_: None)
+    monkeypatch.setattr(Rig, "crash", lambda _: None)  # So that only a power cut can show it.
+    monkeypatch.setattr(Link, "request", lambda link, kind, **fields: link.queue(kind, **fields))
+    world = World(tmp_path, 1)
+    world.table_ids = ChainMap(world.table_ids, defaultdict(int))
+    with pytest.raises(AssertionError, match=r"which is not stored|differs from the stored one"):
+        world.run()
 
 
 def test_the_audit_notices_a_leaked_card(tmp_path, monkeypatch):
     monkeypatch.setattr(dealer, "_NO_CARDS", dealer.own_update((), ["KS"], ()))
-    with pytest.raises(AssertionError):
+    with pytest.raises(AssertionError, match="a hidden card was sent"):
         World(tmp_path, 1).run()

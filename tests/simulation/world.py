@@ -1,4 +1,4 @@
-"""A seeded card night in which everything goes wrong, on the real hall and store.
+"""A seeded card night in which everything goes wrong, on the real core and store.
 
 Faults come first. Then all is healed, every match must finish, and the audit must hold.
 """
@@ -11,7 +11,10 @@ from random import Random
 from eights_client.match_progress import Tracker
 from eights_protocol import limits
 from eights_protocol.codec import decode_reply
+from eights_server import bots
 from eights_server.core import STORAGE_RETRY
+from eights_server.storage.database import StorageError
+from eights_server.storage.journal import TableSaved
 from tests.simulation.audit import Sighting, audit
 from tests.support.rig import Peer, Rig
 
@@ -26,20 +29,22 @@ class Link(Peer):
         self.world = world
         self.person = person
         self.tracker = Tracker()
-        self.asked = set()
-        super().__init__(world.rig, "192.0.2.1")
+        self.asked = {}  # By id, in the order of asking.
+        super().__init__(world.rig, person.address)
 
     def request(self, kind, **fields):
         if self.session.is_open:
             number = next(self.world.request_ids)
-            self.asked.add(number)
+            self.asked[number] = kind
             self.queue(kind, id=number, **fields)
 
     def take(self, message):
         super().take(message)
         reply = decode_reply(dict(message))
         if message.get("id"):
-            self.asked.remove(message["id"])  # Raises if it is answered twice.
+            oldest = next((n for n, kind in self.asked.items() if kind != "hint"), None)
+            kind = self.asked.pop(message["id"])  # Raises if it is answered twice.
+            assert kind == "hint" or message["id"] == oldest, "an answer overtook another"
         match message["type"]:
             case "welcome":
                 self.person.token = reply.token
@@ -49,14 +54,25 @@ class Link(Peer):
                 self.tracker.leave()
             case "update":
                 progress = self.tracker.take_update(reply)
-                self.world.sightings.append(Sighting(self.person.name, progress, message))
+                table_id = self.world.table_ids[progress.table.code]
+                self.world.sightings.append(Sighting(self.person.name, table_id, progress, message))
+            case "record":
+                self.world.records.append(reply.record)
             case "error":
                 assert reply.code != "internal_error"
 
 
+def run_as_worker(job):
+    try:
+        return job()
+    except StorageError:  # Its match was undone.
+        return None
+
+
 class Person:
-    def __init__(self, name):
+    def __init__(self, name, address):
         self.name = name
+        self.address = address
         self.token = None
         self.link = None
         self.stalled_until = 0
@@ -67,11 +83,33 @@ class Person:
         return self.link and not self.link.is_closed
 
 
+class WatchedRig(Rig):
+    """Never uses a code twice, and keeps every match for the audit."""
+
+    def __init__(self, folder, seed, table_ids):
+        self.table_ids = table_ids
+        self.codes = (f"C{number}" for number in itertools.count())
+        super().__init__(folder, seed=seed)
+
+    def _start(self):
+        super()._start()
+        self.core.lobby.directory.free_code = lambda private: next(self.codes)
+        self.store.delete_if_unscored = lambda match_id: None
+
+    def _commit(self, batch, done):
+        for table_id, entries in batch.items():
+            saved = (entry.table for entry in entries if isinstance(entry, TableSaved))
+            self.table_ids.update((table.code, table_id) for table in saved)
+        super()._commit(batch, done)
+
+
 class World:
     def __init__(self, folder, seed):
         self.rng = Random(seed)
-        self.rig = Rig(folder, seed=seed)
-        self.people = [Person(f"P{number}") for number in range(PEOPLE)]
+        self.table_ids = {}  # By code, of which a table may have several in turn.
+        self.rig = WatchedRig(folder, seed, self.table_ids)
+        self.people = [Person(f"P{n}", f"192.0.2.{n % 5}") for n in range(PEOPLE)]
+        self.records = []
         self.request_ids = itertools.count(1)
         self.sightings = []
 
@@ -86,7 +124,7 @@ class World:
                 self.step()
             self.heal()
             assert not faults.buffer, logging.Formatter().format(faults.buffer[0])
-            audit(self.rig.store.path, self.sightings)
+            audit(self.rig.store.path, self.table_ids, self.sightings, self.records)
         finally:
             logger.removeHandler(faults)
             self.rig.store.close()
@@ -98,14 +136,22 @@ class World:
             if person.stalled_until <= rig.now and rng.random() < 0.5:
                 self.act(person)
         luck = rng.random()
-        if luck < 0.015:
+        if luck < 0.007:
             rig.crash()  # With this batch not yet committed.
+        elif luck < 0.015:
+            rig.is_disk_slow = True
+            rig.turn()
+            rig.cut_power(rng.choice([0, rng.random(), 1]))
         elif luck < 0.03:
             rig.set_disk_full(True)
         elif luck < 0.3:
             rig.set_disk_full(False)
+        if rng.random() < (0.3 if rig.is_disk_slow else 0.1):
+            rig.is_disk_slow = not rig.is_disk_slow
+        if rig.commit and rng.random() < 0.4:
+            rig.finish_commit()
         if rng.random() < 0.3:
-            self.finish_thoughts()
+            self.finish_jobs()
         rig.advance(rng.choice([0, 0, 0.3, 0.3, 2]) if luck < 0.98 else limits.GRACE_PERIOD + 2)
         rig.turn()
 
@@ -117,7 +163,6 @@ class World:
                 self.connect(person)
         elif luck < 0.015:
             link.is_closed = True
-            self.rig.hall.door.part(link.session)
         elif luck < 0.02:
             person.stalled_until = self.rig.now + rng.uniform(5, 60)
         elif luck < 0.03:
@@ -127,7 +172,7 @@ class World:
         elif luck < 0.08 and person.last_move:
             link.request("move", **person.last_move)
         elif luck < 0.1:
-            link.request(rng.choice(["hint", "record", "ping"]))
+            link.request(rng.choice(["hint", "record", "ping", "list_tables", "chat"]), text="hi")
         elif link.is_host and (luck < 0.2 or link.table["state"] != "playing"):
             self.run_the_table(link)
         else:
@@ -140,7 +185,7 @@ class World:
 
     def find_a_table(self, link):
         rng = self.rng
-        codes = [table.code for table in self.rig.hall.lobby.tables.values()]
+        codes = [entry.code for entry in self.rig.core.lobby.tables.values()]
         if codes and rng.random() < 0.9:
             link.request(rng.choice(["join", "join", "watch"]), code=rng.choice(codes))
             return
@@ -157,6 +202,7 @@ class World:
     def run_the_table(self, link):
         rng, size = self.rng, len(link.names)
         name = rng.choice([*link.names, *link.table["watchers"]])
+        outside = [*link.table["barred"], *link.table["asking"], name]
         kind, fields = rng.choice(
             [
                 *[("start", {})] * 3,
@@ -165,6 +211,8 @@ class World:
                 ("add_bot", {"level": "expert"}),
                 ("arrange", {"order": rng.sample(range(size), size)}),
                 ("configure", {"rules": {"partners": size == 4}}),
+                ("configure", {"private": rng.random() < 0.3}),
+                ("admit", {"name": outside[0]}),
                 rng.choice([("stop", {}), ("remove", {"name": name}), ("ping", {})]),
             ]
         )
@@ -179,15 +227,17 @@ class World:
         else:
             person.link.queue("ping")
 
-    def finish_thoughts(self):
-        """Real thinking is too slow for so many seeds, so every job fails, and `hard` steps in."""
-        thoughts, self.rig.thoughts = self.rig.thoughts, []
-        for _, done in thoughts:
-            done(None)
+    def finish_jobs(self):
+        """Real thinking is too slow for so many seeds, so it fails, and `hard` steps in."""
+        jobs, self.rig.jobs = self.rig.jobs, []
+        for job, done in jobs:
+            done(None if job.func in (bots.choose, bots.advise) else run_as_worker(job))
 
     def heal(self):
         rig = self.rig
         rig.set_disk_full(False)
+        rig.is_disk_slow = False
+        rig.turn()
         rig.advance(STORAGE_RETRY)
         for _ in range(20_000):
             for person in self.people:
@@ -195,12 +245,13 @@ class World:
                     self.connect(person)
                 elif person.link.update and person.link.update["legal"]:
                     self.move(person)
-            self.finish_thoughts()
+            self.finish_jobs()
             rig.leap(0.2)
-            if all(table.state != "playing" for table in rig.hall.lobby.tables.values()):
+            if all(entry.table.state != "playing" for entry in rig.core.lobby.tables.values()):
                 break
         else:
             raise AssertionError("a match did not finish")
-        self.finish_thoughts()
-        rig.turn()
+        while rig.jobs:
+            self.finish_jobs()
+            rig.turn()
         assert not any(person.link.asked for person in self.people if person.is_connected)

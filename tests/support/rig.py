@@ -1,11 +1,14 @@
-"""The real hall and store on a fake clock, with clients that speak raw maps in memory."""
+"""The real core and store on a fake clock, with clients that speak raw maps in memory."""
 
 import itertools
+from contextlib import suppress
+from pathlib import Path
 
 import msgpack
 
 from eights_protocol.framing import FrameReader, frame
-from eights_server.core import Config, Hall
+from eights_server.core import Config, Core
+from eights_server.storage.database import StorageError
 from eights_server.storage.store import Store
 
 
@@ -19,28 +22,51 @@ class Rig:
         self.config = Config(**{"seed": 1, **config})
         self.now = 1000.0
         self.peers = []
+        self.is_disk_slow = False
         self._start()
 
     def _start(self):
-        self.thoughts = []
+        self.jobs = []
+        self.commit = None  # The one under way.
         self.store = Store(self.folder)
-        self.hall = Hall(self.store, self.config, lambda: self.now, self._think)
+        self.store._database.execute("PRAGMA synchronous = OFF")  # `cut_power` models the flush.
+        self.core = Core(self.store, self.config, lambda: self.now, self._commit, self._run_job)
         self.due = self.now
 
-    def _think(self, job, done):
-        self.thoughts.append((job, done))
+    def _commit(self, batch, done):
+        assert self.commit is None
+        self.commit = batch, done
 
-    def finish_thoughts(self):
-        thoughts, self.thoughts = self.thoughts, []
-        for job, done in thoughts:
+    def _run_job(self, job, done):
+        self.jobs.append((job, done))
+
+    def finish_jobs(self):
+        jobs, self.jobs = self.jobs, []
+        for job, done in jobs:
             done(job())
         self.turn()
 
+    def finish_commit(self):
+        (batch, done), self.commit = self.commit, None
+        try:
+            self.store.commit(batch)
+        except StorageError as error:
+            done(error)
+        else:
+            done(None)
+
     def turn(self):
-        self.due = self.hall.turn()
+        """Unless the disk is slow, this also ends every commit that it begins."""
+        for peer in [peer for peer in self.peers if peer.is_closed]:
+            self.peers.remove(peer)
+            self.core.router.disconnected(peer.session)
+        self.due = self.core.turn()
+        while self.commit and not self.is_disk_slow:
+            self.finish_commit()
+            self.due = self.core.turn()
 
     def advance(self, seconds):
-        """Let time pass, calling the hall whenever it asked to be."""
+        """Let time pass, calling the core whenever it asked to be."""
         end = self.now + seconds
         while self.due <= end:
             self.now = max(self.now, self.due)
@@ -54,6 +80,24 @@ class Rig:
     def crash(self):
         """Lose all that is not committed, and start again."""
         self.store.close()
+        self._restart()
+
+    def cut_power(self, share_written):
+        """Crash while a commit is being flushed, with only that share of its bytes on the disk."""
+        database, log = self.store.path, Path(f"{self.store.path}-wal")
+        flushed = {path: path.read_bytes() for path in (database, log)}
+        if self.commit:
+            with suppress(StorageError):
+                self.store.commit(self.commit[0])
+        before, after = flushed[log], log.read_bytes()
+        unchanged = len(before) if after.startswith(before) else 0
+        cut = unchanged + int(share_written * (len(after) - unchanged))
+        self.store.close()
+        database.write_bytes(flushed[database])
+        log.write_bytes(after[:cut] + before[cut:])
+        self._restart()
+
+    def _restart(self):
         for peer in self.peers:
             peer.is_closed = True
         self.peers = []
@@ -62,13 +106,14 @@ class Rig:
     def set_disk_full(self, is_full):
         self.store._database.execute(f"PRAGMA query_only = {is_full}")
 
-    def open(self, address="192.0.2.1"):
+    def open(self, address="192.0.2.1", *, encrypted=True):
         peer = Peer(self, address)
+        peer.is_encrypted = encrypted
         self.turn()
         return peer
 
-    def connect(self, name, address="192.0.2.1", **hello):
-        peer = self.open(address)
+    def connect(self, name, address="192.0.2.1", *, encrypted=True, **hello):
+        peer = self.open(address, encrypted=encrypted)
         peer.send("hello", **{"versions": [1], "name": name, **hello})
         return peer
 
@@ -92,8 +137,8 @@ class Rig:
                 return
             if mover := on_turn(peers):
                 mover.move()
-            elif self.thoughts:
-                self.finish_thoughts()
+            elif self.jobs:
+                self.finish_jobs()
             else:
                 self.leap(max(0, self.due - self.now))
 
@@ -103,6 +148,8 @@ def on_turn(peers):
 
 
 class Peer:
+    is_encrypted = True
+
     def __init__(self, rig, address):
         self.rig = rig
         self.inbox = []
@@ -110,7 +157,7 @@ class Peer:
         self.token = self.table = self.update = None
         self._frames = FrameReader.for_replies()
         self._ids = itertools.count(1)
-        self.session = rig.hall.door.admit(self, address)
+        self.session = rig.core.router.connect(self, address)
         rig.peers.append(self)
 
     def write(self, data):
@@ -133,15 +180,16 @@ class Peer:
     def close(self):
         self.is_closed = True
 
+    abort = close
+
     def drop(self):
         self.is_closed = True
-        self.rig.hall.door.part(self.session)
         self.rig.turn()
 
     def queue(self, kind, **fields):
         """A request whose batch is not yet committed."""
         if self.session.is_open:
-            self.rig.hall.desk.receive(self.session, {"type": kind, **fields})
+            self.rig.core.router.receive(self.session, {"type": kind, **fields})
 
     def send(self, kind, **fields):
         self.queue(kind, **fields)
@@ -151,6 +199,8 @@ class Peer:
         """The one `ok` or `error` that answers a request."""
         request = next(self._ids)
         self.send(kind, id=request, **fields)
+        if kind == "record":
+            self.rig.finish_jobs()
         [answer] = [message for message in self.inbox if message.get("id") == request]
         return answer
 

@@ -55,6 +55,8 @@ class TableInfo(TableSettings, Reply, frozen=True, tag_field="type", tag="table"
     state: TableState
     match: int  # How many matches have been started here.
     watchers: tuple[Text, ...]
+    barred: tuple[Text, ...] = ()  # Removed by the host, and kept out.
+    asking: tuple[Text, ...] = ()  # Waiting for the host's consent to come in.
 
 
 class Update(Reply, frozen=True, tag="update"):
@@ -71,6 +73,12 @@ class Left(Reply, frozen=True, tag="left"):
 
     reason: Identifier
     message: Text
+
+
+class Admitted(Reply, frozen=True, tag="admitted"):
+    """The host of a table that refused you now lets you in."""
+
+    code: Identifier
 
 
 class Listing(Struct, frozen=True):
@@ -120,6 +128,7 @@ REPLIES: tuple[type[Reply], ...] = (
     TableInfo,
     Update,
     Left,
+    Admitted,
     Tables,
     Chat,
     Notice,

@@ -78,6 +78,10 @@ class Remove(Request, tag="remove"):
     name: str
 
 
+class Admit(Request, tag="admit"):
+    name: str
+
+
 class Arrange(Request, tag="arrange"):
     order: list[int]
 
@@ -130,6 +134,7 @@ REQUESTS: tuple[type[Request], ...] = (
     Leave,
     AddBot,
     Remove,
+    Admit,
     Arrange,
     GiveSeat,
     Start,

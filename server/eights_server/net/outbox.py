@@ -1,8 +1,15 @@
-"""Holds every message until the journal is committed, and then writes once to each client."""
+"""Holds each message until what it tells of is on disk, and keeps each client's in order.
 
-from collections import defaultdict
-from collections.abc import Collection
+A session's messages wait for the journal's batch `held_until_batch`. That number only rises, so
+nothing overtakes. A client that has heard of nothing unstored waits for nothing.
+"""
 
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
+
+from eights_protocol import limits
 from eights_protocol.codec import encode
 from eights_protocol.error_codes import Refusal
 from eights_protocol.messages.replies import Error, Ok, Reply
@@ -10,56 +17,177 @@ from eights_protocol.messages.requests import RequestId
 from eights_protocol.safe_text import printable
 from eights_server.net.session import Session
 
+# Begins when all before it has been sent, and holds up all after it until it calls back with its
+# frames.
+Deferred = Callable[[Callable[[bytes], None]], None]
 
-class Post:
+CHECK_BYTES = 256 * 1024  # How often the bytes that wait are weighed against their bound.
+
+
+class _Answer(bytes):
+    """An `ok` or `error`, which must be replaced rather than dropped."""
+
+    request: RequestId
+
+
+class Outbox:
     def __init__(self) -> None:
-        # Who left which table in this batch: their mail may tell of that table too.
-        self.departures: list[tuple[Session, int]] = []
-        self._outboxes: defaultdict[Session, list[bytes]] = defaultdict(list)
-        self._answered: defaultdict[Session, list[RequestId]] = defaultdict(list)
-        self._farewells: list[tuple[Session, bytes]] = []
+        self._ready: defaultdict[Session, list[bytes | Deferred]] = defaultdict(list)
+        self._held: dict[int, defaultdict[Session, list[bytes | Deferred]]] = {}  # By batch.
+        self._stored_batch = 0
+        self._with_deferred: dict[Session, deque[bytes | Deferred]] = {}
+        self._awaiting: set[Session] = set()  # A Deferred of theirs is under way.
+        self._bytes_since_check = 0
+        self._most_waiting = 0  # Never below the bytes that wait, which are slow to count.
 
-    def send_frame(self, session: Session, frame: bytes) -> None:
-        self._outboxes[session].append(frame)
+    def send_frame(self, session: Session, frame: bytes, after_batch: int = 0) -> None:
+        if after_batch > session.held_until_batch:
+            session.held_until_batch = after_batch
+        self._queue_of(session).append(frame)
+        self._bytes_since_check += len(frame)
+        if self._bytes_since_check > CHECK_BYTES:
+            self._keep_within_bounds()
 
     def send(self, session: Session, reply: Reply) -> None:
         self.send_frame(session, encode(reply))
 
-    def answer(self, session: Session, request: RequestId, refusal: Refusal | None = None) -> None:
-        if request is not None:
-            self._answered[session].append(request)
-        if refusal:
-            self.send(session, _error(refusal, request))
-        elif request is not None:
-            self.send(session, Ok(request))
+    def send_first(self, session: Session, reply: Reply) -> None:
+        """Ahead of whatever waits for the disk or for a Deferred."""
+        if session in self._with_deferred:
+            self.deliver()
+            session.wire.write(encode(reply))
+        else:
+            self._ready[session].append(encode(reply))
 
-    def dismiss(
+    def hold(self, session: Session, batch: int) -> None:
+        session.held_until_batch = max(session.held_until_batch, batch)
+
+    def answer(self, session: Session, request: RequestId, refusal: Refusal | None = None) -> None:
+        if frame := answer_frame(request, refusal):
+            self.send_frame(session, frame)
+
+    def defer(self, session: Session, deferred: Deferred) -> None:
+        self._with_deferred.setdefault(session, deque())
+        self._queue_of(session).append(deferred)
+
+    def close(
         self, session: Session, why: Refusal | None = None, request: RequestId = None
     ) -> None:
         """Close the connection after what is already queued."""
-        self._farewells.append((session, encode(_error(why, request)) if why else b""))
 
-    def recall(self, table_ids: Collection[int], refusal: Refusal) -> list[Session]:
-        """Replace by `refusal` the mail of all who have left these tables, and return them."""
-        sessions = list({s: None for s, table_id in self.departures if table_id in table_ids})
-        for session in sessions:
-            self._outboxes.pop(session, None)
-            for request in self._answered.pop(session, [None]):
-                self.answer(session, request, refusal)
-        return sessions
+        def close(_: object) -> None:
+            if why:
+                session.wire.write(answer_frame(request, why))
+            session.wire.close()
+            self.forget(session)
+
+        self.defer(session, close)
+
+    def forget(self, session: Session) -> None:
+        """Its connection is gone."""
+        self._with_deferred.pop(session, None)
+        for mail in (self._ready, *self._held.values()):
+            mail.pop(session, None)
+        self._awaiting.discard(session)
+
+    def abort_deferred(self) -> None:
+        """Drop the connections that still wait for a Deferred."""
+        for session in self._awaiting:
+            session.wire.abort()
+
+    def release(self, batch: int) -> None:
+        """That batch is on disk."""
+        self.deliver()
+        self._ready, self._stored_batch = self._held.pop(batch, self._ready), batch
+
+    def recall(self, last_batch: int, refusal: Refusal) -> list[Session]:
+        """Replace all that is held by `refusal`, and return whose it was."""
+        recalled: defaultdict[Session, list[bytes | Deferred]] = defaultdict(list)
+        for _, mail in sorted(self._held.items()):
+            for session, items in mail.items():
+                recalled[session] += items
+        self._held, self._stored_batch = {}, last_batch
+        for session, items in recalled.items():
+            if not any(isinstance(item, _Answer) for item in items):
+                self.answer(session, None, refusal)
+            for item in items:
+                if isinstance(item, _Answer):
+                    self.answer(session, item.request, refusal)
+                elif not isinstance(item, bytes):
+                    self._ready[session].append(item)
+        return list(recalled)
 
     def deliver(self) -> None:
-        outboxes, farewells = self._outboxes, self._farewells
-        self._outboxes, self._farewells = defaultdict(list), []
-        self._answered.clear()
-        self.departures.clear()
-        for session, frames in outboxes.items():
+        """Write once to each client that has something ready."""
+        ready, self._ready = self._ready, defaultdict(list)
+        with_deferred = self._with_deferred
+        for session, items in ready.items():
+            if session in with_deferred:
+                with_deferred[session] += items
+                self._deliver_in_turn(session)
+            else:
+                session.wire.write(b"".join(items))  # type: ignore[arg-type]
+
+    def _queue_of(self, session: Session) -> list[bytes | Deferred]:
+        batch = session.held_until_batch
+        if batch <= self._stored_batch:
+            return self._ready[session]
+        if batch not in self._held:
+            self._held[batch] = defaultdict(list)
+        return self._held[batch][session]
+
+    def _deliver_in_turn(self, session: Session) -> None:
+        queue, frames = self._with_deferred[session], []
+        while queue and session not in self._awaiting:
+            item = queue.popleft()
+            if isinstance(item, bytes):
+                frames.append(item)
+                continue
+            self._write(session, frames)
+            self._awaiting.add(session)
+            item(partial(self._finish_deferred, session))
+        self._write(session, frames)
+
+    def _finish_deferred(self, session: Session, frames: bytes) -> None:
+        if session in self._awaiting:
+            self._awaiting.remove(session)
+            self._with_deferred[session].appendleft(frames)
+            self._ready.setdefault(session, [])
+
+    def _write(self, session: Session, frames: list[bytes]) -> None:
+        if frames:
             session.wire.write(b"".join(frames))
-        for session, farewell in farewells:
-            session.wire.write(farewell)
-            session.wire.close()
+            frames.clear()
+
+    def _keep_within_bounds(self) -> None:
+        """What is ready goes to the sockets, which have a bound of their own."""
+        self._most_waiting += self._bytes_since_check
+        self._bytes_since_check = 0
+        self.deliver()
+        if self._most_waiting <= limits.MAX_QUEUED_BYTES_IN_ALL:
+            return
+        waiting: Counter[Session] = Counter()
+        held = (mail.items() for mail in self._held.values())
+        for session, items in chain(self._with_deferred.items(), *held):
+            waiting[session] += sum(len(item) for item in items if isinstance(item, bytes))
+        total = waiting.total()
+        for session, size in waiting.most_common():
+            if total <= limits.MAX_QUEUED_BYTES_IN_ALL * 3 // 4:  # Or the next check comes soon.
+                break
+            total -= size
+            self.forget(session)
+            session.wire.abort()
+        self._most_waiting = total
 
 
-def _error(refusal: Refusal, request: RequestId) -> Error:
-    # Refusals may quote what the client sent.
-    return Error(refusal.code, printable(refusal.message), request)
+def answer_frame(request: RequestId, refusal: Refusal | None = None) -> bytes:
+    """An `error`, an `ok`, or nothing for a request that went well and has no id."""
+    if refusal is None and request is None:
+        return b""
+    # A refusal may quote what the client sent.
+    reply = Error(refusal.code, printable(refusal.message), request) if refusal else Ok(request)
+    if request is None:
+        return encode(reply)
+    answer = _Answer(encode(reply))
+    answer.request = request
+    return answer

@@ -1,25 +1,39 @@
-"""Token buckets, for request rates and for guesses at secrets."""
+"""How fast a client, an address and a guesser may go. None of it is reset by reconnecting."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
+from eights_server.net.session import Session
+
+_LIGHT_REQUESTS = ("hello", "leave", "ping")  # All others reach other people, or read a lot.
 
 
-class Allowance:
-    __slots__ = ("_as_of", "_burst", "_per_second", "balance")
+class Allowances:
+    """A token bucket for each holder. A full one is the same as none, and so is not kept."""
 
-    def __init__(self, burst: float, per_second: float, now: float) -> None:
-        self.balance = self._burst = burst
+    def __init__(self, burst: float, per_second: float, clock: Callable[[], float]) -> None:
+        self._burst = burst
         self._per_second = per_second
-        self._as_of = now
+        self._clock = clock
+        self._full_at: dict[Hashable, float] = {}
 
-    def spend(self, cost: float, now: float) -> float:
-        """Return what is left, which is below zero when overdrawn."""
-        earned = (now - self._as_of) * self._per_second
-        self.balance = min(self._burst, self.balance + earned) - cost
-        self._as_of = now
-        return self.balance
+    def balance(self, holder: Hashable) -> float:
+        """Below zero when overdrawn."""
+        seconds_short = max(0, self._full_at.get(holder, 0) - self._clock())
+        return round(self._burst - seconds_short * self._per_second, 3)
+
+    def spend(self, holder: Hashable, cost: float) -> None:
+        since = max(self._clock(), self._full_at.get(holder, 0))
+        self._full_at[holder] = since + cost / self._per_second
+
+    def pass_on(self, holder: Hashable, successor: Hashable) -> None:
+        if holder in self._full_at:
+            self._full_at[successor] = self._full_at[holder]
+
+    def forget_full(self) -> None:
+        now = self._clock()
+        self._full_at = {holder: when for holder, when in self._full_at.items() if when > now}
 
 
 class Guesses:
@@ -27,23 +41,88 @@ class Guesses:
 
     def __init__(self, secrets: str, clock: Callable[[], float]) -> None:
         self._secrets = secrets
-        self._clock = clock
-        self._allowances: dict[str, Allowance] = {}
+        self._allowances = Allowances(limits.GUESS_BURST, limits.GUESSES_PER_MINUTE / 60, clock)
 
     def check(self, guesser: str) -> None:
-        allowance = self._allowances.get(guesser)
-        if allowance and allowance.spend(0, self._clock()) < 1:
+        if self._allowances.balance(guesser) < 1:
             raise Refusal(Code.TOO_MANY_GUESSES, f"too many wrong {self._secrets}; wait a minute")
 
     def count_wrong(self, guesser: str) -> None:
-        now = self._clock()
-        fresh = Allowance(limits.GUESS_BURST, limits.GUESSES_PER_MINUTE / 60, now)
-        self._allowances.setdefault(guesser, fresh).spend(1, now)
+        self._allowances.spend(guesser, 1)
 
     def forget_recovered(self) -> None:
-        now = self._clock()
-        self._allowances = {
-            guesser: allowance
-            for guesser, allowance in self._allowances.items()
-            if allowance.spend(0, now) < limits.GUESS_BURST
-        }
+        self._allowances.forget_full()
+
+
+class RateLimits:
+    """A legal move is never charged. It earns one request, so a fast bot can ask for rematches."""
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self.passwords = Guesses("passwords", clock)
+        self.table_codes = Guesses("table codes", clock)
+        self._clients = Allowances(limits.REQUEST_BURST, limits.REQUESTS_PER_SECOND, clock)
+        self._networks = Allowances(
+            limits.ADDRESS_REQUEST_BURST, limits.ADDRESS_REQUESTS_PER_SECOND, clock
+        )
+        self._tables = Allowances(
+            limits.TABLE_MESSAGE_BURST, limits.TABLE_MESSAGES_PER_SECOND, clock
+        )
+
+    def charge_connection(self, session: Session) -> None:
+        self._charge_network(session, limits.HEAVY_REQUEST_COST)
+
+    def charge_request(self, session: Session, kind: str) -> None:
+        """For any request but a move. Raises Refusal past the allowance."""
+        cost = 1 if kind in _LIGHT_REQUESTS else limits.HEAVY_REQUEST_COST
+        self._charge_client(session, cost)
+        if session.key and self._clients.balance(session.key) < 0:
+            raise too_fast()
+        if kind != "ping":  # A busy neighbour must not make a link look dead.
+            self._charge_network(session, cost)
+
+    def charge_refused_move(self, session: Session) -> None:
+        self._charge_client(session, 1)
+
+    def is_flooding(self, session: Session) -> bool:
+        return self._clients.balance(session.key) < -limits.REQUEST_BURST
+
+    def carry_over(self, offered_key: str, session: Session) -> None:
+        """A client that is given a new token keeps the old one's allowance."""
+        self._clients.pass_on(offered_key, session.key)
+
+    def check_table(self, session: Session, table_id: int, *, is_resuming: bool = False) -> None:
+        least = -limits.TABLE_MESSAGE_RESERVE if is_resuming else 0
+        if self._tables.balance((session.network, table_id)) <= least:
+            raise Refusal(
+                Code.RATE_LIMITED, "that table has heard too much from your address; slow down"
+            )
+
+    def charge_table(self, session: Session, table_id: int, messages: int) -> None:
+        self._tables.spend((session.network, table_id), messages)
+
+    def forget_recovered(self) -> None:
+        for guesses in (self.passwords, self.table_codes):
+            guesses.forget_recovered()
+        for allowances in (self._clients, self._networks, self._tables):
+            allowances.forget_full()
+
+    def _charge_client(self, session: Session, cost: int) -> None:
+        if not session.key:
+            return  # Whatever it says before its hello ends the connection.
+        earned, session.moves_made = session.moves_made, 0
+        if earned:
+            self._clients.spend(session.key, -earned)
+            self._networks.spend(session.network, -earned)
+        self._clients.spend(session.key, cost)
+
+    def _charge_network(self, session: Session, cost: int) -> None:
+        """Loopback is exempt, so that a local fleet of bots starts at once."""
+        if session.is_local:
+            return
+        if self._networks.balance(session.network) < cost:
+            raise Refusal(Code.RATE_LIMITED, "too many requests from your address; slow down")
+        self._networks.spend(session.network, cost)
+
+
+def too_fast() -> Refusal:
+    return Refusal(Code.RATE_LIMITED, "too many requests; slow down")

@@ -1,13 +1,10 @@
 """One connected client."""
 
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
-from eights_protocol import limits
 from eights_protocol.error_codes import Refusal
-from eights_server.net.rate_limits import Allowance
-
-if TYPE_CHECKING:
-    from eights_server.table.table import Table
+from eights_server.net.client_networks import is_loopback, network_of
+from eights_server.table.visitor import Visitor
 
 
 class Wire(Protocol):
@@ -20,6 +17,9 @@ class Wire(Protocol):
 
     def close(self) -> None:
         """Close after what has been written."""
+
+    def abort(self) -> None:
+        """Close at once."""
 
 
 class Receiver(Protocol):
@@ -40,25 +40,30 @@ class Receiver(Protocol):
 class Session:
     __slots__ = (
         "address",
-        "allowance",
         "has_heartbeat",
+        "held_until_batch",
+        "is_local",
         "is_open",
         "key",
-        "name",
-        "person",
+        "moves_made",
+        "network",
         "quiet_sweeps",
-        "table",
+        "table_id",
+        "visitor",
         "wire",
     )
 
-    def __init__(self, wire: Wire, address: str, now: float) -> None:
+    visitor: Visitor  # From the hello on.
+
+    def __init__(self, wire: Wire, address: str) -> None:
         self.wire = wire
         self.address = address
-        self.allowance = Allowance(limits.REQUEST_BURST, limits.REQUESTS_PER_SECOND, now)
+        self.network = network_of(address)
+        self.is_local = is_loopback(address)
         self.is_open = True
         self.key = ""  # The hash of its token; empty until it has said hello.
-        self.name = ""
-        self.person = False
         self.has_heartbeat = False
         self.quiet_sweeps = 0
-        self.table: Table | None = None
+        self.moves_made = 0  # Since the rate limits last counted them.
+        self.table_id = 0  # Where it sits or watches; 0 in the lobby.
+        self.held_until_batch = 0  # Its messages wait until the journal is stored this far.

@@ -19,6 +19,19 @@ class StoredSeat(Struct):
     person: bool
     level: str
     left: bool
+    network: str = ""  # The owner's latest.
+
+
+class StoredVisitor(Struct, frozen=True):
+    key: str
+    name: str
+    network: str
+
+
+class StoredBarring(Struct, frozen=True, omit_defaults=True):
+    barred: tuple[StoredVisitor, ...] = ()
+    admitted: tuple[str, ...] = ()  # Keys.
+    invited: tuple[StoredVisitor, ...] = ()
 
 
 class StoredTable(Struct):
@@ -32,6 +45,7 @@ class StoredTable(Struct):
     match_id: int | None  # The latest match.
     waiting: bool  # That match is cleared away.
     seq: int
+    barring: StoredBarring = StoredBarring()
 
 
 class MatchStart(Struct):

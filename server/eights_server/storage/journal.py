@@ -1,7 +1,6 @@
 """What tables write down, gathered in memory until the store commits it as one batch."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -56,9 +55,30 @@ Milestone = (
     TableSaved | TableClosed | MatchBegun | HandDealt | StockRefilled | HandFinished | MatchEnded
 )
 Entry = Moved | Milestone
+Batch = dict[int, list[Entry]]  # By table id.
 
 
 class Journal:
+    """Batches are numbered from 1, and are committed one at a time and in order."""
+
     def __init__(self, first_id: int) -> None:
         self.new_id = itertools.count(first_id).__next__
-        self.entries: defaultdict[int, list[Entry]] = defaultdict(list)  # By table id.
+        self.open: Batch = {}
+        self.open_number = 1
+        self.stored_number = 0  # Batches up to this one are stored, or have been given up.
+
+    def write(self, table_id: int, entries: list[Entry]) -> int:
+        """Returns the number of the batch that takes them."""
+        if table_id in self.open:
+            self.open[table_id] += entries
+        else:
+            self.open[table_id] = entries
+        return self.open_number
+
+    def close_batch(self) -> Batch:
+        batch, self.open = self.open, {}
+        self.open_number += 1
+        return batch
+
+    def settle_closed_batches(self) -> None:
+        self.stored_number = self.open_number - 1

@@ -1,6 +1,5 @@
-"""A table, as a state machine without I/O.
+"""One table, as a state machine that knows no socket, session or store.
 
-Requests and ticks go in; journal entries and messages come out, the entry always first. The
-clock, the shuffler and the means to think are passed in as a House, so solo play, LAN play,
-recovery and simulation all run this same code.
+`Table` is the only way in. It takes a request or the time, and gives back `Effects`. Its parts
+(seating, barring, dealer, timers) each own their state, and none of them calls back into it.
 """

@@ -97,3 +97,22 @@ def test_a_new_name_is_checked_told_apart_and_stored(rig):
     ada.do("rename", name="ada")
     rig.crash()
     assert rig.connect("x", token=ada.token).names == ["ada", "ADA (2)"]
+
+
+@pytest.mark.parametrize(
+    ("config", "address", "encrypted", "is_refused"),
+    [
+        ({"password": "p"}, "192.0.2.1", False, True),
+        ({"password": "p"}, "192.0.2.1", True, False),
+        ({"password": "p"}, "127.0.0.1", False, False),
+        ({"password": "p"}, "::ffff:127.0.0.1", False, False),
+        ({"password": "p", "allow_plain": True}, "192.0.2.1", False, False),
+        ({}, "192.0.2.1", False, False),
+    ],
+)
+def test_a_server_with_a_password_refuses_plain_frames_from_other_machines(
+    make_rig, config, address, encrypted, is_refused
+):
+    peer = make_rig(**config).connect("Ada", address, encrypted=encrypted, password="p")
+    assert peer.inbox[0].get("code") == ("encryption_required" if is_refused else None)
+    assert peer.is_closed == is_refused

@@ -1,3 +1,5 @@
+from itertools import cycle, islice
+
 import pytest
 
 from eights_protocol import limits
@@ -97,3 +99,112 @@ def test_guesses_at_the_password_are_limited_without_locking_out_a_seated_player
         assert rig.connect("Eve", "127.0.0.1", password="wrong").error == "wrong_password"
     assert rig.connect("Eve", "127.0.0.1", password="right").error == "too_many_guesses"
     assert rig.connect("Ada", "127.0.0.1", password="right", token=ada.token).table
+
+
+def test_a_clients_allowance_outlives_a_reconnect_with_or_without_a_seat(rig):
+    [seated], seatless = rig.gather("Ada", start=False), rig.connect("Bob", "127.0.0.1")
+    for peer in (seated, seatless):
+        while not peer.refusal("list_tables"):
+            pass
+        peer.drop()
+        assert rig.connect("x", token=peer.token).refusal("list_tables") == "rate_limited"
+
+
+@pytest.mark.parametrize(
+    ("addresses", "neighbour"),
+    [(["192.0.2.1"], "192.0.2.2"), (["2001:db8::1", "2001:db8::2:2"], "2001:db8:0:1::1")],
+)
+def test_an_address_has_one_allowance_for_all_its_connections(
+    make_rig, monkeypatch, addresses, neighbour
+):
+    monkeypatch.setattr(limits, "ADDRESS_REQUEST_BURST", 100)
+    rig = make_rig()
+    early = rig.connect("Ada", addresses[0])
+    for address in islice(cycle(addresses), 30):
+        last = rig.connect("Eve", address)
+        last.drop()
+    assert last.error == early.refusal("list_tables") == "rate_limited"
+    early.do("ping")
+    rig.connect("Bob", neighbour).do("list_tables")
+    rig.advance(1)
+    early.do("list_tables")
+
+
+def test_a_classroom_behind_one_router_starts_ten_tables_each_at_once(rig):
+    assert all(rig.gather("Ada", bots=["easy"] * 3)[0].update for _ in range(400))
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1", "192.0.2.9"])
+def test_a_spectator_who_reconnects_to_chat_gets_ten_lines_a_second(rig, address):
+    ada, _ = rig.gather("Ada", "Bob")
+
+    def chat_for(seconds):
+        before = len(ada.got("chat"))
+        for _ in range(seconds):
+            rig.advance(1)
+            for _ in range(3):
+                eve = rig.connect("Eve", address)
+                eve.send("watch", code=ada.table["code"])
+                for _ in range(99):
+                    eve.queue("chat", text="spam")
+                eve.drop()
+        return len(ada.got("chat")) - before
+
+    assert 80 <= chat_for(1) <= 100
+    assert 80 <= chat_for(10) <= 100
+    ada.do("chat", text="others are still heard")
+
+
+def watch_and_go(rig, host):
+    eve = rig.connect("Eve")
+    eve.send("watch", code=host.table["code"])
+    eve.drop()
+
+
+def start_and_stop(rig, host):
+    host.send("start")
+    host.send("stop")
+
+
+@pytest.mark.parametrize(
+    "noise",
+    [
+        watch_and_go,
+        start_and_stop,
+        lambda rig, host: rig.connect("Ada", token=host.token),
+        lambda rig, host: host.send("rename", name=str(len(host.inbox))),
+    ],
+)
+def test_one_address_makes_a_table_hear_500_messages_and_then_50_a_second(
+    make_rig, monkeypatch, noise
+):
+    monkeypatch.setattr(limits, "REQUEST_BURST", 10**6)
+    rig = make_rig()
+    [ada], bob = rig.gather("Ada", start=False), rig.connect("Bob", "192.0.2.2")
+    bob.do("join", code=ada.table["code"])
+    heard = []
+    for _ in range(2):
+        bob.inbox.clear()
+        for _ in range(600):
+            noise(rig, ada)
+        heard.append(len(bob.inbox))
+        rig.advance(2)
+    assert 440 <= heard[0] <= 510
+    assert 90 <= heard[1] <= 110
+
+
+def test_a_noisy_neighbour_cannot_keep_a_player_from_resuming(rig):
+    ada, bob = rig.gather("Ada", "Bob")
+    while not bob.refusal("chat", text="spam"):
+        pass
+    ada.drop()
+    assert rig.connect("Ada", token=ada.token).update
+
+
+def test_rematches_of_finished_matches_do_not_count_as_noise(make_rig, monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_MESSAGE_BURST", 20)
+    rig = make_rig()
+    peers = rig.gather("Ada", "Bob", rules={"preset": "deckhand"})
+    for _ in range(20):
+        rig.play(peers)
+        peers[0].do("start")

@@ -139,7 +139,7 @@ def test_on_a_full_disk_sitting_down_and_leaving_are_undone(rig):
     bob.queue("create")
     assert cy.refusal("join", code=ada.table["code"]) == "storage_failed"
     assert (ada.names, bob.table["code"], cy.table) == (["Ada", "Bob"], ada.table["code"], None)
-    assert len(rig.hall.lobby.tables) == 1
+    assert len(rig.core.lobby.tables) == 1
 
 
 def test_a_full_disk_refuses_nothing_that_needed_no_storing(rig):
@@ -153,10 +153,11 @@ def test_a_full_disk_refuses_nothing_that_needed_no_storing(rig):
 
 def test_a_token_is_judged_by_what_is_stored_not_by_a_leave_that_fails(rig):
     ada, _ = rig.gather("Ada", "Bob")
-    returning = rig.open()
     rig.set_disk_full(True)
-    ada.queue("leave")
-    rig.hall.door.part(ada.session)
-    returning.send("hello", versions=[1], name="Ada", token=ada.token)
-    rig.advance(STORAGE_RETRY)
+    rig.is_disk_slow = True
+    ada.send("leave")
+    ada.drop()
+    returning = rig.connect("Ada", token=ada.token)
+    rig.finish_commit()
+    rig.turn()
     assert (returning.token, returning.table["seat"]) == (ada.token, 0)

@@ -102,9 +102,9 @@ def test_a_paused_match_expires_late_and_keeps_its_record(rig):
     rig.play([ada], until=lambda: len(ada.events("dealt")) == 2)
     ada.drop()
     rig.leap(limits.PAUSED_MATCH_TIMEOUT - 5)
-    assert rig.hall.lobby.tables
+    assert rig.core.lobby.tables
     rig.leap(10)
-    assert not rig.hall.lobby.tables
+    assert not rig.core.lobby.tables
     database = open_for_reading(rig.store.path)
     [kept] = Archive(database, rig.store.path).endings()
     database.close()
@@ -127,7 +127,7 @@ def test_bots_play_on_for_a_spectator_when_every_player_has_left(rig):
     rig.play([bob])
     assert not bob.events("match_over")[0]["stopped"]
     bob.drop()
-    assert not rig.hall.lobby.tables
+    assert not rig.core.lobby.tables
 
 
 def test_a_match_that_only_spectators_kept_alive_goes_in_minutes_after_a_crash(rig):

@@ -3,7 +3,7 @@
 import pytest
 
 from eights_server import bots
-from eights_server.lobby import Lobby
+from eights_server.lobby.listing import TableListing
 from eights_server.table.dealer import Dealer
 from eights_server.table.table import Table
 from tests.support.rig import on_turn
@@ -30,7 +30,7 @@ def test_half_a_change_is_neither_stored_nor_shown_and_a_restart_brings_the_tabl
 ):
     mover = on_turn(rig.gather("Bob", "Cy"))
     [ada] = rig.gather("Ada", bots=["easy"], start=False)
-    breaking(Dealer, "open_hand")
+    breaking(Dealer, "show_deal")
     mover.queue("move", move=mover.update["legal"][0], seq=1)
     assert ada.refusal("start") == "internal_error"
     assert {table["state"] for table in ada.got("table")} == {"waiting"}
@@ -47,13 +47,13 @@ def test_the_table_that_is_stopped_is_the_one_that_was_asked_for(rig, breaking):
     [watched], [broken] = rig.gather("Ada", start=False), rig.gather("Bob", start=False)
     cy = rig.connect("Cy")
     cy.do("watch", code=watched.table["code"])
-    breaking(Table, "check_room")
+    breaking(Table, "_check_room")
     assert cy.refusal("join", code=broken.table["code"]) == "internal_error"
     assert (bool(watched.table), broken.table) == (True, None)
 
 
 def test_a_fault_in_the_lobby_stops_no_table(rig, breaking):
     [ada] = rig.gather("Ada", start=False)
-    breaking(Lobby, "listing")
+    breaking(TableListing, "frame")
     assert ada.refusal("list_tables") == "internal_error"
     assert ada.table

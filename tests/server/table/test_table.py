@@ -1,7 +1,16 @@
+from itertools import count
+
 import pytest
 
 from eights_protocol import limits
 from eights_protocol.game.rules import PRESETS
+from eights_protocol.messages import requests
+from eights_protocol.table_settings import TableSettings
+from eights_server.storage.journal import HandDealt, MatchBegun, Moved, TableSaved
+from eights_server.table import seating
+from eights_server.table.randomness import Randomness
+from eights_server.table.table import Sources, Table
+from eights_server.table.visitor import Visitor
 
 
 def test_a_table_is_joined_by_its_code_in_any_letter_case(rig):
@@ -46,7 +55,7 @@ def test_a_bad_option_is_refused_with_its_choices_and_opens_no_table(rig):
     answer = rig.connect("Ada").ask("create", rules={"scoring": "golf"})
     assert answer["code"] == "bad_rules"
     assert "winner, penalty or hollywood" in answer["message"]
-    assert not rig.hall.lobby.tables
+    assert not rig.core.lobby.tables
 
 
 def test_a_table_seats_eight_at_most(rig):
@@ -102,7 +111,7 @@ def test_a_seat_must_be_left_before_another_is_taken(rig):
     assert ada.refusal("create") == "already_at_table"
     ada.do("leave")
     ada.do("join", code=bob.table["code"])
-    assert len(rig.hall.lobby.tables) == 1
+    assert len(rig.core.lobby.tables) == 1
 
 
 def test_a_removed_player_is_told_and_their_token_holds_no_seat(rig):
@@ -165,3 +174,37 @@ def test_chat_reaches_only_its_own_table(rig):
     ada.do("chat", text="Tom & <3")
     assert bob.got("chat") == [{"type": "chat", "name": "Ada", "seat": 0, "text": "Tom & <3"}]
     assert not cy.got("chat")
+
+
+def test_a_table_that_is_made_private_gets_a_new_code_and_plays_on(rig):
+    ada, bob = peers = rig.gather("Ada", "Bob")
+    listed = ada.table["code"]
+    ada.do("configure", private=True)
+    assert bob.inbox[-1]["events"][0]["kind"] == "dealt"
+    assert rig.connect("Eve").refusal("watch", code=listed) == "no_such_table"
+    rig.crash()
+    rig.connect("Cy").do("watch", code=bob.table["code"])
+    assert len(bob.table["code"]) == 6
+    rig.play([rig.connect("x", token=peer.token) for peer in peers])
+
+
+def test_the_host_removes_the_very_name_before_one_that_looks_like_it(rig, monkeypatch):
+    with monkeypatch.context() as patch:  # As a table stored by an older release may have them.
+        patch.setattr(seating, "appearance", str)
+        ada, *_ = rig.gather("Ada", "Tom", "tom", start=False)
+    ada.do("remove", name="tom")
+    assert ada.names == ["Ada", "Tom"]
+
+
+def test_a_table_gives_back_what_to_store_what_to_send_and_when_to_wake_it():
+    sources = Sources(Randomness.from_seed(1), count(1).__next__, str)
+    table = Table.open(sources, "KQZT", TableSettings(turn_clock=30), "", now=0)
+    ada, bob = (Visitor(name.lower(), name, True, "") for name in ("Ada", "Bob"))
+    for visitor in (ada, bob):
+        table.handle(visitor, requests.Join("KQZT"), now=1)
+    effects = table.handle(ada, requests.Start(), now=2)
+    assert list(map(type, effects.entries)) == [MatchBegun, TableSaved, HandDealt]
+    assert [key for key, _ in effects.messages] == ["ada", "bob"] * 2
+    assert effects.wake_at == 32
+    assert table.wake(31).entries == []
+    assert list(map(type, table.wake(32).entries)) == [Moved]

@@ -1,4 +1,3 @@
-from math import inf
 from random import Random
 
 import msgspec
@@ -9,7 +8,8 @@ from eights_protocol.game.cards import DECK
 from eights_protocol.game.record import Record
 from eights_protocol.game.replay import replay
 from eights_protocol.messages.requests import BOT_LEVELS
-from eights_server import bots, core
+from eights_server import bots
+from eights_server.table import randomness
 from tests.support.rig import on_turn
 
 
@@ -85,7 +85,7 @@ def test_changing_only_hidden_cards_changes_nothing_that_another_seat_receives(
     rules = {"free_draw": True, "specials": bool(seed % 2)}
 
     def observe(deck, moves):
-        monkeypatch.setattr(core, "shuffler", lambda _: lambda _cards: deck)
+        monkeypatch.setattr(randomness, "shuffler", lambda _: lambda _cards: deck)
         rig = make_rig()
         peers = rig.gather("Ada", "Bob", "Cy", rules=rules)
         watcher = rig.connect("Di")
@@ -112,7 +112,7 @@ def test_changing_only_hidden_cards_changes_nothing_that_another_seat_receives(
 
 def test_without_a_seed_cards_are_shuffled_by_the_operating_system(make_rig, monkeypatch):
     sources = []
-    monkeypatch.setattr(core, "shuffler", lambda rng: sources.append(type(rng).__name__))
+    monkeypatch.setattr(randomness, "shuffler", lambda rng: sources.append(type(rng).__name__))
     make_rig(seed=None)
     assert sources == ["SystemRandom"]
 
@@ -177,7 +177,7 @@ def test_a_hint_is_a_legal_move_with_a_reason_unless_the_host_forbids_it(rig):
     mover = on_turn(peers)
     mover.send("hint", id="first")
     assert mover.refusal("hint") == "no_hint"
-    rig.finish_thoughts()
+    rig.finish_jobs()
     hint, answer = mover.inbox[-2:]
     assert hint["move"] in mover.update["legal"]
     assert hint["reason"]
@@ -188,24 +188,19 @@ def test_a_hint_is_a_legal_move_with_a_reason_unless_the_host_forbids_it(rig):
 
 def test_an_expert_thinks_elsewhere_one_job_at_a_time_and_a_failed_job_still_moves(rig):
     [ada] = rig.gather("Ada", bots=["expert", "expert"])
-    rig.play([ada], until=lambda: rig.thoughts)
+    rig.play([ada], until=lambda: rig.jobs)
     seq = ada.update["seq"]
     rig.advance(5)
-    [(_, done)] = rig.thoughts
+    [(_, done)] = rig.jobs
     done(None)
-    assert rig.hall.lobby.tables[1].dealer.seq == seq + 1
+    rig.turn()
+    assert ada.got("update")[seq]["events"][0]["seat"] != 0
 
 
 def test_a_resent_move_is_stale_even_if_it_ended_the_match(rig):
     peers = rig.gather("Ada", "Bob", rules={"preset": "deckhand"})
     rig.play(peers)
     assert peers[0].refusal("move", move="7C", seq=peers[0].update["seq"] - 1) == "stale_move"
-
-
-def test_a_turn_clock_leaves_no_alarms_behind(rig):
-    rig.play(rig.gather("Ada", bots=["easy"], turn_clock=3600))
-    rig.advance(5)
-    assert rig.hall.lobby.next_alarm == inf
 
 
 def test_a_table_cannot_be_made_to_play_itself_flat_out(rig):

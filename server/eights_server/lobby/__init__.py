@@ -1,0 +1,1 @@
+"""All the tables of a server: finding, listing, waking and restoring them, and making room."""

@@ -1,0 +1,230 @@
+"""Gives the tables their inputs, and carries out the Effects that they give back.
+
+An exception at a table stops that table alone. Its input then gave no effects, so nothing half
+done is stored or sent, and the next start takes the table up from the store.
+"""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import partial
+from math import inf
+
+from eights_protocol.error_codes import Code, Refusal
+from eights_protocol.game.cards import Move
+from eights_protocol.messages import requests
+from eights_protocol.messages.replies import Left
+from eights_protocol.table_settings import TableSettings
+from eights_server.job_pool import RunJob
+from eights_server.lobby.alarms import Alarms
+from eights_server.lobby.directory import Directory, OpenTable
+from eights_server.lobby.listing import TableListing
+from eights_server.lobby.quota import TableQuota
+from eights_server.net.outbox import Outbox
+from eights_server.net.session import Session
+from eights_server.storage.journal import Journal
+from eights_server.storage.store import Store
+from eights_server.table.effects import Effects
+from eights_server.table.randomness import Randomness
+from eights_server.table.table import Sources, Table
+
+log = logging.getLogger(__name__)
+
+
+class Lobby:
+    def __init__(
+        self,
+        journal: Journal,
+        outbox: Outbox,
+        sessions: Mapping[str, Session],
+        randomness: Randomness,
+        clock: Callable[[], float],
+        run_job: RunJob,
+    ) -> None:
+        self.directory = Directory()
+        self.tables = self.directory.by_id
+        self.listing = TableListing()
+        self.alarms = Alarms()
+        self._quota = TableQuota()
+        self._journal = journal
+        self._outbox = outbox
+        self._sessions = sessions  # By key.
+        self._clock = clock
+        self._run_job = run_job
+        self._sources = Sources(
+            randomness, journal.new_id, lambda: self.directory.free_code(private=True)
+        )
+        # Those whose seat may yet come back, each with the batch that settles it.
+        self._former_owners: dict[str, float] = {}
+
+    def knows_token(self, key: str) -> bool:
+        is_unsettled = self._former_owners.get(key, 0) > self._journal.stored_number
+        return is_unsettled or self.directory.knows(key)
+
+    def forget_former_owners(self) -> None:
+        stored = self._journal.stored_number
+        self._former_owners = {k: b for k, b in self._former_owners.items() if b > stored}
+
+    def new_table(self, opener: Session, settings: TableSettings) -> OpenTable:
+        """It enters the directory once someone joins it."""
+        if table_id := self._quota.table_to_close(opener.network, is_local=opener.is_local):
+            closing = self.tables[table_id]
+            self.drive(closing, partial(closing.table.close, "the server needed the room"))
+        code = self.directory.free_code(private=settings.private)
+        log.info("%s: opened by %s", code, opener.visitor.name)
+        table = Table.open(self._sources, code, settings, opener.network, self._clock())
+        return OpenTable(self._journal.new_id(), table)
+
+    def ask(self, entry: OpenTable, session: Session, request: requests.Request) -> Effects:
+        """Raises Refusal, or returns the effects to `apply`."""
+        try:
+            return entry.table.handle(session.visitor, request, self._clock())
+        except Refusal:
+            self._outbox.hold(session, entry.batch)  # Even a refusal tells of the table.
+            raise
+        except Exception:
+            self._stop_faulty(entry)
+            raise Refusal(Code.INTERNAL_ERROR, "the server has a fault") from None
+
+    def drive(self, entry: OpenTable, table_input: Callable[[], Effects]) -> int:
+        """For inputs that cannot be refused. Returns how many messages the whole table heard."""
+        try:
+            effects = table_input()
+        except Exception:
+            self._stop_faulty(entry)
+            return 0
+        self.apply(entry, effects)
+        return effects.broadcasts
+
+    def apply(self, entry: OpenTable, effects: Effects) -> None:
+        if effects.entries:
+            entry.batch = self._journal.write(entry.id, effects.entries)
+        sessions, send, batch = self._sessions, self._outbox.send_frame, entry.batch
+        for key, frame in effects.messages:
+            if key in sessions:
+                send(sessions[key], frame, batch)
+        if effects.wake_at < inf:
+            self.alarms.ring_by(entry.id, effects.wake_at)
+        if effects.bot_job:
+            self._run_job(effects.bot_job, partial(self._bot_chose, entry))
+        if effects.is_table_changed:
+            self._refile(entry)
+
+    def reconnect(self, entry: OpenTable, session: Session, *, quietly: bool = False) -> int:
+        reconnect = entry.table.reconnect
+        return self.drive(
+            entry, partial(reconnect, session.visitor, self._clock(), quietly=quietly)
+        )
+
+    def disconnect(self, entry: OpenTable, session: Session) -> int:
+        return self.drive(entry, partial(entry.table.disconnect, session.key, self._clock()))
+
+    def leave(self, entry: OpenTable, session: Session) -> int:
+        leave = partial(entry.table.handle, session.visitor, requests.Leave(), self._clock())
+        return self.drive(entry, leave)
+
+    def wake_tables(self, *, only_stored: bool) -> None:
+        """With `only_stored`, a table that waits for the disk sleeps until `restart_clocks`."""
+        now = self._clock()
+        for table_id in self.alarms.take_due(now):
+            entry = self.tables[table_id]
+            if not only_stored or entry.batch <= self._journal.stored_number:
+                self.drive(entry, partial(entry.table.wake, now))
+
+    def restart_clocks(self, table_ids: Iterable[int]) -> None:
+        for entry in filter(None, map(self.tables.get, table_ids)):
+            self.drive(entry, partial(entry.table.restart_clocks, self._clock()))
+
+    def load(self, store: Store, table_ids: Iterable[int]) -> list[int]:
+        """Take tables up from the store. Returns those that failed, which stay there."""
+        failed = []
+        for table_id in table_ids:
+            try:
+                if stored := store.load_table(table_id):
+                    entry = OpenTable(
+                        table_id, Table.restore(self._sources, *stored, self._clock())
+                    )
+                    self._refile(entry)
+                    self.restart_clocks([table_id])
+            except Exception:
+                log.exception("stored table %d cannot be taken up, and is left as it is", table_id)
+                failed.append(table_id)
+        return failed
+
+    def fall_back(
+        self, store: Store, table_ids: list[int], recalled: Iterable[Session], why: Left
+    ) -> None:
+        """Load these tables again, and tell everyone concerned afresh where they are."""
+        watched = {session: 0 for session in recalled if session.is_open}  # 0 for no table.
+        entries = {entry.id: entry for entry in filter(None, map(self.tables.get, table_ids))}
+        for entry in entries.values():
+            for session in self._connected(entry):
+                watched[session] = 0 if session.key in entry.owner_keys else entry.id
+            self.unload(entry)
+        for entry in filter(None, map(entries.get, self.load(store, table_ids))):
+            self._keep_tokens_until_restart(entry)
+        for entry in filter(None, map(self.tables.get, table_ids)):
+            # One whose leaving is undone may be back on a connection that was told nothing.
+            for session in filter(None, map(self._sessions.get, entry.owner_keys)):
+                watched.setdefault(session, 0)
+        for session, table_id in watched.items():
+            self._put_back(session, table_id, why)
+
+    def unload(self, entry: OpenTable) -> None:
+        """Drop a table from memory alone."""
+        self._place_sessions(entry, ())
+        self.directory.remove(entry)
+        self.listing.remove(entry.id)
+        self.alarms.cancel(entry.id)
+        self._quota.remove(entry.id)
+
+    def _put_back(self, session: Session, watched_id: int, otherwise: Left) -> None:
+        owned, present = self.directory.with_owner(session.key), self.tables.get(session.table_id)
+        if owned and present and present is not owned:
+            self.disconnect(present, session)
+        if entry := owned or present:
+            self.reconnect(entry, session, quietly=True)
+            return
+        if entry := self.tables.get(watched_id):
+            with suppress(Refusal):
+                self.apply(entry, self.ask(entry, session, requests.Watch(entry.code)))
+                return
+        self._outbox.send(session, otherwise)
+
+    def _bot_chose(self, entry: OpenTable, move: Move | None) -> None:
+        if self.tables.get(entry.id) is entry:
+            self.drive(entry, partial(entry.table.bot_chose, move, self._clock()))
+
+    def _refile(self, entry: OpenTable) -> None:
+        table = entry.table
+        staying = () if table.is_closed else table.owner_keys
+        self._former_owners |= {key: entry.batch for key in entry.owner_keys if key not in staying}
+        if table.is_closed:
+            self.unload(entry)
+            return
+        self._place_sessions(entry, table.connected_keys)
+        self.directory.update(entry)
+        self.listing.update(entry.id, table)
+        self._quota.update(entry.id, table)
+
+    def _place_sessions(self, entry: OpenTable, keys: Iterable[str]) -> None:
+        for session in self._connected(entry):
+            session.table_id = 0
+        entry.connected_keys = keys
+        for key in keys:
+            self._sessions[key].table_id = entry.id
+
+    def _connected(self, entry: OpenTable) -> list[Session]:
+        sessions = filter(None, map(self._sessions.get, entry.connected_keys))
+        return [session for session in sessions if session.table_id == entry.id]
+
+    def _stop_faulty(self, entry: OpenTable) -> None:
+        log.exception("%s: stopped by a fault", entry.table.code)
+        cause = "a fault at the server stopped your table; it goes on when the server is restarted"
+        for session in self._connected(entry):
+            self._outbox.send(session, Left("failed", cause))
+        self._keep_tokens_until_restart(entry)
+        self.unload(entry)
+
+    def _keep_tokens_until_restart(self, entry: OpenTable) -> None:
+        self._former_owners |= dict.fromkeys(entry.owner_keys, inf)

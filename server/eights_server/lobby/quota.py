@@ -1,0 +1,70 @@
+"""How many tables each address holds, and which one closes when room is needed for another."""
+
+from collections import Counter, defaultdict
+from enum import IntEnum
+
+from eights_protocol import limits
+from eights_protocol.error_codes import Code, Refusal
+from eights_server.table.table import Table
+
+
+class _Loss(IntEnum):
+    """What closing a table would cost, from least to most."""
+
+    SCRIPTS_PLACES = 0
+    PEOPLES_PLACES = 1
+    SCRIPTS_SCORE = 2
+    PEOPLES_SCORE = 3
+    GAME_IN_HAND = 4
+
+
+class TableQuota:
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+        self._places: dict[int, tuple[str, _Loss]] = {}
+        # Ordered sets of table ids, by how long they have been as they are.
+        self._groups: defaultdict[tuple[str, _Loss], dict[int, None]] = defaultdict(dict)
+
+    def update(self, table_id: int, table: Table) -> None:
+        place = table.opened_from, _loss_of(table)
+        if self._places.get(table_id) != place:
+            self.remove(table_id)
+            self._places[table_id], self._groups[place][table_id] = place, None
+            self._counts[table.opened_from] += 1
+
+    def remove(self, table_id: int) -> None:
+        if place := self._places.pop(table_id, None):
+            del self._groups[place][table_id]
+            if not self._groups[place]:
+                del self._groups[place]
+            self._counts[place[0]] -= 1
+            if not self._counts[place[0]]:
+                del self._counts[place[0]]
+
+    def table_to_close(self, network: str, *, is_local: bool) -> int | None:
+        """Before `network` opens one more. Raises Refusal if there is no room to be made."""
+        own = self._counts[network]
+        if own >= limits.MAX_TABLES_PER_ADDRESS and not is_local:
+            holders, whose, limit = [network], "your address", limits.MAX_TABLES_PER_ADDRESS
+        elif len(self._places) >= limits.MAX_TABLES:
+            # Nobody pays who holds much less than the most, or less than the one who asks.
+            least = max(own, (max(self._counts.values()) + 1) // 2)
+            holders = [other for other, count in self._counts.most_common() if count >= least]
+            whose, limit = "the server", limits.MAX_TABLES
+        else:
+            return None
+        for loss in _Loss:
+            for holder in holders:
+                tables = self._groups.get((holder, loss))
+                if tables and (loss < _Loss.GAME_IN_HAND or self._counts[holder] > own + 1):
+                    # With something to lose, the newest goes: a flood then pays for itself.
+                    return next(reversed(tables) if loss >= _Loss.SCRIPTS_SCORE else iter(tables))
+        raise Refusal(Code.TOO_MANY_TABLES, f"{whose} is at its limit of {limit} tables")
+
+
+def _loss_of(table: Table) -> _Loss:
+    if table.connected_keys:
+        return _Loss.GAME_IN_HAND
+    if table.has_score_to_lose:
+        return _Loss.PEOPLES_SCORE if table.has_person else _Loss.SCRIPTS_SCORE
+    return _Loss.PEOPLES_PLACES if table.has_person else _Loss.SCRIPTS_PLACES

@@ -1,0 +1,32 @@
+"""The commit thread, on a real database with real sockets."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from eights_client import Client, Refusal
+from eights_protocol.messages.requests import Ping
+
+
+async def test_while_another_program_locks_the_database_only_storing_waits(server):
+    ada, bob = [await Client.connect(server.address, name=name) for name in ("Ada", "Bob")]
+    async with ada, bob:
+        with closing(sqlite3.connect(server.store.path)) as other_program:
+            other_program.execute("BEGIN IMMEDIATE")
+            creating = asyncio.create_task(ada.create())
+            while not await bob.tables():
+                pass
+            await bob.request(Ping())
+            assert not creating.done()
+        assert (await creating).seat == 0
+
+
+async def test_a_lock_that_is_never_lifted_ends_in_an_error(server, monkeypatch):
+    monkeypatch.setattr(server._commits, "_patience", 0)
+    async with await Client.connect(server.address, name="Ada") as ada:
+        with closing(sqlite3.connect(server.store.path)) as other_program:
+            other_program.execute("BEGIN IMMEDIATE")
+            with pytest.raises(Refusal, match="locked"):
+                await ada.create()

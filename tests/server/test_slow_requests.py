@@ -1,0 +1,21 @@
+def test_one_address_has_one_record_read_at_a_time_and_delays_no_other(rig):
+    ada, bob = rig.gather("Ada", "Bob")
+    cy = rig.connect("Cy", "192.0.2.2")
+    cy.do("watch", code=ada.table["code"])
+    for peer in (ada, ada, bob, cy):
+        peer.send("record")
+    answered = []
+    while rig.jobs:
+        rig.finish_jobs()
+        answered.append([len(peer.got("record")) for peer in (ada, bob, cy)])
+    assert answered == [[1, 0, 1], [1, 1, 1], [2, 1, 1]]
+
+
+def test_a_record_that_cannot_be_read_is_refused_and_holds_nothing_up(rig):
+    ada, _ = rig.gather("Ada", "Bob")
+    ada.send("record", id="record")
+    ada.send("list_tables")
+    rig.jobs.pop()[1](None)
+    rig.turn()
+    error, tables = ada.inbox[-2:]
+    assert (error["id"], error["code"], tables["type"]) == ("record", "storage_failed", "tables")
