@@ -6,20 +6,22 @@ import statistics
 import time
 from random import Random
 
-from eights_protocol.game.cards import DECK, shuffler
+from eights_protocol.game.cards import shuffler
 from eights_protocol.game.hand import Hand
-from eights_protocol.game.rules import PRESETS
+from eights_protocol.game.rules import PRESETS, Rules
+
+PLAYERS = 4
 
 
-def sample(seconds: float) -> tuple[float, float]:
+def sample(rules: Rules, seconds: float) -> tuple[float, float]:
     """Moves and hands for a second of CPU."""
     rng = Random(1)
-    rules, shuffle, choice = PRESETS["classic"], shuffler(rng), rng.choice
+    deck, shuffle, choice = rules.deck(PLAYERS), shuffler(rng), rng.choice
     moves = hands = 0
     start = time.process_time()
     while (spent := time.process_time() - start) < seconds:
         for _ in range(20):
-            hand = Hand.deal(rules, 4, 0, shuffle(DECK), shuffle)
+            hand = Hand.deal(rules, PLAYERS, 0, shuffle(deck), shuffle)
             while legal := hand.legal:
                 hand.play(choice(legal))
             moves += hand.move_count
@@ -29,7 +31,12 @@ def sample(seconds: float) -> tuple[float, float]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rules", nargs="+", default=list(PRESETS), choices=PRESETS)
     parser.add_argument("--seconds", type=float, default=1, help="for each of five samples")
-    seconds = parser.parse_args().seconds
-    moves, hands = map(statistics.median, zip(*(sample(seconds) for _ in range(5)), strict=True))
-    print(json.dumps({"moves_per_s": round(moves), "hands_per_s": round(hands)}))
+    args = parser.parse_args()
+    report: dict[str, dict[str, int]] = {"moves_per_s": {}, "hands_per_s": {}}
+    for preset in args.rules:
+        samples = [sample(PRESETS[preset], args.seconds) for _ in range(5)]
+        for figures, rates in zip(report.values(), zip(*samples, strict=True), strict=True):
+            figures[preset] = round(statistics.median(rates))
+    print(json.dumps(report))

@@ -24,7 +24,15 @@ PAIRS = (
     ("expert", "hard"),
 )
 # A deckhand match is one hand and mostly luck, so it takes many; a Hollywood match is long.
-MATCHES = {"classic": 2_000, "deckhand": 8_000, "hollywood": 400}
+MATCHES = {
+    "classic": 2_000,
+    "deckhand": 8_000,
+    "hollywood": 400,
+    "countdown": 1_000,
+    "mau-mau": 10_000,
+    "pesten": 10_000,
+    "switch": 10_000,
+}
 QUICK_LEVELS_FACTOR = 5  # Without `expert`, this many times the matches take less time.
 
 

@@ -198,7 +198,7 @@ def _hello(name: str, password: str | None, person: bool) -> requests.Hello:
 
 def _changes(rules: RulesLike | None) -> requests.RuleChanges | None:
     if isinstance(rules, Rules):
-        return structs.asdict(rules)
+        return rules.as_options()
     if isinstance(rules, str):
         return {"preset": rules}
     return None if rules is None else dict(rules)

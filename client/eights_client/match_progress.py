@@ -5,7 +5,16 @@ from dataclasses import dataclass
 
 from eights_client.errors import BadServer
 from eights_protocol.game.cards import Card, Move
-from eights_protocol.game.events import Dealt, Event, HandOver, MatchOver, Reshuffled, Reversed
+from eights_protocol.game.events import (
+    Dealt,
+    Event,
+    HandOver,
+    MatchOver,
+    Reshuffled,
+    Reversed,
+    WentDown,
+    sheet_after,
+)
 from eights_protocol.game.position import Position
 from eights_protocol.game.score_sheet import Sheet
 from eights_protocol.game.view import View
@@ -81,9 +90,6 @@ def _advance(before: Progress | None, table: TableInfo | None, update: Update) -
         history, hand_number, scores = before.history + events, before.hand_number, before.scores
     else:
         raise BadServer("the server sent a move outside any hand")
-    for event in update.events:
-        if isinstance(event, HandOver | MatchOver):
-            scores = event.scores
     return Progress(
         table=table,
         seq=update.seq,
@@ -91,7 +97,7 @@ def _advance(before: Progress | None, table: TableInfo | None, update: Update) -
         history=history,
         hand_number=hand_number,
         position=update.view,
-        scores=scores,
+        scores=sheet_after(scores, update.events),
         hand=update.hand,
         drawn=update.drawn,
         legal=update.legal,
@@ -104,7 +110,12 @@ def _fits(table: TableInfo, update: Update) -> Iterator[bool]:
     seats = set(range(size))
     yield len(update.view.counts) == size and update.view.turn in {None, *seats}
     yield not update.legal or (table.seat is not None and update.view.turn == table.seat)
+    levels = range(1, table.rules.starting_level + 1)
+    yield len(update.view.levels) == (size if levels else 0)
+    yield all(level in levels for level in update.view.levels)
     for event in update.events:
+        if isinstance(event, WentDown):
+            yield event.level in levels
         if not isinstance(event, Dealt | HandOver | MatchOver):
             yield isinstance(event, Reshuffled | Reversed) or event.seat in seats
             continue

@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import Protocol
 
 from eights_protocol.errors import EightsError
-from eights_protocol.game.cards import WILD_RANK, Move
+from eights_protocol.game.cards import Move
 from eights_protocol.game.errors import UnreadableMove
 from eights_protocol.game.events import Dealt, Drew, Event, Passed, Played
 from eights_protocol.game.illegal_moves import why_illegal
@@ -124,14 +124,15 @@ def describe_position(view: View) -> str:
         "scores": " ".join(map(str, view.scores.totals)),
         "history": ", ".join(map(_describe_move, moves[-RECENT_MOVES:])),
     }
+    if view.levels:
+        rows["levels"] = " ".join(map(str, view.levels))
     heading = f"The position, for seat {view.seat} at move {len(moves) + 1} of hand {number}:"
     return "\n".join([heading, *(f"  {label:8}{text or '(none)'}" for label, text in rows.items())])
 
 
 def _describe_move(event: Played | Drew | Passed) -> str:
     if isinstance(event, Played):
-        named = f":{event.suit}" if event.card.rank == WILD_RANK else ""
-        return f"seat {event.seat} {event.card}{named}"
+        return f"seat {event.seat} {event.move}"
     return f"seat {event.seat} {'draw' if isinstance(event, Drew) else 'pass'}"
 
 

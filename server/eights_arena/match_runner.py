@@ -11,8 +11,6 @@ from time import perf_counter
 from traceback import walk_tb
 from typing import NamedTuple
 
-from msgspec import structs
-
 from eights_arena.entrants import Entrant, HouseBot
 from eights_arena.schedule import Schedule, ScheduledMatch
 from eights_protocol.bot_interface import BOT_ERRORS, BotFailed, Callbacks, Result, checked_move
@@ -211,7 +209,7 @@ class _MatchRunner:
         """A forfeited match stays unfinished, at the position in which the bot failed."""
         return Record(
             format=RECORD_FORMAT,
-            rules=structs.asdict(self._schedule.rules),
+            rules=self._schedule.rules.as_options(),
             players=list(self._names),
             dealer=self._match.first_dealer,
             hands=self._shuffler.hands,

@@ -3,8 +3,6 @@
 from io import StringIO
 from math import isfinite
 
-from msgspec import structs
-
 from eights_arena.confidence_intervals import Estimate
 from eights_arena.report import Difference, Report, Standing
 from eights_protocol.game.options import rules_title
@@ -23,7 +21,7 @@ def as_text(report: Report) -> str:
 def as_json(report: Report) -> dict[str, object]:
     schedule = report.schedule
     return {
-        "rules": structs.asdict(schedule.rules),
+        "rules": schedule.rules.as_options(),
         "seats": schedule.players,
         "seed": schedule.seed,
         "matches": report.matches,

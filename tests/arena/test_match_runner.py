@@ -97,7 +97,7 @@ async def is_cancelled(view):
         (lambda view: sys.exit(3), "SystemExit: 3"),
         (is_cancelled, "CancelledError"),
         (lambda view: None, "returned None: choose must return one move from view.legal"),
-        (lambda view: "8H", "an eight must name a suit"),
+        (lambda view: "8H:X", "is not a move"),
         (lambda view: view.unseen[0].moves[0], "you don't hold"),
     ],
 )

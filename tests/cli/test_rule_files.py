@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eights_cli.arguments import add_rules, chosen_rules
-from eights_cli.rule_files import MAX_RULE_FILE_BYTES, read_rule_file
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.options import read_options, read_rules
+from eights_protocol.game.rule_file import MAX_RULE_FILE_BYTES, read_rule_file
 from eights_protocol.game.rules import PRESETS
 from tests.protocol.game.fuzzing import any_text, fuzz, option_names, scalars
 from tests.support.paths import ROOT
@@ -118,7 +118,9 @@ def test_a_misspelt_preset_is_named_with_the_nearest():
     assert "no preset 'holywood' (did you mean hollywood?)" in refusal("--rules", "holywood")
 
 
-@pytest.mark.parametrize("name", ["gone.toml", "~no such user/house.toml", "x" * 300], ids=len)
+@pytest.mark.parametrize(
+    "name", ["gone.toml", "~no such user/house.toml", "x" * 300 + ".toml"], ids=len
+)
 def test_a_file_that_cannot_be_opened_is_named(name):
     assert refusal("--rules", name).startswith(f"{Path(name)}: ")
 

@@ -57,7 +57,7 @@ class TypedCard:
 
 def as_typed(card: Card) -> str:
     """The shortest way to type a card: "10d"."""
-    return card.label[:-1].lower() + card.suit.lower()
+    return card.label[:-1].lower() + card.suit.lower() if card.suit else "joker"
 
 
 def tidy(text: str) -> str:
@@ -126,6 +126,7 @@ def _numbered(number: int, typed: TypedLine, screen: ScreenState) -> Card:
 
 def _either(card: Card, numbered: TypedCard) -> CommandError:
     eight, suit = numbered.card, numbered.named or card.suit
+    assert suit
     return CommandError(
         f"do you mean {card.label}, or {eight.label} naming {SUIT_SYMBOLS[suit]}? "
         f"Type {as_typed(card)} or {as_typed(eight)} {suit.lower()}"

@@ -6,8 +6,8 @@ from eights_client.text.line import Line, joined, suit_mark
 from eights_protocol.game.cards import RANKS, SUIT_PLURALS, SUIT_SYMBOLS, Card, Move, Suit
 
 CARD_ORDERS: dict[str, Callable[[Card], tuple[str | int, ...]]] = {
-    "suit": lambda card: (card.suit, RANKS.index(card.rank)),
-    "rank": lambda card: (RANKS.index(card.rank), card.suit),
+    "suit": lambda card: (card.suit or "", RANKS.index(card.rank)),
+    "rank": lambda card: (RANKS.index(card.rank), card.suit or ""),
     "dealt": lambda card: (),
 }
 

@@ -5,13 +5,15 @@
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
-from eights_protocol.game.cards import DECK, RANKS, SUITS, WILD_RANK, Card
+from eights_protocol.game.card_roles import CACHED_ANSWERS
+from eights_protocol.game.cards import DECK, EVERY_CARD, RANKS, SUITS, WILD_RANK, Card
 from eights_protocol.game.hand import PLAYABLE
 
 CardSet = int
 
-BIT = {card: 1 << index for index, card in enumerate(DECK)}
+BIT = {card: 1 << index for index, card in enumerate(EVERY_CARD)}
 
 
 def card_set(cards: Iterable[Card]) -> CardSet:
@@ -25,7 +27,13 @@ def cards_in(cards: CardSet) -> list[Card]:
     return [card for card, bit in BIT.items() if cards & bit]
 
 
-ANY_CARD = card_set(DECK)
+@lru_cache(CACHED_ANSWERS)
+def cached_set(cards: frozenset[Card]) -> CardSet:
+    """As `card_set`, for the few sets that the rules give again and again."""
+    return card_set(cards)
+
+
+ANY_CARD = card_set(EVERY_CARD)
 OF_SUIT = {suit: card_set(card for card in DECK if card.suit == suit) for suit in SUITS}
 OF_RANK = {rank: card_set(card for card in DECK if card.rank == rank) for rank in RANKS}
 EIGHTS = OF_RANK[WILD_RANK]

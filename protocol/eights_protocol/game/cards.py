@@ -1,7 +1,8 @@
 """Cards and moves.
 
-Both are strings in their notation (`TH`, `8H:S`, `draw`) with a few attributes, and each exists
-once, so they hash, compare and pack as fast as any string.
+Both are strings in their notation (`TH`, `8H:S`, `7C!`, `draw`) with a few attributes, and each
+exists once, so they hash, compare and pack as fast as any string. Any card can be written as wild
+or plain; the rules say which it is.
 
 >>> Card("10h").label, Move("8h:s").suit, Move("7C") == Card("7C") == "7C"
 ('10♥', 'S', True)
@@ -22,7 +23,9 @@ SUITS: tuple[Suit, ...] = ("C", "D", "H", "S")
 SUIT_SYMBOLS: dict[Suit, str] = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 SUIT_NAMES: dict[Suit, str] = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}
 SUIT_PLURALS: dict[Suit, str] = {suit: f"{name}s" for suit, name in SUIT_NAMES.items()}
-WILD_RANK = "8"
+WILD_RANK = "8"  # Unless the rules name another: ask them.
+
+_MARK_LABELS = {"": "", "+": " with more to follow", "!": " calling last card"}
 
 
 class _Notation(str):
@@ -36,11 +39,14 @@ class _Notation(str):
 
 
 class Card(_Notation):
-    """One of the 52 cards. `label` is how people write it; `moves` are the ways to play it."""
+    """One of the 52 cards, or the joker, which has no suit. `label` is how people write it.
+
+    `moves` are the ways to play it when eights are wild; `Rules.moves` knows them for any table.
+    """
 
     __slots__ = ("label", "moves", "rank", "suit")
     rank: str
-    suit: Suit
+    suit: Suit | None
     label: str
     moves: "tuple[Move, ...]"
 
@@ -54,18 +60,37 @@ class Card(_Notation):
 class Move(_Notation):
     """Playing `card`, after which `suit` must be followed; both are None to draw or pass."""
 
-    __slots__ = ("card", "label", "suit")
+    __slots__ = ("call", "card", "label", "more", "suit", "wild")
     card: Card | None
     suit: Suit | None
+    wild: bool  # It names the suit.
+    more: bool  # Marked `+`: another card of this rank follows.
+    call: bool  # Marked `!`: the last-card call.
     label: str
 
     def __new__(cls, text: str) -> "Move":
         move = _MOVES.get(text) or _MOVES.get(_tidy(text))
-        if move is not None:
-            return move
-        if eight := _CARDS.get(_tidy(text)):
-            raise UnreadableMove(f"an eight must name a suit, as in {eight}:S")
-        raise UnreadableMove(f"{text[:20]!r} is not a move; write one like 7C, 8H:S, draw or pass")
+        if move is None:
+            raise UnreadableMove(
+                f"{text[:20]!r} is not a move; write one like 7C, 8H:S, draw or pass"
+            )
+        return move
+
+    @staticmethod
+    def of(
+        card: Card, named: Suit | None = None, *, more: bool = False, call: bool = False
+    ) -> "Move":
+        """Playing `card`, as a wild card if a suit is `named`.
+
+        >>> Move.of(Card("JH"), "S", call=True)
+        'JH:S!'
+        """
+        return Move(f"{card}{f':{named}' if named else ''}{'+' * more}{'!' * call}")
+
+    @property
+    def unmarked(self) -> "Move":
+        """The same move without its `+` or `!`."""
+        return _MOVES[self.rstrip("+!")]
 
 
 def _tidy(text: str) -> str:
@@ -83,26 +108,39 @@ def _make(kind: type[_N], notation: str, **attributes: object) -> _N:
     return made
 
 
-def _make_card(rank: str, suit: Suit) -> Card:
-    label = rank.replace("T", "10") + SUIT_SYMBOLS[suit]
-    card = _make(Card, rank + suit, rank=rank, suit=suit, label=label)
-    if rank == WILD_RANK:
-        moves = tuple(
-            _make(Move, f"{card}:{s}", card=card, suit=s, label=f"{label} naming {SUIT_SYMBOLS[s]}")
-            for s in SUITS
-        )
-    else:
-        moves = (_make(Move, card, card=card, suit=suit, label=label),)
-    object.__setattr__(card, "moves", moves)
+def _add_move(
+    notation: str, label: str, card: Card | None = None, suit: Suit | None = None
+) -> Move:
+    marks = {"wild": ":" in notation, "more": "+" in notation, "call": "!" in notation}
+    _MOVES[notation] = _make(Move, notation, label=label, card=card, suit=suit, **marks)
+    return _MOVES[notation]
+
+
+def _add_card(rank: str, suit: Suit | None) -> Card:
+    label = rank.replace("T", "10") + SUIT_SYMBOLS[suit] if suit else "Joker"
+    card = _make(Card, rank + (suit or rank), rank=rank, suit=suit, label=label)
+    _CARDS[str(card)] = card
+    for mark, says in _MARK_LABELS.items():
+        _add_move(card + mark, label + says, card, suit)
+        for named, symbol in SUIT_SYMBOLS.items():
+            _add_move(f"{card}:{named}{mark}", f"{label} naming {symbol}{says}", card, named)
+    object.__setattr__(card, "moves", ways_to_play(card, wild=rank == WILD_RANK or not suit))
     return card
 
 
-DECK = tuple(_make_card(rank, suit) for suit in SUITS for rank in RANKS)
-DRAW = _make(Move, "draw", card=None, suit=None, label="draw")
-PASS = _make(Move, "pass", card=None, suit=None, label="pass")
+def ways_to_play(card: Card, *, wild: bool) -> tuple[Move, ...]:
+    return tuple(Move.of(card, suit) for suit in SUITS) if wild else (Move(card),)
 
-_CARDS = {str(card): card for card in DECK}
-_MOVES = {str(move): move for move in (*(m for card in DECK for m in card.moves), DRAW, PASS)}
+
+_CARDS: dict[str, Card] = {}
+_MOVES: dict[str, Move] = {}
+
+DECK = tuple(_add_card(rank, suit) for suit in SUITS for rank in RANKS)
+JOKER = _add_card("X", None)
+EVERY_CARD = (*DECK, JOKER)
+PACKS = {52: DECK, 32: tuple(card for card in DECK if card.rank in "789TJQKA")}
+DRAW = _add_move("draw", "draw")
+PASS = _add_move("pass", "pass")
 
 # Takes cards and returns them in a new order, the top card first.
 Shuffler = Callable[[Sequence[Card]], Sequence[Card]]
@@ -131,5 +169,5 @@ def read_notation(kind: type, value: Any) -> Card | Move:
 
 def rank_name(rank: str) -> str:
     """A rank with its article: "a 4", "an ace"."""
-    spoken = {"A": "an ace", "8": "an 8", "T": "a 10", "J": "a jack", "Q": "a queen", "K": "a king"}
-    return spoken.get(rank, f"a {rank}")
+    spoken = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king", "X": "joker"}
+    return f"{'an' if rank in 'A8' else 'a'} {spoken.get(rank, rank)}"

@@ -11,14 +11,26 @@ really a newer one, the older card fits that one's set too, and nothing false is
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from eights_protocol.game.card_sets import ANY_CARD, BIT, EIGHTS, FOLLOWS
-from eights_protocol.game.cards import DECK, WILD_RANK, Card
-from eights_protocol.game.events import Dealt, Drew, Event, Passed, Played, Reshuffled
+from eights_protocol.game.card_roles import CardRoles, cards_that_fit
+from eights_protocol.game.card_sets import ANY_CARD, BIT, cached_set
+from eights_protocol.game.cards import Card, Move
+from eights_protocol.game.events import (
+    Dealt,
+    Drew,
+    Event,
+    MissedCall,
+    Passed,
+    Played,
+    Reshuffled,
+    WentDown,
+)
 from eights_protocol.game.rules import Rules
 
 # Events read, from the latest back. Few hands have half as many; the limit keeps a hand that
 # reshuffles for 2,000 moves as cheap as any other. To forget is always sound.
 RECALL = 200
+
+_TAKES_CARDS = (Drew, MissedCall, WentDown)
 
 
 class Knowledge(NamedTuple):
@@ -49,51 +61,69 @@ def deduce(
 ) -> Knowledge:
     """What is certain after `history`, which left each seat with `counts` cards.
 
-    `presume` adds what is only likely: that nobody draws by choice or spends an eight while they
-    hold another card to play. It may then be wrong, even leaving a card an empty set.
+    `presume` adds what is only likely: that nobody draws by choice or spends a wild card while
+    they hold another card to play. It may then be wrong, even leaving a card an empty set.
     """
     events = history[-RECALL:]
     held = [[ANY_CARD] * count for count in _counts_before(events, counts)]
-    one_deck = rules.deck_count(len(counts)) == 1
+    roles = _roles_after(rules, history[:-RECALL] if rules.has_levels else (), len(counts))
+    draws_are_forced = presume or not rules.free_draw
+    may_choose = rules.after_draw == "choose"
     stock = ANY_CARD
     last_of_old_stock: list[int] = []
-    playable = top = buried = drawn = 0
+    last_play: Move | None = None
+    top = buried = drawn = struck = 0
+
+    def playable(seat: int) -> int:
+        """What `seat` could play in a new turn, were it one of the cards that it now holds."""
+        if last_play is None:
+            return 0
+        fitting = cached_set(cards_that_fit(roles[seat], last_play))
+        return fitting & ~cached_set(roles[seat].barred_last) if len(held[seat]) == 1 else fitting
 
     for event in events:
         if type(event) is Played:
             cards, card = held[event.seat], event.card
             buried, top = buried | top, BIT[card]
             _remove_oldest(cards, top)
-            if presume and card.rank == WILD_RANK and not drawn:
-                _strike(cards, playable & ~EIGHTS)
-            playable, drawn = FOLLOWS[event.suit][card.rank], 0
-        elif type(event) is Drew:
+            if presume and event.wild and not drawn and not rules.effect(card):
+                _strike(cards, playable(event.seat) & ~cached_set(roles[event.seat].wild))
+            last_play, drawn = event.move, 0
+        elif type(event) is Drew and not event.owed:
             cards = held[event.seat]
-            if event.owed:
-                cards += last_of_old_stock + [stock] * (event.count - len(last_of_old_stock))
-                last_of_old_stock = []
-                continue
-            if presume or not rules.free_draw:
-                if drawn:
-                    cards[-1] &= ~playable
+            if draws_are_forced:
+                # Once they choose, only the newest card is playable. To strike more from it than
+                # from the older ones would break the order of the sets.
+                if drawn and (may_choose or len(cards) > 2):
+                    cards[-1] &= ~struck
                 else:
-                    _strike(cards, playable)
+                    _strike(cards, struck := playable(event.seat))
             cards.append(stock)
             drawn += 1
+            if drawn == rules.draw_limit and rules.after_draw == "end":
+                drawn = 0
         elif type(event) is Passed:
-            if presume or not rules.free_draw or drawn != rules.draw_limit:
-                _strike(held[event.seat], playable)
+            if drawn and may_choose:
+                if presume:
+                    _strike(held[event.seat], struck)
+            elif draws_are_forced or drawn != rules.draw_limit:
+                _strike(held[event.seat], playable(event.seat))
             drawn = 0
-        elif type(event) is Reshuffled and one_deck:
+        elif isinstance(event, _TAKES_CARDS):
+            held[event.seat] += last_of_old_stock + [stock] * (event.count - len(last_of_old_stock))
+            last_of_old_stock = []
+            if type(event) is WentDown:
+                roles[event.seat] = rules.roles(event.level)
+        elif type(event) is Reshuffled and not rules.has_twins(len(counts)):
             for cards in held:
                 _strike(cards, buried)
-            # A debt takes what was left of the old stock before it takes from the new one.
-            left = len(DECK) - sum(map(len, held)) - event.count - 1
+            # Whoever takes several cards takes what was left of the old stock first.
+            left = len(rules.deck(len(counts))) - sum(map(len, held)) - event.count - 1
             last_of_old_stock = [stock & ~buried] * left
             stock = buried if buried.bit_count() == event.count else ANY_CARD
             buried = 0
         elif type(event) is Dealt:
-            top, playable = BIT[event.starter], FOLLOWS[event.starter.suit][event.starter.rank]
+            top, last_play = BIT[event.starter], Move(event.starter)
     return Knowledge(held, stock)
 
 
@@ -102,9 +132,14 @@ def _counts_before(events: Sequence[Event], counts: Sequence[int]) -> list[int]:
     for event in events:
         if type(event) is Played:
             before[event.seat] += 1
-        elif type(event) is Drew:
+        elif isinstance(event, _TAKES_CARDS):
             before[event.seat] -= event.count
     return before
+
+
+def _roles_after(rules: Rules, events: Sequence[Event], players: int) -> list[CardRoles]:
+    levels = {event.seat: event.level for event in events if type(event) is WentDown}
+    return [rules.roles(levels.get(seat)) for seat in range(players)]
 
 
 def _strike(cards: list[int], impossible: int) -> None:

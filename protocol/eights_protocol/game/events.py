@@ -1,10 +1,11 @@
 """What everyone at a table sees happen. Only HandOver names a card that was not played."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
 
-from eights_protocol.game.cards import Card, Suit
+from eights_protocol.game.cards import Card, Move, Suit
 from eights_protocol.game.score_sheet import Sheet
 
 
@@ -19,16 +20,23 @@ class Dealt(_Event, frozen=True, tag="dealt"):
     scores: Sheet
 
 
-class Played(_Event, frozen=True, tag="played"):
+class Played(_Event, frozen=True, tag="played", omit_defaults=True):
     seat: int
     card: Card
-    suit: Suit  # The suit to follow: the card's own, or the one that an eight named.
+    suit: Suit  # The suit to follow: the card's own, or the one that a wild card named.
+    wild: bool = False
+    more: bool = False  # The same seat goes on with another card of this rank.
+    call: bool = False  # The seat called its last card.
+
+    @property
+    def move(self) -> Move:
+        return Move.of(self.card, self.suit if self.wild else None, more=self.more, call=self.call)
 
 
 class Drew(_Event, frozen=True, tag="drew"):
     seat: int
     count: int
-    owed: int = 0  # The debt from twos that this draw cleared.
+    owed: int = 0  # The debt that this draw cleared.
 
 
 class Passed(_Event, frozen=True, tag="passed"):
@@ -36,7 +44,7 @@ class Passed(_Event, frozen=True, tag="passed"):
 
 
 class Reshuffled(_Event, frozen=True, tag="reshuffled"):
-    """Comes before the Drew that caused it."""
+    """Comes before the Drew, MissedCall or WentDown that needed the cards."""
 
     count: int
 
@@ -47,6 +55,25 @@ class Skipped(_Event, frozen=True, tag="skipped"):
 
 class Reversed(_Event, frozen=True, tag="reversed"):
     direction: Literal[1, -1]
+
+
+class PlaysAgain(_Event, frozen=True, tag="plays_again"):
+    seat: int
+
+
+class MissedCall(_Event, frozen=True, tag="missed_call"):
+    """The seat did not call its last card, and drew `count` cards for that."""
+
+    seat: int
+    count: int
+
+
+class WentDown(_Event, frozen=True, tag="went_down"):
+    """Countdown: the seat went out, scored 1, and drew `count` cards for its new level."""
+
+    seat: int
+    level: int
+    count: int
 
 
 class HandOver(_Event, frozen=True, tag="hand_over"):
@@ -64,4 +91,27 @@ class MatchOver(_Event, frozen=True, tag="match_over"):
     scores: Sheet
 
 
-Event = Dealt | Played | Drew | Passed | Reshuffled | Skipped | Reversed | HandOver | MatchOver
+Event = (
+    Dealt
+    | Played
+    | Drew
+    | Passed
+    | Reshuffled
+    | Skipped
+    | Reversed
+    | PlaysAgain
+    | MissedCall
+    | WentDown
+    | HandOver
+    | MatchOver
+)
+
+
+def sheet_after(sheet: Sheet, events: Iterable[Event]) -> Sheet:
+    """The sheet as it stands once `events` have happened."""
+    for event in events:
+        if isinstance(event, Dealt | HandOver | MatchOver):
+            sheet = event.scores
+        elif isinstance(event, WentDown):
+            sheet = sheet.after_going_down(event.seat)
+    return sheet

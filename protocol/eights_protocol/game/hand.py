@@ -7,6 +7,11 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from eights_protocol.game.card_roles import (
+    cards_that_continue_a_set,
+    cards_that_fit,
+    cards_that_pass_a_debt,
+)
 from eights_protocol.game.cards import (
     DECK,
     DRAW,
@@ -20,15 +25,26 @@ from eights_protocol.game.cards import (
     Suit,
 )
 from eights_protocol.game.errors import IllegalMove
-from eights_protocol.game.events import Drew, Event, Passed, Played, Reshuffled, Reversed, Skipped
+from eights_protocol.game.events import (
+    Drew,
+    Event,
+    MissedCall,
+    Passed,
+    Played,
+    PlaysAgain,
+    Reshuffled,
+    Reversed,
+    Skipped,
+    WentDown,
+)
 from eights_protocol.game.illegal_moves import why_illegal
 from eights_protocol.game.position import Position
 from eights_protocol.game.rules import Rules
-from eights_protocol.game.score_sheet import side_counts
+from eights_protocol.game.score_sheet import hand_points, side_counts
 
 MAX_MOVES = 2_000  # With reshuffles a hand could otherwise go round for ever.
 
-# PLAYABLE[suit to follow][top card's rank] is the set of cards that may be played.
+# PLAYABLE[suit to follow][top card's rank] is what may be played when eights are wild.
 PLAYABLE = {
     suit: {
         rank: frozenset(c for c in DECK if c.suit == suit or c.rank in (rank, WILD_RANK))
@@ -36,22 +52,27 @@ PLAYABLE = {
     }
     for suit in SUITS
 }
-TWOS = frozenset(card for card in DECK if card.rank == "2")
 
 
 class Hand:
     __slots__ = (
+        "_has_marks",
         "_has_twins",
+        "_playable",
+        "_roles",
         "blocked",
         "debt",
         "direction",
         "drawn_this_turn",
         "events",
         "held",
+        "last_play",
         "legal",
+        "levels",
         "move_count",
         "pile",
         "rules",
+        "set_so_far",
         "shuffle",
         "stock",
         "stuck_passes",
@@ -70,13 +91,21 @@ class Hand:
         *,
         turn: int,
         suit: Suit,
+        wild: bool | None = None,
         direction: Literal[1, -1] = 1,
         debt: int = 0,
+        levels: tuple[int, ...] = (),
+        set_so_far: tuple[Card, ...] = (),
         drawn_this_turn: int = 0,
         stuck_passes: int = 0,
         move_count: int = 0,
     ) -> None:
-        """Take up a position, keeping the lists. `stock` and `pile` have their top card last."""
+        """Take up a position, keeping the lists. `stock` and `pile` have their top card last.
+
+        `wild` says whether the top card was played wild, and `levels` are Countdown's. Left out,
+        both go by the starting level.
+        """
+        players, roles = len(held), rules.roles()
         self.rules = rules
         self.held = held
         self.stock = stock
@@ -84,15 +113,22 @@ class Hand:
         self.shuffle = shuffle
         self.turn = turn
         self.suit = suit
+        is_wild = pile[-1] in roles.wild if wild is None else wild
+        self.last_play = Move.of(pile[-1], suit) if is_wild else Move(pile[-1])
         self.direction = direction
         self.debt = debt
+        self.levels = levels or ((rules.starting_level,) * players if rules.has_levels else ())
+        self.set_so_far = set_so_far  # Played with `+` in this turn; their effects are to come.
         self.drawn_this_turn = drawn_this_turn
         self.stuck_passes = stuck_passes  # Passes in a row with nothing to play or to draw.
         self.move_count = move_count
         self.events: list[Event] = []
         self.winners: tuple[int, ...] = ()
         self.blocked = False
-        self._has_twins = rules.deck_count(len(held)) > 1
+        self._roles = tuple(map(rules.roles, self.levels)) or (roles,) * players
+        self._has_twins = rules.has_twins(players)
+        self._has_marks = bool(rules.sets or rules.last_card_call)
+        self._find_playable()
         self.legal = self._legal_moves()
 
     @classmethod
@@ -103,11 +139,17 @@ class Hand:
         leader = (dealer + 1) % players
         dealt = rules.cards_dealt(players) * players
         held = [list(deck[(seat - leader) % players : dealt : players]) for seat in range(players)]
-        stock = list(deck[dealt:])
-        while (starter := stock.pop(0)).rank == WILD_RANK:
+        stock, wild = list(deck[dealt:]), rules.wild_cards()
+        while (starter := stock.pop(0)) in wild:
             stock.insert(len(stock) // 2, starter)
         stock.reverse()
-        return cls(rules, held, stock, [starter], shuffle, turn=leader, suit=starter.suit)
+        assert starter.suit
+        hand = cls(rules, held, stock, [starter], shuffle, turn=leader, suit=starter.suit)
+        if rules.starter_acts:
+            hand.turn = dealer
+            hand._advance(hand._apply_effects([starter]))
+            hand.legal = hand._legal_moves()
+        return hand
 
     @property
     def over(self) -> bool:
@@ -122,6 +164,9 @@ class Hand:
             len(self.stock),
             self.debt,
             self.direction,
+            self.last_play.wild,
+            bool(self.set_so_far),
+            self.levels,
         )
 
     def counts(self) -> tuple[int, ...]:
@@ -129,68 +174,167 @@ class Hand:
         value = self.rules.points.__getitem__
         return tuple([sum(map(value, cards)) for cards in self.held])
 
+    def points(self) -> tuple[int, ...]:
+        """What each seat writes on the sheet for this hand, once it is over."""
+        if not self.levels:
+            return hand_points(self.rules, self.counts(), self.winners, self.blocked)
+        start = self.rules.starting_level
+        return tuple(
+            start - level + (not held) for level, held in zip(self.levels, self.held, strict=True)
+        )
+
+    def could_play(self, seat: int) -> bool:
+        """Whether `seat` holds a card that it could play in a new turn with no debt."""
+        held, roles = self.held[seat], self._roles[seat]
+        if len(held) == 1 and held[0] in roles.barred_last:
+            return False
+        return not cards_that_fit(roles, self.last_play).isdisjoint(held)
+
     def play(self, notation: str) -> Sequence[Card]:
-        """Make a move for the seat on turn, and return the cards that it drew."""
+        """Make a move for the seat on turn, and return every card that it received."""
         move = notation if type(notation) is Move else Move(notation)
         if move not in self.legal:
             held = self.held[self.turn]
             raise IllegalMove(why_illegal(move, self.rules, self.position(), held, self.legal))
         self.move_count += 1
         drawn: Sequence[Card] = ()
-        if (card := move.card) is not None:
-            held = self.held[self.turn]
-            held.remove(card)
-            self.pile.append(card)
-            self.suit = suit = move.suit or card.suit
-            self.stuck_passes = 0
-            self.events.append(Played(self.turn, card, suit))
-            if not held:
-                self._end(self.rules.side(self.turn))
-                return drawn
-            self._advance(self._act_on_special(card) if self.rules.specials else 1)
-        elif move is DRAW:
+        if move is DRAW:
             drawn = self._draw_debt() if self.debt else self._draw_one()
-        else:
+        elif move is PASS:
             self._pass()
+        else:
+            drawn = self._play_card(move)
+            if self.winners:
+                return drawn
         if self.move_count >= MAX_MOVES or self.stuck_passes == len(self.held):
             self._block()
         else:
             self.legal = self._legal_moves()
         return drawn
 
+    # What is legal.
+
+    def _find_playable(self) -> None:
+        """Which cards could be played now, whether the seat on turn holds them or not."""
+        roles = self._roles[self.turn]
+        if self.set_so_far:
+            self._playable = cards_that_continue_a_set(roles, self.pile[-1].rank)
+        elif self.debt:
+            self._playable = cards_that_pass_a_debt(roles, self.last_play)
+        else:
+            self._playable = cards_that_fit(roles, self.last_play)
+
     def _legal_moves(self) -> tuple[Move, ...]:
-        playable = TWOS if self.debt else PLAYABLE[self.suit][self.pile[-1].rank]
+        rules, playable, roles = self.rules, self._playable, self._roles[self.turn]
+        held = self.held[self.turn]
+        is_choosing = self.drawn_this_turn and rules.after_draw == "choose"
         moves: tuple[Move, ...] = ()
-        for card in self.held[self.turn]:
+        for card in held[-1:] if is_choosing else held:
             if card in playable:
-                moves += card.moves
-        if self._has_twins:
-            moves = tuple(dict.fromkeys(moves))
+                moves += roles.moves[card]
+        if moves:
+            if rules.plain_finish and len(held) == 1 and held[0] in roles.barred_last:
+                moves = ()
+            if self._has_twins:
+                moves = tuple(dict.fromkeys(moves))
+            if self._has_marks:
+                moves = self._with_marks(moves)
+            if self.set_so_far:
+                return moves
         if self.debt:
             return (*moves, DRAW)
-        if moves and not self.rules.free_draw:
-            return moves
-        if self.drawn_this_turn == self.rules.draw_limit:
+        if moves and not rules.free_draw:
+            return (*moves, PASS) if is_choosing else moves
+        if self.drawn_this_turn == rules.draw_limit:
             return (*moves, PASS)
         if self.stock or self._can_reshuffle():
-            return (*moves, DRAW) if moves else (DRAW,)
-        return moves or (PASS,)
+            if not moves:
+                return (DRAW,)
+            return (*moves, DRAW, PASS) if is_choosing else (*moves, DRAW)
+        return moves if moves and not is_choosing else (*moves, PASS)
 
-    def _can_reshuffle(self) -> bool:
-        return self.rules.reshuffle and len(self.pile) > 1
+    def _with_marks(self, moves: Sequence[Move]) -> tuple[Move, ...]:
+        """A marked move comes first, so a bot that takes the first plays its sets and calls."""
+        must_call = self.rules.last_card_call and len(self.held[self.turn]) == 2
+        marked = []
+        for move in moves:
+            if self.rules.sets and self._can_be_followed(move):
+                marked.append(Move(move + "+"))
+            if must_call:
+                marked.append(Move(move + "!"))
+            marked.append(move)
+        return tuple(marked)
 
-    def _act_on_special(self, card: Card) -> int:
-        """Apply a two, queen or ace, and return how many seats the turn moves on."""
-        players = len(self.held)
-        if card.rank == "2":
-            self.debt += 2
-        elif card.rank == "Q" or (card.rank == "A" and players == 2):
-            self.events.append(Skipped((self.turn + self.direction) % players))
-            return 2
-        elif card.rank == "A":
-            self.direction = -1 if self.direction == 1 else 1
-            self.events.append(Reversed(self.direction))
-        return 1
+    def _can_be_followed(self, move: Move) -> bool:
+        if move.wild or not move.card:
+            return False
+        roles, rest = self._roles[self.turn], list(self.held[self.turn])
+        rest.remove(move.card)
+        if len(rest) == 1 and rest[0] in roles.barred_last:
+            return False
+        return not cards_that_continue_a_set(roles, move.card.rank).isdisjoint(rest)
+
+    # Playing a card.
+
+    def _play_card(self, move: Move) -> Sequence[Card]:
+        card, suit, seat = move.card, move.suit, self.turn
+        assert card and suit
+        held = self.held[seat]
+        held.remove(card)
+        self.pile.append(card)
+        self.suit, self.last_play = suit, move
+        self.stuck_passes = 0
+        self.events.append(Played(seat, card, suit, move.wild, move.more, move.call))
+        if move.more:
+            self.set_so_far += (card,)
+            self._advance(0)
+            return ()
+
+        earlier, self.set_so_far = self.set_so_far, ()
+        drawn: Sequence[Card] = ()
+        if not held:
+            if not self.levels or self.levels[seat] == 1:
+                self._end(self.rules.side(seat))
+                return ()
+            drawn = self._go_down()
+        elif self.rules.last_card_call and len(held) == 1 and not move.call:
+            drawn = self._take(self.rules.last_card_call)
+            self.events.append(MissedCall(seat, len(drawn)))
+        acts = earlier or card in self._roles[seat].effects
+        self._advance(self._apply_effects((*earlier, card)) if acts else 1)
+        return drawn
+
+    def _go_down(self) -> list[Card]:
+        seat = self.turn
+        self.levels = tuple(level - (other == seat) for other, level in enumerate(self.levels))
+        self._roles = tuple(map(self.rules.roles, self.levels))
+        drawn = self._take(self.levels[seat])
+        self.events.append(WentDown(seat, self.levels[seat], len(drawn)))
+        return drawn
+
+    def _apply_effects(self, cards: Sequence[Card]) -> int:
+        """Add up what a turn's `cards` do, and return how many seats the turn moves on."""
+        players, skips, again = len(self.held), 0, False
+        for effect in filter(None, map(self._roles[self.turn].effects.get, cards)):
+            if effect.kind == "pickup":
+                self.debt += effect.cards
+            elif effect.kind == "again":
+                again = True
+            elif effect.kind == "skip" or players == 2:
+                skips = min(skips + 1, players - 1)
+            else:
+                self.direction = -1 if self.direction == 1 else 1
+                self.events.append(Reversed(self.direction))
+        if self.debt:
+            return 1
+        if again:
+            self.events.append(PlaysAgain(self.turn))
+            return 0
+        for step in range(1, skips + 1):
+            self.events.append(Skipped((self.turn + step * self.direction) % players))
+        return skips + 1
+
+    # Drawing and passing.
 
     def _draw_one(self) -> list[Card]:
         if not self.stock:
@@ -199,17 +343,27 @@ class Hand:
         self.held[self.turn].append(card)
         self.events.append(Drew(self.turn, 1))
         self.drawn_this_turn += 1
+        if self.drawn_this_turn == self.rules.draw_limit and self.rules.after_draw == "end":
+            self._advance(1)
         return [card]
 
     def _draw_debt(self) -> list[Card]:
-        drawn: list[Card] = []
-        while len(drawn) < self.debt and (self.stock or self._reshuffle()):
-            drawn.append(self.stock.pop())
-        self.held[self.turn] += drawn
+        drawn = self._take(self.debt)
         self.events.append(Drew(self.turn, len(drawn), self.debt))
         self.debt = 0
         self._advance(1)
         return drawn
+
+    def _take(self, count: int) -> list[Card]:
+        """Give the seat on turn `count` cards, or as many as can be had."""
+        drawn: list[Card] = []
+        while len(drawn) < count and (self.stock or self._reshuffle()):
+            drawn.append(self.stock.pop())
+        self.held[self.turn] += drawn
+        return drawn
+
+    def _can_reshuffle(self) -> bool:
+        return self.rules.reshuffle and len(self.pile) > 1
 
     def _reshuffle(self) -> bool:
         if not self._can_reshuffle():
@@ -220,19 +374,22 @@ class Hand:
         return True
 
     def _pass(self) -> None:
-        is_stuck = len(self.legal) == 1 and not self.stock and not self._can_reshuffle()
+        is_stuck = not (self.stock or self._can_reshuffle() or self.could_play(self.turn))
         self.stuck_passes = self.stuck_passes + 1 if is_stuck else 0
         self.events.append(Passed(self.turn))
         self._advance(1)
 
+    # The turn and the end.
+
     def _advance(self, seats: int) -> None:
         self.turn = (self.turn + seats * self.direction) % len(self.held)
         self.drawn_this_turn = 0
+        self._find_playable()
 
     def _block(self) -> None:
         self.blocked = True
-        sides = side_counts(self.rules, self.counts())
-        lowest = tuple(seat for seat, count in enumerate(sides) if count == min(sides))
+        standing = self.levels or side_counts(self.rules, self.counts())
+        lowest = tuple(seat for seat, own in enumerate(standing) if own == min(standing))
         self._end(lowest if lowest == self.rules.side(lowest[0]) else ())
 
     def _end(self, winners: tuple[int, ...]) -> None:

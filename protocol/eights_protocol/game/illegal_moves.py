@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from eights_protocol.game.cards import DRAW, SUIT_NAMES, WILD_RANK, Card, Move, rank_name
+from eights_protocol.game.card_names import rank_word
+from eights_protocol.game.cards import DRAW, SUIT_NAMES, Card, Move, rank_name
 from eights_protocol.game.position import Position
 from eights_protocol.game.rules import Rules
 
@@ -15,16 +16,72 @@ def why_illegal(
         return "the hand is over"
     if not legal:
         return "it is not your turn"
-    if move.card and move.card not in held:
-        return f"you don't hold {move.card.label}"
+    card, level = move.card, position.level(position.turn)
+    if card and card not in held:
+        return f"you don't hold {card.label}"
+    if card and any(option.card is card for option in legal):
+        return _why_not_this_way(move, card, rules, level, held)
+    if position.in_set:
+        if card and card.rank == position.top.rank:
+            return f"{card.label} is wild, so it can't be part of a set"
+        return f"you have begun a set, so you must play another {rank_word(position.top.rank)}"
+    if card and card in rules.playable(position.last_play, level, owing=bool(position.debt)):
+        if len(held) > 1:
+            return f"after drawing you can play only the card that you drew, not {card.label}"
+        kind = "is wild" if rules.is_wild(card, level) else "has an effect"
+        return f"you can't go out on {card.label}, which {kind}; your last card must be plain"
     if position.debt:
-        return f"you owe {position.debt} cards: play a 2 or draw them"
-    if move.card:
-        suit = SUIT_NAMES[position.suit]
-        if position.top.rank == WILD_RANK:
-            return f"{move.card.label} is not a {suit}, the suit that the eight named"
-        return f"{move.card.label} is neither a {suit} nor {rank_name(position.top.rank)}"
+        return _what_a_debt_allows(rules, position, level)
+    if card:
+        return _why_it_does_not_fit(card, rules, position, level)
+    return _why_not_draw_or_pass(move, rules, position, legal)
 
+
+def _why_not_this_way(
+    move: Move, card: Card, rules: Rules, level: int, held: Sequence[Card]
+) -> str:
+    if rules.is_wild(card, level) and not move.wild:
+        return f"{card.label} is wild, so it must name a suit, as in {card}:S"
+    if move.wild and not rules.is_wild(card, level):
+        return f"{card.label} is not wild{' at your level' if level else ''}, so it names no suit"
+    if move.call and not rules.last_card_call:
+        return "this table has no last-card call"
+    if move.call:
+        left = len(held) - 1
+        return f"the call is for a move that leaves you one card, and this leaves {left or 'none'}"
+    if not rules.sets:
+        return "this table plays one card at a time, not sets"
+    if move.wild:
+        return f"{card.label} is wild, so it can't be part of a set"
+    rest = list(held)
+    rest.remove(card)
+    if len(rest) == 1 and rest[0].rank == card.rank and not rules.is_wild(rest[0], level):
+        return f"you can't go out on {rest[0].label}, which has an effect, so it can't follow"
+    return f"you have no other plain {rank_word(card.rank)} to follow {card.label}"
+
+
+def _what_a_debt_allows(rules: Rules, position: Position, level: int) -> str:
+    owed, them = (f"{position.debt} cards", "them") if position.debt > 1 else ("1 card", "it")
+    answers = rules.playable(position.last_play, level, owing=True)
+    if not answers:
+        return f"you owe {owed} and must draw {them}"
+    others = {card.rank for card in rules.roles(level).cards - answers}
+    names = {card.label if card.rank in others else rank_name(card.rank) for card in answers}
+    return f"you owe {owed}: play {' or '.join(sorted(names))} or draw {them}"
+
+
+def _why_it_does_not_fit(card: Card, rules: Rules, position: Position, level: int) -> str:
+    suit, top = SUIT_NAMES[position.suit], position.top
+    if rules.is_wild(card, level):
+        return f"{card.label} is wild, and at this table it can't go on another wild card"
+    if position.wild:
+        return f"{card.label} is not a {suit}, the suit that the {rank_word(top.rank)} named"
+    return f"{card.label} is neither a {suit} nor {rank_name(top.rank)}"
+
+
+def _why_not_draw_or_pass(
+    move: Move, rules: Rules, position: Position, legal: Sequence[Move]
+) -> str:
     playable = next((option.card for option in legal if option.card), None)
     if move is not DRAW:
         if playable:

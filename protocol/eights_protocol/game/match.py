@@ -10,7 +10,7 @@ from eights_protocol.game.errors import IllegalMove
 from eights_protocol.game.events import Dealt, HandOver, MatchOver
 from eights_protocol.game.hand import Hand
 from eights_protocol.game.rules import Rules
-from eights_protocol.game.score_sheet import Sheet, hand_points
+from eights_protocol.game.score_sheet import Sheet
 from eights_protocol.game.view import View
 
 
@@ -33,6 +33,7 @@ class Match:
         "players",
         "rules",
         "sheet",
+        "sheet_at_deal",
         "shuffle",
         "winners",
     )
@@ -69,14 +70,18 @@ class Match:
         self._deal()
 
     def play(self, move: Move) -> Sequence[Card]:
-        """Make a move for the seat on turn, and return the cards that it drew."""
-        drawn = self.hand.play(move)
-        if not self.hand.legal:
+        """Make a move for the seat on turn, and return every card that it received."""
+        hand = self.hand
+        seat, levels = hand.turn, hand.levels
+        drawn = hand.play(move)
+        if not hand.legal:
             self._score()
+        elif hand.levels is not levels:
+            self.sheet = self.sheet.after_going_down(seat)
         return drawn
 
     def stop(self) -> None:
-        """End the match as the sheet stands. An unfinished hand is not scored."""
+        """End the match as the sheet stands. The cards of an unfinished hand do not count."""
         if self.over:
             raise IllegalMove("the match is over")
         self.hand.legal = ()
@@ -100,13 +105,14 @@ class Match:
         deck = self.shuffle(self.rules.deck(self.players))
         self.hand_number += 1
         self.hand = Hand.deal(self.rules, self.players, dealer, deck, self.shuffle)
-        self.hand.events.append(Dealt(self.hand_number, dealer, self.hand.pile[0], self.sheet))
+        self.sheet_at_deal = self.sheet
+        # What the starter does comes after it.
+        self.hand.events.insert(0, Dealt(self.hand_number, dealer, self.hand.pile[0], self.sheet))
 
     def _score(self) -> None:
         hand = self.hand
-        counts = hand.counts()
-        points = hand_points(self.rules, counts, hand.winners, hand.blocked)
-        self.sheet = self.sheet.after_hand(self.rules, hand.winners, points)
+        counts, points = hand.counts(), hand.points()
+        self.sheet = self.sheet_at_deal.after_hand(self.rules, hand.winners, points)
         shown = tuple(map(tuple, hand.held))
         hand.events.append(HandOver(hand.winners, hand.blocked, shown, counts, points, self.sheet))
         if not self.sheet.running:

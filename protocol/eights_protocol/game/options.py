@@ -1,45 +1,35 @@
-"""Rules as people write them: any letter case, words for null, `on` and `off`.
+"""Rules as people write them: any letter case, words for null, `on` and `off`, cards by name.
 
->>> read_rules({"Preset": "Hollywood", "draw-limit": "3", "games": "endless"}).draw_limit
-3
+>>> rules = read_rules({"Preset": "Hollywood", "draw-limit": "3", "wild": "Jacks"})
+>>> rules_title(rules)
+'hollywood with draw_limit 3, wild jacks'
 """
 
 import re
-from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
+from collections.abc import Mapping
+from typing import Any
 
-from msgspec import ValidationError, convert, structs
+from msgspec import structs
 
+from eights_protocol.game.card_names import by_card, spell_name
+from eights_protocol.game.cards import JOKER
 from eights_protocol.game.errors import BadRules
-from eights_protocol.game.rules import MAX_COUNT, MAX_TARGET, PRESETS, Rules
-
-_SWITCH = ("on", "off")
-_NUMBER = f"a number from 1 to {MAX_COUNT}"
+from eights_protocol.game.option_kinds import CardList
+from eights_protocol.game.option_kinds import nearest as nearest
+from eights_protocol.game.rules import MIN_PLAYERS, OPTIONS, PRESETS, Rules
 
 # What each option accepts, in the words that errors, help and completion offer.
-CHOICES: dict[str, tuple[str, ...]] = {
-    "preset": tuple(PRESETS),
-    "hand_size": ("a number from 1", "auto"),
-    "decks": ("1", "2", "auto"),
-    "draw_limit": (_NUMBER, "none"),
-    "free_draw": _SWITCH,
-    "reshuffle": _SWITCH,
-    "specials": _SWITCH,
-    "partners": _SWITCH,
-    "values": ("classic", "hollywood"),
-    "scoring": ("winner", "penalty", "hollywood"),
-    "blocked": ("difference", "total"),
-    "target": (f"a number from 1 to {MAX_TARGET}", "none"),
-    "games": (_NUMBER, "endless"),
-    "match_winner": ("games", "points"),
-}
+CHOICES = {name: option.choices for name, option in OPTIONS.items()}
 
-_WORDS: dict[str, bool | None] = {
-    **dict.fromkeys(("auto", "none", "endless", "null", "unlimited"), None),
-    **dict.fromkeys(("on", "true", "yes"), True),
-    **dict.fromkeys(("off", "false", "no"), False),
+
+def _letters(name: str) -> str:
+    return re.sub(r"[-_\s]+", "", name.lower())
+
+
+_OPTION_NAMES = {
+    _letters(word): name for name, option in OPTIONS.items() for word in (name, *option.aliases)
 }
-_WHOLE_NUMBER = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
+_PRESET_NAMES = {_letters(name): name for name in PRESETS}
 
 
 def read_rules(
@@ -49,7 +39,8 @@ def read_rules(
     options = read_options(changes)
     if "preset" in options:
         base = PRESETS[str(options["preset"])]
-    rules = structs.replace(base, **options)
+    values: dict[str, Any] = structs.asdict(base) | options
+    rules = Rules(**values)
     rules.check(players)
     return rules
 
@@ -61,27 +52,32 @@ def read_options(changes: Mapping[str, object]) -> dict[str, object]:
         name = option_name(written)
         if name in options:
             raise BadRules(f"{name} is given twice")
-        options[name] = _read_value(name, value)
+        options[name] = OPTIONS[name].read(value)
     return options
 
 
-def option_name(written: str) -> str:
+def find_option(written: str) -> str | None:
     """The option that `written` means, whatever its case, hyphens or spaces."""
-    name = re.sub(r"[-\s]+", "_", written.strip().lower())
-    if name not in CHOICES:
-        raise BadRules(
-            f"there is no option {written[:40]!r}{nearest(name, CHOICES)}; "
-            f"the options are {', '.join(CHOICES)}"
-        )
-    return name
+    return _OPTION_NAMES.get(_letters(written))
+
+
+def find_preset(written: str) -> str | None:
+    return _PRESET_NAMES.get(_letters(written))
+
+
+def option_name(written: str) -> str:
+    """As `find_option`, but raises BadRules if there is none."""
+    if name := find_option(written):
+        return name
+    raise BadRules(
+        f"there is no option {written[:40]!r}{nearest(written.lower(), OPTIONS)}; "
+        f"the options are {', '.join(OPTIONS)}"
+    )
 
 
 def spell_option(rules: Rules, name: str) -> str:
     """An option's value as a person would type it."""
-    value = getattr(rules, name)
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return CHOICES[name][-1] if value is None else str(value)
+    return OPTIONS[name].spell(getattr(rules, name))
 
 
 def rules_title(rules: Rules) -> str:
@@ -93,35 +89,22 @@ def rules_title(rules: Rules) -> str:
 def changed_options(before: Rules, after: Rules) -> list[str]:
     return [
         f"{name} {spell_option(after, name)}"
-        for name in CHOICES
+        for name in OPTIONS
         if getattr(before, name) != getattr(after, name)
     ]
 
 
-def nearest(word: str, known: Iterable[str]) -> str:
-    """A clause that offers the closest known word, or nothing if none is close."""
-    matches = get_close_matches(word[:40], list(known), n=1)
-    return f" (did you mean {matches[0]}?)" if matches else ""
+def missing_cards(rules: Rules) -> list[str]:
+    """A remark for each card that an option names and the deck lacks. Such rules still play.
 
-
-def _read_value(name: str, written: object) -> object:
-    value = written
-    if isinstance(written, str):
-        word = written.strip().lower()
-        is_number = _WHOLE_NUMBER.fullmatch(word)
-        value = int(word.replace(",", "")) if is_number else _WORDS.get(word, word)
-    try:
-        return getattr(convert({name: value}, Rules), name)
-    except (ValidationError, UnicodeEncodeError):  # The second for stray bytes in an argument.
-        *others, last = CHOICES[name]
-        words = filter(str.isalpha, CHOICES[name])
-        guess = nearest(value, words) if isinstance(value, str) else ""
-        raise BadRules(
-            f"{name} cannot be {_shown(written)}{guess}; it is {', '.join(others)} or {last}"
-        ) from None
-
-
-def _shown(value: object) -> str:
-    """`value` for a message. `repr` fails on deep lists and on integers of thousands of digits."""
-    is_short_number = isinstance(value, int) and value.bit_length() <= 64
-    return repr(value)[:40] if is_short_number or isinstance(value, str | float | None) else "that"
+    >>> missing_cards(read_rules({"pickup": "twos=2, jokers=5"}))
+    ['pickup names jokers, but the deck has none until you set jokers 2']
+    """
+    return [
+        f"{name} names {spell_name(card)}, but the deck has none until you set "
+        + ("jokers 2" if card[0] == JOKER.rank else "pack 52")
+        for name, option in OPTIONS.items()
+        if isinstance(option, CardList)
+        for card in getattr(rules, name) or ()
+        if not by_card({card: True}, rules.deck(MIN_PLAYERS))
+    ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from eights_protocol.game.cards import DECK, Card, Move
+from eights_protocol.game.cards import PACKS, Card, Move
 from eights_protocol.game.errors import BadRecord, GameError
 from eights_protocol.game.events import Event
 from eights_protocol.game.match import Match
@@ -53,7 +53,8 @@ class RecordedShuffles:
         written = [Card(text) for text in self.waiting.popleft()]
         missing, extra = Counter(cards) - Counter(written), Counter(written) - Counter(cards)
         if missing or extra:
-            is_deal = tuple(cards[: len(DECK)]) == DECK  # Two decks can leave 52 discards too.
+            # Only a deal begins with a whole pack in order; two decks can leave as many discards.
+            is_deal = any(tuple(cards[:size]) == pack for size, pack in PACKS.items())
             what = "deck is wrong" if is_deal else "reshuffle is not the discards"
             lists = {"it lacks": missing, "it has too many of": extra}
             details = (f"{says} {' '.join(list(of)[:5])}" for says, of in lists.items() if of)

@@ -1,60 +1,298 @@
-"""The options of a table, the three presets, and what combinations are impossible."""
+"""The options of a table, and the answers that they give to the rest of the code.
 
-from collections.abc import Mapping
+Each option is declared once, here. Its declaration serves the wire, records, rule files, `set`
+and its help. Rules are also a stored format, so a new option's default must be what older matches
+did.
+
+>>> pesten = PRESETS["pesten"]
+>>> pesten.is_wild(Card("JH")), pesten.effect(Card("XX"))
+(True, Effect(kind='pickup', cards=5))
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from types import MappingProxyType
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json, structs
 
-from eights_protocol.game.cards import DECK, Card
+from eights_protocol.game.card_names import NAME_PATTERN, by_card, in_order, spell_name
+from eights_protocol.game.card_roles import (
+    CardRoles,
+    Effect,
+    cards_that_fit,
+    cards_that_pass_a_debt,
+)
+from eights_protocol.game.cards import (
+    EVERY_CARD,
+    JOKER,
+    PACKS,
+    RANKS,
+    WILD_RANK,
+    Card,
+    Move,
+    ways_to_play,
+)
 from eights_protocol.game.errors import BadRules
+from eights_protocol.game.option_kinds import CardList, CardNumbers, FrozenNumbers, Option
+from eights_protocol.game.presets import PRESET_OPTIONS
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 8
 PARTNER_PLAYERS = 4
 MAX_TARGET = 10_000
 MAX_COUNT = 1_000_000  # Far past any game, and small enough for every language's integers.
-MIN_STOCK_PER_DECK = 10  # Enough that the search for a starter that is no eight always ends.
+MAX_LEVEL = 10  # Countdown's levels have the ranks from the ace to the ten.
+MIN_STOCK_PER_DECK = 10
+CACHED_RULES = 256  # What is worked out for one set of rules takes about 12 KB.
 
 Count = Annotated[int, Meta(ge=1, le=MAX_COUNT)]
+Penalty = Annotated[int, Meta(ge=1, le=10)]
+CardName = Annotated[str, Meta(pattern=NAME_PATTERN)]
+Cards = tuple[CardName, ...]
+if TYPE_CHECKING:
+    PresetName = str
+else:
+    PresetName = Literal[tuple(PRESET_OPTIONS)]
+
+_SPECIALS = {"2": Effect("pickup", 2), "Q": Effect("skip"), "A": Effect("reverse")}
+_WILD_AND_ACE_POINTS = {"classic": (50, 1), "hollywood": (20, 15)}
 
 
-class Rules(Struct, frozen=True, kw_only=True, cache_hash=True):
-    """Every option, and the preset that they started from. The defaults are `classic`."""
+class Rules(Struct, frozen=True, kw_only=True, cache_hash=True, dict=True):
+    """Every option, and the preset that they started from. The defaults are `classic`.
 
-    preset: Literal["classic", "deckhand", "hollywood"] = "classic"
-    hand_size: Count | None = None
-    decks: Literal[1, 2] | None = None
-    draw_limit: Count | None = None
-    free_draw: bool = False
-    reshuffle: bool = False
-    specials: bool = False
-    partners: bool = False
-    values: Literal["classic", "hollywood"] = "classic"
-    scoring: Literal["winner", "penalty", "hollywood"] = "winner"
-    blocked: Literal["difference", "total"] = "difference"
-    target: Annotated[int, Meta(ge=1, le=MAX_TARGET)] | None = 100
-    games: Count | None = 3
-    match_winner: Literal["games", "points"] = "games"
+    Where a method takes a `level`, that is a seat's level in Countdown. It may be left out under
+    any other scoring, and then means the starting level.
+    """
+
+    preset: Annotated[
+        PresetName, Option("the game to start from", version_1=("deckhand", "hollywood"))
+    ] = "classic"
+    hand_size: Annotated[
+        Count | None,
+        Option("the cards dealt to each; auto is 7 for two players, else 5", version_1=None),
+    ] = None
+    decks: Annotated[
+        Literal[1, 2] | None,
+        Option("how many decks; auto adds one for a large table", version_1=None),
+    ] = None
+    draw_limit: Annotated[
+        Count | None, Option("the most cards that you draw in a turn", null="none", version_1=None)
+    ] = None
+    free_draw: Annotated[bool, Option("you may draw although you could play", version_1=None)] = (
+        False
+    )
+    reshuffle: Annotated[bool, Option("the discards refill an empty stock", version_1=None)] = False
+    specials: Annotated[
+        bool, Option("twos pick up 2, queens skip and aces reverse", version_1=None)
+    ] = False
+    partners: Annotated[bool, Option("four play as two pairs", version_1=None)] = False
+    values: Annotated[
+        Literal["classic", "hollywood"],
+        Option("a wild card counts 50 and an ace 1, or 20 and 15", version_1=None),
+    ] = "classic"
+    scoring: Annotated[
+        Literal["winner", "penalty", "hollywood", "countdown"],
+        Option("who scores what, and who wins the match", version_1=("penalty", "hollywood")),
+    ] = "winner"
+    blocked: Annotated[
+        Literal["difference", "total"], Option("what a blocked hand is worth", version_1=None)
+    ] = "difference"
+    target: Annotated[
+        Annotated[int, Meta(ge=1, le=MAX_TARGET)] | None,
+        Option("the score that ends a game; none plays one hand", null="none", version_1=None),
+    ] = 100
+    games: Annotated[
+        Count | None, Option("the games in a Hollywood match", null="endless", version_1=None)
+    ] = 3
+    match_winner: Annotated[
+        Literal["games", "points"], Option("what decides a Hollywood match", version_1=None)
+    ] = "games"
+    pack: Annotated[Literal[52, 32], Option("the cards in a deck; 32 is seven to ace")] = 52
+    jokers: Annotated[
+        Literal[0, 1, 2, 3],
+        Option("the jokers in each deck, which are always wild", switch=(2, 0), aliases=("joker",)),
+    ] = 0
+    wild: Annotated[
+        Cards | None,
+        CardList(
+            "the cards that go on anything and name a suit; auto is eights",
+            example="jacks",
+            aliases=("wilds", "wild_card", "wild_cards"),
+        ),
+    ] = None
+    pickup: Annotated[
+        Mapping[CardName, Penalty] | None,
+        CardNumbers(
+            "the cards that make the next player pick up, and how many",
+            example="twos=2, jokers=5",
+        ),
+    ] = None
+    skip: Annotated[
+        Cards | None, CardList("the cards that skip the next player", example="queens")
+    ] = None
+    reverse: Annotated[
+        Cards | None, CardList("the cards that reverse the direction of play", example="aces")
+    ] = None
+    again: Annotated[
+        Cards,
+        CardList(
+            "the cards after which you play again",
+            example="sevens and kings",
+            aliases=("play_again", "go_again"),
+        ),
+    ] = ()
+    stacking: Annotated[
+        Literal["match", "any", "off"],
+        Option("which pickup cards pass a debt on", switch=("match", "off")),
+    ] = "match"
+    after_draw: Annotated[
+        Literal["play", "choose", "end"],
+        Option("after drawing you play on, choose whether to play that card, or end the turn"),
+    ] = "play"
+    sets: Annotated[bool, Option("you may play several cards of one rank in a turn")] = False
+    last_card_call: Annotated[
+        Penalty | None,
+        Option(
+            "you must call your last card, or draw this many",
+            null="none",
+            switch=(2, None),
+            aliases=("last_card", "call", "call_last_card"),
+        ),
+    ] = None
+    plain_finish: Annotated[
+        bool, Option("you cannot go out on a card that is wild or has an effect")
+    ] = False
+    wild_on_wild: Annotated[bool, Option("a wild card may go on another wild card")] = True
+    starter_acts: Annotated[bool, Option("the card turned up first has its effect")] = False
+    card_values: Annotated[
+        Mapping[CardName, Annotated[int, Meta(ge=0, le=100)]],
+        CardNumbers("the cards that have a value of their own", example="jacks=20, aces=11"),
+    ] = FrozenNumbers()
+
+    def __post_init__(self) -> None:
+        """Lists and maps of cards become hashable, and equal whatever their order."""
+        for name in _CARD_OPTIONS:
+            value = getattr(self, name)
+            if isinstance(value, Mapping):
+                numbers = FrozenNumbers({card: value[card] for card in in_order(value)})
+                structs.force_setattr(self, name, numbers)
+            elif value is not None:
+                structs.force_setattr(self, name, in_order(value))
+
+    # The deal.
 
     def cards_dealt(self, players: int) -> int:
-        return self.hand_size or (7 if players == 2 else 5)
+        return self.starting_level or self.hand_size or (7 if players == 2 else 5)
 
     def deck_count(self, players: int) -> int:
-        return self.decks or (1 if players <= 5 else 2)
+        return self.decks or (1 if players <= (5 if self.pack == 52 else 4) else 2)
 
     def deck(self, players: int) -> tuple[Card, ...]:
         """Every card in play, unshuffled."""
-        return DECK * self.deck_count(players)
+        return (PACKS[self.pack] + (JOKER,) * self.jokers) * self.deck_count(players)
+
+    def has_twins(self, players: int) -> bool:
+        """Whether any card is in play more than once."""
+        return self.jokers > 1 or self.deck_count(players) > 1
+
+    # The cards.
+
+    def roles(self, level: int | None = None) -> CardRoles:
+        return _roles(self, level or self.starting_level)
+
+    def wild_names(self, level: int | None = None) -> tuple[str, ...]:
+        """The ranks and single cards that are wild, besides jokers."""
+        if self.wild is not None:
+            return self.wild
+        return (RANKS[(level or self.starting_level) - 1] if self.has_levels else WILD_RANK,)
+
+    def wild_cards(self, level: int | None = None) -> frozenset[Card]:
+        return self.roles(level).wild
+
+    def is_wild(self, card: Card, level: int | None = None) -> bool:
+        return card in self.roles(level).wild
+
+    def moves(self, card: Card, level: int | None = None) -> tuple[Move, ...]:
+        """The ways to play `card`, without marks: one, or one for each suit if it is wild."""
+        return self.roles(level).moves[card]
+
+    def playable(
+        self, after: Move, level: int | None = None, *, owing: bool = False
+    ) -> frozenset[Card]:
+        """The cards with which a turn may begin when `after` was the last card played."""
+        return (cards_that_pass_a_debt if owing else cards_that_fit)(self.roles(level), after)
+
+    def can_finish_on(self, card: Card, level: int | None = None) -> bool:
+        """Whether `card` may be played as a player's only card."""
+        return card not in self.roles(level).barred_last
+
+    def effect(self, card: Card) -> Effect | None:
+        return self.roles().effects.get(card)
+
+    @property
+    def named_effects(self) -> dict[str, Effect]:
+        """Each rank or single card that has an effect, with `specials` and auto worked out."""
+        named = dict(self._effects_given())
+        for rank, effect in _SPECIALS.items():
+            if self.specials and getattr(self, effect.kind) is None:
+                named.setdefault(rank, effect)
+        return named
+
+    @cached_property
+    def points(self) -> Mapping[Card, int]:
+        """What each card counts when it is left in a hand."""
+        return _points(self)
+
+    # The score.
 
     def side(self, seat: int) -> tuple[int, ...]:
         """The seats that score together with `seat`, itself included."""
         return (seat % 2, seat % 2 + 2) if self.partners else (seat,)
 
     @property
-    def points(self) -> Mapping[Card, int]:
-        """What each card counts when it is left in a hand."""
-        return _POINTS[self.values]
+    def lowest_wins(self) -> bool:
+        """Points are penalties, which every side but a hand's winner takes."""
+        return self.scoring == "penalty"
+
+    @property
+    def has_columns(self) -> bool:
+        """Several games run side by side on the sheet."""
+        return self.scoring == "hollywood"
+
+    @property
+    def has_levels(self) -> bool:
+        """Countdown: going out scores 1 at once and takes a seat down a level."""
+        return self.scoring == "countdown"
+
+    @property
+    def starting_level(self) -> int:
+        """0 without levels."""
+        return (self.hand_size or 8) if self.scoring == "countdown" else 0
+
+    @property
+    def ends_at(self) -> int | None:
+        """The score that ends a game, or None if the match is one hand."""
+        return None if self.has_levels else self.target
+
+    # The rules as a whole.
+
+    @cached_property
+    def protocol_version(self) -> int:
+        """The first version of the protocol whose clients can play by these rules."""
+        return max(option.protocol_version(getattr(self, name)) for name, option in OPTIONS.items())
+
+    def as_options(self) -> dict[str, Any]:
+        """The plain map that a record or a request carries, which `read_rules` reads back.
+
+        It has every option of `protocol_version`, so that a reader of that version knows them all.
+        """
+        options: dict[str, Any] = json.decode(json.encode(self))
+        if self.protocol_version > 1:
+            return options
+        return {name: value for name, value in options.items() if OPTIONS[name].version_1 != ()}
 
     def check(self, players: int | None = None) -> None:
         """Raise BadRules unless `players` people (by default, the fewest) can play by these."""
@@ -62,34 +300,91 @@ class Rules(Struct, frozen=True, kw_only=True, cache_hash=True):
             players = PARTNER_PLAYERS if self.partners else MIN_PLAYERS
         if not MIN_PLAYERS <= players <= MAX_PLAYERS:
             raise BadRules(f"a match needs {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}")
+        for cause in self._conflicts():
+            raise BadRules(cause)
         if self.partners and players != PARTNER_PLAYERS:
             raise BadRules(f"partners needs exactly four players, not {players}")
-        if self.scoring == "hollywood" and self.target is None:
-            raise BadRules(f"hollywood scoring needs a target from 1 to {MAX_TARGET}")
-        decks = self.deck_count(players)
-        most = decks * (len(DECK) - MIN_STOCK_PER_DECK) // players
+        self._check_deal(players)
+
+    def _effects_given(self) -> Iterator[tuple[str, Effect]]:
+        for name, cards in (self.pickup or {}).items():
+            yield name, Effect("pickup", cards)
+        for kind in ("skip", "reverse", "again"):
+            for name in getattr(self, kind) or ():
+                yield name, Effect(kind)
+
+    def _conflicts(self) -> Iterator[str]:
+        kinds: dict[str, str] = {}
+        for name, effect in self._effects_given():
+            if kinds.setdefault(name, effect.kind) != effect.kind:
+                yield (
+                    f"{kinds[name]} and {effect.kind} both name {spell_name(name)}, "
+                    "and a card has only one effect; change one of them"
+                )
+        if self.has_columns and self.target is None:
+            yield f"hollywood scoring needs a target from 1 to {MAX_TARGET}"
+        if self.after_draw == "end" and self.draw_limit is None:
+            yield "after_draw end needs a draw_limit, such as 1, at which the turn ends"
+        if self.has_levels and self.partners:
+            yield "countdown scoring cannot be played with partners, as each seat has its own level"
+        if self.has_levels and not self.reshuffle:
+            yield "countdown scoring needs reshuffle on, as each level deals new cards"
+        if self.starting_level > MAX_LEVEL:
+            yield f"countdown starts at the level hand_size, which can be 1 to {MAX_LEVEL}"
+        if self.has_levels and self.pack != 52 and self.wild is None:
+            yield "countdown's wild ranks need pack 52; with pack 32, set wild to some cards"
+
+    def _check_deal(self, players: int) -> None:
+        decks, deck, wild_cards = self.deck_count(players), self.deck(players), self.wild_cards()
+        wild = sum(card in wild_cards for card in deck)
+        # Wild starters are buried halfway down, so the top half must hold a plain card.
+        undealt = max(decks * MIN_STOCK_PER_DECK, 2 * wild + 2)
+        most = (len(deck) - undealt) // players
+        table = f"with {players} players and {'one deck' if decks == 1 else 'two decks'}"
+        if most < 1:
+            raise BadRules(f"{wild} wild cards are too many: {table}, too few are left to deal")
         if self.cards_dealt(players) > most:
+            cause = (
+                f", which {wild} wild cards need" if undealt > decks * MIN_STOCK_PER_DECK else ""
+            )
             raise BadRules(
-                f"hand_size {self.cards_dealt(players)} leaves fewer than "
-                f"{decks * MIN_STOCK_PER_DECK} cards undealt; with {players} players and "
-                f"{'one deck' if decks == 1 else 'two decks'} it can be 1 to {most}"
+                f"hand_size {self.cards_dealt(players)} leaves fewer than {undealt} cards "
+                f"undealt{cause}; {table} it can be 1 to {most}"
             )
 
 
-PRESETS = {
-    "classic": Rules(),
-    "deckhand": Rules(
-        preset="deckhand", draw_limit=1, reshuffle=True, scoring="penalty", target=None
-    ),
-    "hollywood": Rules(
-        preset="hollywood", free_draw=True, values="hollywood", scoring="hollywood", blocked="total"
-    ),
-}
+def _declared(field: structs.FieldInfo) -> Option:
+    kind, option = get_args(field.type)
+    assert isinstance(option, Option)
+    return replace(option, name=field.name, type=kind, default=field.default)
 
 
-def _points(eight: int, ace: int) -> Mapping[Card, int]:
-    named = {"8": eight, "A": ace} | dict.fromkeys("TJQK", 10)
-    return MappingProxyType({card: named.get(card.rank) or int(card.rank) for card in DECK})
+OPTIONS = {field.name: _declared(field) for field in structs.fields(Rules)}
+_CARD_OPTIONS = [name for name, option in OPTIONS.items() if isinstance(option, CardList)]
+PRESETS = {name: Rules(preset=name, **options) for name, options in PRESET_OPTIONS.items()}
 
 
-_POINTS = {"classic": _points(eight=50, ace=1), "hollywood": _points(eight=20, ace=15)}
+@lru_cache(CACHED_RULES)
+def _roles(rules: Rules, level: int) -> CardRoles:
+    cards = frozenset(rules.deck(MIN_PLAYERS))
+    wild = frozenset(by_card(dict.fromkeys((*rules.wild_names(level), JOKER)), cards))
+    effects = by_card(rules.named_effects, cards)
+    return CardRoles(
+        cards=cards,
+        wild=wild,
+        effects=effects,
+        moves={card: ways_to_play(card, wild=card in wild) for card in EVERY_CARD},
+        barred_last=wild.union(effects) if rules.plain_finish else frozenset(),
+        wild_on_wild=rules.wild_on_wild,
+        stacking=rules.stacking,
+    )
+
+
+@lru_cache(CACHED_RULES)
+def _points(rules: Rules) -> Mapping[Card, int]:
+    wild, ace = _WILD_AND_ACE_POINTS[rules.values]
+    faces = {rank: min(number, 10) for number, rank in enumerate(RANKS, 1)} | {"A": ace}
+    wild_names = (WILD_RANK,) if rules.wild is None else rules.wild
+    deck = rules.deck(MIN_PLAYERS)
+    points = by_card(faces | dict.fromkeys((*wild_names, JOKER), wild), deck)
+    return MappingProxyType(points | by_card(rules.card_values, deck))

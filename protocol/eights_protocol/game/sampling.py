@@ -1,6 +1,7 @@
 """Deals the unseen cards at random into the places that a seat cannot see."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from random import Random
 
 from eights_protocol.game.card_sets import BIT, CardSet
@@ -36,3 +37,19 @@ def fill(places: Sequence[CardSet], cards: Sequence[Card], rng: Random) -> list[
             raise ValueError("no deal agrees with this view")
     rng.shuffle(free)
     return [placed.get(place) or free.pop() for place in range(len(places))]
+
+
+def fill_with_one_of(
+    wanted: CardSet,
+    among: Sequence[int],
+    places: Sequence[CardSet],
+    cards: Sequence[Card],
+    rng: Random,
+) -> list[Card]:
+    """As `fill`, but at least one of the places numbered in `among` gets a `wanted` card."""
+    for chosen in rng.sample(among, len(among)):
+        narrowed = list(places)
+        narrowed[chosen] &= wanted
+        with suppress(ValueError):
+            return fill(narrowed, cards, rng)
+    raise ValueError("no deal agrees with this view")

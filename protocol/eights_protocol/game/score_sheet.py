@@ -49,14 +49,19 @@ class Sheet(Struct, frozen=True, gc=False):
 
     def leaders(self, rules: Rules) -> tuple[int, ...]:
         """The seats that win the match if it ends now."""
-        if rules.scoring == "hollywood" and rules.match_winner == "games":
+        if rules.has_columns and rules.match_winner == "games":
             standing = list(zip(self.games_won, self.totals, strict=True))
             return tuple(seat for seat, own in enumerate(standing) if own == max(standing))
         return _best(rules, self.totals)
 
+    def after_going_down(self, seat: int) -> "Sheet":
+        """Countdown enters a point at once, while the hand goes on."""
+        totals = tuple(total + (other == seat) for other, total in enumerate(self.totals))
+        return structs.replace(self, games=(Game(1, totals),), totals=totals)
+
     def after_hand(self, rules: Rules, winners: Sequence[int], points: Sequence[int]) -> "Sheet":
         """The sheet with a hand's `points` entered (see `hand_points`)."""
-        by_column = rules.scoring == "hollywood" and winners
+        by_column = rules.has_columns and winners
         entered = self.next_win_enters(winners[0]) if by_column else (self.running[0].number,)
         totals, games_won = self.totals, list(self.games_won)
         games = list(self.games)
@@ -65,7 +70,7 @@ class Sheet(Struct, frozen=True, gc=False):
                 continue
             totals = _added(totals, points)
             scores = _added(game.scores, points)
-            is_over = rules.target is None or max(scores) >= rules.target
+            is_over = rules.ends_at is None or max(scores) >= rules.ends_at
             games[index] = Game(game.number, scores, _best(rules, scores) if is_over else ())
             for seat in games[index].winners:
                 games_won[seat] += 1
@@ -98,9 +103,12 @@ def side_counts(rules: Rules, counts: Sequence[int]) -> list[int]:
 def hand_points(
     rules: Rules, counts: Sequence[int], winners: Sequence[int], blocked: bool
 ) -> tuple[int, ...]:
-    """What each seat writes on the sheet for a hand that left them with `counts`."""
+    """What each seat writes on the sheet for a hand that left them with `counts`.
+
+    Countdown does not score cards; `Hand.points` knows every scoring.
+    """
     sides = side_counts(rules, counts)
-    if rules.scoring == "penalty":
+    if rules.lowest_wins:
         return tuple(0 if seat in winners else count for seat, count in enumerate(sides))
     worth = sum(count for seat, count in enumerate(counts) if seat not in winners)
     if winners and blocked and rules.blocked == "difference":
@@ -110,11 +118,11 @@ def hand_points(
 
 
 def _game_count(rules: Rules) -> int | None:
-    return rules.games if rules.scoring == "hollywood" else 1
+    return rules.games if rules.has_columns else 1
 
 
 def _best(rules: Rules, scores: Sequence[int]) -> tuple[int, ...]:
-    best = min(scores) if rules.scoring == "penalty" else max(scores)
+    best = min(scores) if rules.lowest_wins else max(scores)
     return tuple(seat for seat, score in enumerate(scores) if score == best)
 
 

@@ -1,19 +1,21 @@
 """What one seat knows: all that a bot, local or remote, is given to choose from."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from random import Random
 
-from eights_protocol.game.card_sets import card_set, cards_in
-from eights_protocol.game.cards import DECK, Card, Move, Suit, shuffler
+from eights_protocol.game.card_roles import cards_that_continue_a_set
+from eights_protocol.game.card_sets import CardSet, card_set, cards_in
+from eights_protocol.game.cards import Card, Move, Suit, shuffler
 from eights_protocol.game.deduction import Knowledge, deduce, discards
 from eights_protocol.game.errors import GameError
 from eights_protocol.game.events import Drew, Event, Passed, Played, Reshuffled
-from eights_protocol.game.hand import PLAYABLE, Hand
+from eights_protocol.game.hand import Hand
 from eights_protocol.game.position import Position
 from eights_protocol.game.rules import Rules
-from eights_protocol.game.sampling import fill
+from eights_protocol.game.sampling import fill, fill_with_one_of
 from eights_protocol.game.score_sheet import Sheet
 
 
@@ -57,7 +59,7 @@ class View:
 
     @property
     def next_seat(self) -> int:
-        """Who plays after this seat, unless a queen or an ace changes that."""
+        """Who plays after this seat, unless a card's effect changes that."""
         return (self.seat + self.direction) % len(self.counts)
 
     @property
@@ -71,6 +73,48 @@ class View:
         seats = ((self.seat + step * self.direction) % players for step in range(1, players))
         return tuple(seat for seat in seats if seat not in side)
 
+    @property
+    def levels(self) -> tuple[int, ...]:
+        """Each seat's level in Countdown; empty under any other scoring."""
+        return self.position.levels
+
+    def wild_cards(self, seat: int | None = None) -> frozenset[Card]:
+        """The cards that are wild for `seat`, by default this one."""
+        return self.rules.wild_cards(self._level(seat))
+
+    def is_wild(self, card: Card, seat: int | None = None) -> bool:
+        return card in self.wild_cards(seat)
+
+    def playable(self, after: Move, seat: int | None = None) -> frozenset[Card]:
+        """The cards that `seat`, by default this one, could play on the card that `after` plays."""
+        effect = after.card and self.rules.effect(after.card)
+        return self.rules.playable(after, self._level(seat), owing=bool(effect and effect.cards))
+
+    def can_finish_on(self, card: Card, seat: int | None = None) -> bool:
+        """Whether `seat`, by default this one, may play `card` as its only card."""
+        return self.rules.can_finish_on(card, self._level(seat))
+
+    @cached_property
+    def set_so_far(self) -> tuple[Card, ...]:
+        """The cards of the set that the seat on turn is in the middle of, if it is."""
+        cards: list[Card] = []
+        for event in reversed(self.history):
+            if type(event) is not Played or not event.more:
+                break
+            cards.insert(0, event.card)
+        return tuple(cards)
+
+    @cached_property
+    def drawn_this_turn(self) -> int:
+        """How many cards the seat on turn has drawn since its turn or its last card."""
+        drawn = 0
+        for event in reversed(self.history):
+            if type(event) is Drew and not event.owed and event.seat == self.position.turn:
+                drawn += 1
+            elif type(event) is not Reshuffled:
+                break
+        return drawn
+
     @cached_property
     def pile(self) -> tuple[Card, ...]:
         """The discards, top card last."""
@@ -78,8 +122,8 @@ class View:
 
     @cached_property
     def unseen(self) -> tuple[Card, ...]:
-        """The cards in other hands or the stock, in deck order; with two decks, maybe twice."""
-        copies = dict.fromkeys(DECK, self.rules.deck_count(len(self.counts)))
+        """The cards in other hands or the stock, in deck order, each as often as it is there."""
+        copies = Counter(self.rules.deck(len(self.counts)))
         for card in self.hand + self.pile:
             copies[card] -= 1
         return tuple([card for card, left in copies.items() for _ in range(left)])
@@ -101,32 +145,35 @@ class View:
     @cached_property
     def lacks(self) -> tuple[frozenset[Card], ...]:
         """By seat, the cards that it is known not to hold, those in plain sight included."""
-        return tuple(frozenset(DECK).difference(*cards) for cards in self.possible)
+        return tuple(self.rules.roles().cards.difference(*cards) for cards in self.possible)
 
     def sample(self, rng: Random) -> Hand:
         """A random deal that agrees with this view, to `play` forward until it is `over`."""
-        if self.position.turn is None:
+        position = self.position
+        if position.turn is None:
             raise GameError("the hand is over, so there is no deal to sample")
-        known = self._knowledge
-        others = [cards for seat, cards in enumerate(known.held) if seat != self.seat]
-        places = [may_be for cards in others for may_be in cards] + [known.stock] * self.stock
-        hidden = iter(fill(places, self.unseen, rng))
-        held = [list(islice(hidden, len(cards))) for cards in others]
-        held.insert(self.seat, list(self.hand))
+        hidden = iter(self._deal_unseen(position.turn, rng))
+        held = [
+            list(self.hand if seat == self.seat else islice(hidden, count))
+            for seat, count in enumerate(self.counts)
+        ]
         hand = Hand(
             self.rules,
             held,
             list(hidden),
             list(self.pile),
             shuffler(rng),
-            turn=self.position.turn,
-            suit=self.suit,
-            direction=self.position.direction,
-            debt=self.debt,
-            drawn_this_turn=self._drawn_this_turn(),
-            stuck_passes=self._stuck_passes(held),
+            turn=position.turn,
+            suit=position.suit,
+            wild=position.wild,
+            direction=position.direction,
+            debt=position.debt,
+            levels=position.levels,
+            set_so_far=self.set_so_far,
+            drawn_this_turn=self.drawn_this_turn,
             move_count=self._move_count,
         )
+        hand.stuck_passes = self._stuck_passes(hand)
         hand.events += self.history
         return hand
 
@@ -138,23 +185,35 @@ class View:
     def _move_count(self) -> int:
         return sum(type(event) in (Played, Drew, Passed) for event in self.history)
 
-    def _drawn_this_turn(self) -> int:
-        drawn = 0
-        for event in reversed(self.history):
-            if type(event) is Drew and not event.owed:
-                drawn += 1
-            elif type(event) is not Reshuffled:
-                break
-        return drawn
+    def _level(self, seat: int | None) -> int:
+        return self.position.level(self.seat if seat is None else seat)
 
-    def _stuck_passes(self, held: list[list[Card]]) -> int:
-        """Needs the deal: with `free_draw`, whoever drew the last card may have chosen to pass."""
+    def _deal_unseen(self, turn: int, rng: Random) -> list[Card]:
+        """The other seats' cards in order of seat, and then the stock."""
+        places: list[CardSet] = []
+        on_turn = range(0)
+        for seat, cards in enumerate(self._knowledge.held):
+            if seat != self.seat:
+                if seat == turn:
+                    on_turn = range(len(places), len(places) + len(cards))
+                places += cards
+        places += [self._knowledge.stock] * self.stock
+        if not (self.position.in_set and on_turn):
+            return fill(places, self.unseen, rng)
+        # A seat in the middle of a set has promised another card of that rank.
+        roles = self.rules.roles(self.position.level(turn))
+        promised = cards_that_continue_a_set(roles, self.top.rank)
+        if len(on_turn) == 1:
+            promised -= roles.barred_last
+        return fill_with_one_of(card_set(promised), on_turn, places, self.unseen, rng)
+
+    def _stuck_passes(self, sample: Hand) -> int:
+        """Needs the deal, since whoever drew the last card may have chosen to pass."""
         if self.stock or (self.rules.reshuffle and len(self.pile) > 1):
             return 0
-        playable = PLAYABLE[self.suit][self.top.rank]
         passes = 0
         for event in reversed(self.history):
-            if type(event) is not Passed or not playable.isdisjoint(held[event.seat]):
+            if type(event) is not Passed or sample.could_play(event.seat):
                 break
             passes += 1
-        return min(passes, len(held) - 1)
+        return min(passes, len(self.counts) - 1)

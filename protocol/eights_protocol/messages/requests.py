@@ -9,7 +9,7 @@ from eights_protocol.table_settings import SETTING_TYPES
 BOT_LEVELS = ("random", "easy", "normal", "hard", "expert")
 
 RequestId = int | float | str | None
-RuleChanges = dict[str, str | int | bool | None]
+RuleChanges = dict[str, str | int | bool | list[str | int] | dict[str, int] | None]
 
 
 class Request(Struct, tag_field="type", kw_only=True, omit_defaults=True, gc=False):

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cached_property
 from math import perm
 
-from eights_protocol.game.card_sets import ANY_CARD, BIT, CardSet
+from eights_protocol.game.card_sets import ANY_CARD, BIT, CardSet, cached_set
 from eights_protocol.game.deduction import deduce
 from eights_protocol.game.view import View
 
@@ -19,8 +19,9 @@ class CardOdds:
             twice |= once & BIT[card]
             once |= BIT[card]
         has_twins = view.rules.deck_count(len(view.counts)) > 1
-        self.unseen: CardSet = ANY_CARD & ~(twice if has_twins else once)
-        self._unseen_twice: CardSet = ANY_CARD & ~once if has_twins else 0
+        in_play = cached_set(view.rules.roles().cards)
+        self.unseen: CardSet = in_play & ~(twice if has_twins else once)
+        self._unseen_twice: CardSet = in_play & ~once if has_twins else 0
         self._grouped: dict[int, list[tuple[CardSet, int, int]]] = {}
 
     def count_unseen(self, cards: CardSet) -> int:

@@ -136,7 +136,7 @@ class _Features:
         ranks = []
         answered = 0
         for card in kept:
-            if card.rank != WILD_RANK:
+            if card.suit and card.rank != WILD_RANK:
                 lengths[card.suit] += 1
                 ranks.append(card.rank)
                 answered |= OF_SUIT[card.suit] | OF_RANK[card.rank]

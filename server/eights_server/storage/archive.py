@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import DecodeError, ValidationError, json, structs
+from msgspec import DecodeError, ValidationError, json
 
 from eights_protocol.game.record import RECORD_FORMAT, HandRecord, Record
 from eights_server.storage.database import storage_errors
@@ -61,7 +61,7 @@ class Archive:
             )
             return Record(
                 format=RECORD_FORMAT,
-                rules=structs.asdict(start.rules),
+                rules=start.rules.as_options(),
                 players=(result or start).players,
                 dealer=start.dealer,
                 hands=[hand_record(*row) for row in rows],

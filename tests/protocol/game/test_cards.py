@@ -23,12 +23,31 @@ def test_a_move_is_a_card_an_eight_with_a_suit_a_draw_or_a_pass():
     assert Move("PASS") is PASS
 
 
-def test_an_eight_without_a_suit_is_no_move():
-    with pytest.raises(UnreadableMove, match="an eight must name a suit, as in 8H:S"):
-        Move("8h")
+@pytest.mark.parametrize(
+    ("typed", "parts"),
+    [
+        ("7c+", ("7C", "C", False, True, False)),
+        ("10h!", ("TH", "H", False, False, True)),
+        ("xx:s", ("XX", "S", True, False, False)),
+        ("JH:S!", ("JH", "S", True, False, True)),
+    ],
+)
+def test_any_card_may_name_a_suit_and_carry_one_mark(typed, parts):
+    move = Move(typed)
+    assert (move.card, move.suit, move.wild, move.more, move.call) == parts
+    assert move.unmarked is Move(typed.rstrip("+!"))
 
 
-@pytest.mark.parametrize("typed", ["", "1H", "7X", "7C:H", "8H:X", "7C 7D"])
+def test_a_joker_has_a_rank_and_no_suit():
+    assert (Card("xx").rank, Card("xx").suit, Card("xx").label) == ("X", None, "Joker")
+
+
+def test_a_cards_own_moves_are_those_of_plain_crazy_eights():
+    assert Card("7C").moves == ("7C",)
+    assert Card("8H").moves == ("8H:C", "8H:D", "8H:H", "8H:S")
+
+
+@pytest.mark.parametrize("typed", ["", "1H", "7X", "7C+!", "draw!", "XS", "8H:X", "7C 7D"])
 def test_anything_else_is_no_move(typed):
     with pytest.raises(UnreadableMove, match="is not a move; write one like 7C"):
         Move(typed)

@@ -8,10 +8,10 @@ import pytest
 
 from eights_cli.commands.replay import MAX_RECORD_BYTES
 from eights_cli.main import main
-from eights_cli.rule_files import MAX_RULE_FILE_BYTES, read_rule_file
 from eights_protocol.game.hand import MAX_MOVES
-from eights_protocol.game.options import CHOICES, read_rules, spell_option
-from eights_protocol.game.rules import PRESETS
+from eights_protocol.game.options import changed_options, read_rules, spell_option
+from eights_protocol.game.rule_file import MAX_RULE_FILE_BYTES, read_rule_file
+from eights_protocol.game.rules import OPTIONS, PRESETS
 from tests.protocol.game.positions import sheet_after
 from tests.support.paths import ROOT
 
@@ -37,14 +37,19 @@ def record(tmp_path, monkeypatch):
     return path
 
 
-def test_the_options_table_has_every_option_value_and_preset():
-    headings, *rows = table("Option")
-    assert headings[2:-1] == list(PRESETS)
-    assert [row[:-1] for row in rows] == [
-        [name, ", ".join(choices), *(spell_option(preset, name) for preset in PRESETS.values())]
-        for name, choices in CHOICES.items()
+def test_the_options_table_has_every_option_with_its_values_and_default():
+    assert [row[:-1] for row in table("Option")[1:]] == [
+        [name, "; ".join(option.choices), spell_option(PRESETS["classic"], name)]
+        for name, option in OPTIONS.items()
         if name != "preset"
     ]
+
+
+def test_the_presets_table_has_every_change_that_each_makes():
+    assert {name: changes for name, _, changes in table("Preset")[1:]} == {
+        name: "; ".join(changed_options(PRESETS["classic"], rules)[1:]) or "none"
+        for name, rules in PRESETS.items()
+    }
 
 
 def test_the_limits_are_the_codes():

@@ -71,7 +71,8 @@ def test_an_unknown_option_is_named_with_the_nearest_and_the_rest():
 
 def test_an_unknown_value_is_named_with_the_nearest_and_the_rest():
     assert refusal({"scoring": "penality"}) == (
-        "scoring cannot be 'penality' (did you mean penalty?); it is winner, penalty or hollywood"
+        "scoring cannot be 'penality' (did you mean penalty?); "
+        "it is winner, penalty, hollywood or countdown"
     )
 
 

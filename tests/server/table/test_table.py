@@ -54,7 +54,7 @@ def test_new_tables_take_the_servers_rules_unless_they_name_a_preset(make_rig):
 def test_a_bad_option_is_refused_with_its_choices_and_opens_no_table(rig):
     answer = rig.connect("Ada").ask("create", rules={"scoring": "golf"})
     assert answer["code"] == "bad_rules"
-    assert "winner, penalty or hollywood" in answer["message"]
+    assert "winner, penalty, hollywood" in answer["message"]
     assert not rig.core.lobby.tables
 
 

@@ -31,6 +31,7 @@ async def play(call: Call) -> None:
     card = choice.card
     eights = [held for held in screen.playable if held.rank == WILD_RANK]
     if card.rank == WILD_RANK and card not in screen.hand and eights and not choice.named:
+        assert card.suit
         raise CommandError(
             f"you don't hold {card.label}. To name {SUIT_PLURALS[card.suit]} with your "
             f"{eights[0].label}, type {as_typed(eights[0])} {card.suit.lower()}"

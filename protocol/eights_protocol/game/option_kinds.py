@@ -1,0 +1,201 @@
+"""The kinds of option: what values each takes, and how people type and spell them.
+
+rules.py declares each option as a type and one of these. The type alone says which values are
+valid, so the wire, stored matches and typed text cannot disagree.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from difflib import get_close_matches
+from types import NoneType
+from typing import Annotated, Any, Literal, Never, get_args, get_origin
+
+from msgspec import ValidationError, convert
+
+from eights_protocol.game.card_names import and_list, in_order, read_names, spell_name, spell_names
+from eights_protocol.game.errors import BadRules
+
+_NULL_WORDS = ("auto", "none", "endless", "null", "unlimited")
+_ON_WORDS = ("on", "true", "yes")
+_OFF_WORDS = ("off", "false", "no")
+_WHOLE_NUMBER = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
+
+
+@dataclass(frozen=True, eq=False)
+class Option:
+    """A switch, a number or one of a few words, as its type says."""
+
+    meaning: str  # One line, for `set` and its help.
+    _: KW_ONLY
+    null: str = "auto"  # The word for None.
+    switch: tuple[object, object] = (True, False)  # What on and off mean.
+    aliases: tuple[str, ...] = ()  # Other names that people give it.
+    # The values that protocol version 1 knows besides the default, or None if it knows them all.
+    version_1: tuple[object, ...] | None = ()
+    # These come from the field that it annotates.
+    name: str = ""
+    type: Any = field(default=None, repr=False)
+    default: object = None
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The values, in words. Those without a space can be typed as they stand."""
+        return tuple(self._choices(self.type))
+
+    def read(self, written: object) -> object:
+        """The value that a person or a record means. Raises BadRules if there is none."""
+        value = written
+        if isinstance(written, str):
+            value = word = written.strip().lower()
+            if _WHOLE_NUMBER.fullmatch(word):
+                value = int(word.replace(",", ""))
+            elif word in _ON_WORDS + _OFF_WORDS:
+                value = word in _ON_WORDS
+            elif word == "none" and self.switch[1] is not False:
+                value = False
+            elif word in _NULL_WORDS:
+                value = None
+            else:
+                value = re.sub(r"[\W_]+", "", word)
+                value = next((c for c in self.choices if c.replace("-", "") == value), word)
+        if isinstance(value, bool):
+            value = self.switch[not value]
+        try:
+            return convert(value, self.type)
+        except (ValidationError, UnicodeEncodeError):  # The second for stray bytes in an argument.
+            words = (word for word in self.choices if word.replace("-", "").isalpha())
+            self._refuse(written, nearest(value, words) if isinstance(value, str) else "")
+
+    def spell(self, value: Any) -> str:
+        """`value` as a person would type it, which reads back as the same value."""
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        return self.null if value is None else str(value)
+
+    def protocol_version(self, value: object) -> int:
+        """The first version whose clients understand this value."""
+        return 1 if self.version_1 is None or value in (self.default, *self.version_1) else 2
+
+    def _choices(self, kind: Any) -> Iterator[str]:
+        if kind is bool:
+            yield from ("on", "off")
+        elif kind is NoneType:
+            yield self.null
+        elif get_origin(kind) is Literal:
+            yield from map(str, get_args(kind))
+        elif get_origin(kind) is Annotated:
+            limits = get_args(kind)[1]
+            yield f"a number from {limits.ge} to {limits.le}"
+        else:
+            for member in get_args(kind):
+                yield from self._choices(member)
+
+    def _refuse(self, written: object, hint: str) -> Never:
+        *others, last = self.choices
+        raise BadRules(
+            f"{self.name} cannot be {_shown(written)}{hint}; it is {', '.join(others)} or {last}"
+        ) from None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CardList(Option):
+    """Ranks and single cards. `none` is the empty list, and `auto` is None."""
+
+    example: str
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        words = ("none", "auto") if self.default is None else ("none",)
+        return (self._in_words(), *words)
+
+    def read(self, written: object) -> object:
+        word = written.strip().lower() if isinstance(written, str) else written
+        try:
+            if word in (None, "auto", "null"):
+                return convert(None, self.type)
+            return self._read_cards(
+                () if word is False or word in ("none", *_OFF_WORDS) else written
+            )
+        except BadRules as error:
+            self._refuse(written, f": {error}")
+        except ValidationError:
+            self._refuse(written, "")
+
+    def spell(self, value: Any) -> str:
+        return "auto" if value is None else spell_names(value) or "none"
+
+    def _in_words(self) -> str:
+        return f"cards (as in {self.example})"
+
+    def _read_cards(self, written: object) -> object:
+        return in_order(name for name, _ in _names_in(written))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CardNumbers(CardList):
+    """Ranks and single cards, each with a number."""
+
+    def spell(self, value: Any) -> str:
+        if not value:
+            return super().spell(value)
+        return and_list([f"{spell_name(name)}={number}" for name, number in value.items()])
+
+    def _in_words(self) -> str:
+        mapping = get_args(self.type)[0] if self.default is None else self.type
+        (number,) = self._choices(get_args(mapping)[1])
+        return f"cards, each with {number} (as in {self.example})"
+
+    def _read_cards(self, written: object) -> object:
+        pairs: list[tuple[str, object]]
+        if isinstance(written, Mapping):
+            pairs = [(name, n) for key, n in written.items() for name, _ in _names_in(key)]
+        else:
+            pairs = [*_names_in(written, numbered=True)]
+        numbers: dict[str, object] = {}
+        for name, number in pairs:
+            if number is None:
+                raise BadRules(f"there is no number for {spell_name(name)}")
+            if numbers.setdefault(name, number) != number:
+                raise BadRules(f"there are two numbers for {spell_name(name)}")
+        return convert(numbers, self.type)
+
+
+class FrozenNumbers(dict[str, int]):
+    """The value of a CardNumbers option: a dict to every encoder, but hashable and unchanging."""
+
+    __slots__ = ()
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, int]]]:
+        return type(self), (dict(self),)
+
+    def _refuse(self, *args: object, **options: object) -> Never:
+        raise TypeError("rules cannot be changed")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+
+def nearest(word: str, known: Iterable[str]) -> str:
+    """A clause that offers the closest known word, or nothing if none is close."""
+    matches = get_close_matches(word[:40], list(known), n=1)
+    return f" (did you mean {matches[0]}?)" if matches else ""
+
+
+def _names_in(written: object, *, numbered: bool = False) -> list[tuple[str, int | None]]:
+    """The names in a text or a list. A number is a rank, as in TOML's `again = [7, "K"]`."""
+    found = []
+    for item in written if isinstance(written, list | tuple) else [written]:
+        text = str(item) if type(item) is int and 2 <= item <= 10 else item
+        if not isinstance(text, str) or not text.strip():
+            raise BadRules(f"{_shown(item)} is not a card or a rank")
+        found += read_names(text, numbered=numbered)
+    return found
+
+
+def _shown(value: object) -> str:
+    """`value` for a message. `repr` fails on deep lists and on integers of thousands of digits."""
+    is_short_number = isinstance(value, int) and value.bit_length() <= 64
+    return repr(value)[:40] if is_short_number or isinstance(value, str | float | None) else "that"

@@ -1,0 +1,64 @@
+"""The text of a rule file: TOML, in which a value may also stand as `set` takes it.
+
+>>> from eights_protocol.game.options import read_rules
+>>> print(write_rule_file(read_rules(read_rule_file("wild = jacks\\ntarget = 1,000"))), end="")
+preset = "classic"
+target = 1000
+wild = "jacks"
+"""
+
+import json
+import re
+import tomllib
+import unicodedata
+
+from eights_protocol.game.errors import BadRules
+from eights_protocol.game.option_kinds import CardNumbers
+from eights_protocol.game.options import find_option, read_options, spell_option
+from eights_protocol.game.rules import OPTIONS, PRESETS, Rules
+
+MAX_RULE_FILE_BYTES = 64 * 1024
+MAX_DOTS = 200  # No option needs one, and tomllib's work grows with the square of a dotted key.
+
+_STRING_OR_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|#.*""")
+_ASSIGNMENT = re.compile(r"(?m)^([^=\n]+=)([^\r\n]*)")
+# What is left to TOML: quoted text, its own integers, and a list that goes on past its line.
+_TOML_VALUE = re.compile(r"""["'].*|[-+]?[\d_]+|0[xob]\w+|\[[^\]]*|""")
+
+
+def read_rule_file(text: str) -> dict[str, object]:
+    """The options that `text` gives, each valid but not yet checked against the others."""
+    text = unicodedata.normalize("NFKC", text)  # Pasted text brings no-break spaces.
+    text = _STRING_OR_COMMENT.sub(r"\1", text)
+    if text.count(".") > MAX_DOTS:
+        raise BadRules("it is full of dots, which no option has; write lines like hand_size = 7")
+    try:
+        written = tomllib.loads(_ASSIGNMENT.sub(_with_quotes, text))
+    except (ValueError, RecursionError) as error:
+        raise BadRules(
+            f"not TOML: {str(error)[:200]}; give each option once, on a line like hand_size = 7"
+        ) from None
+    for name, value in written.items():
+        option = OPTIONS.get(find_option(name) or "")
+        if isinstance(value, dict) and not isinstance(option, CardNumbers):
+            raise BadRules(f"a rule file has no sections; remove [{name[:40]}]")
+    return read_options(written)
+
+
+def write_rule_file(rules: Rules) -> str:
+    """The preset and each change to it, in strict TOML."""
+    lines = []
+    for name in OPTIONS:
+        value = getattr(rules, name)
+        if name == "preset" or value != getattr(PRESETS[rules.preset], name):
+            written = value if isinstance(value, int) else spell_option(rules, name)
+            lines.append(f"{name} = {json.dumps(written)}\n")
+    return "".join(lines)
+
+
+def _with_quotes(assignment: re.Match[str]) -> str:
+    """The curly quotes that some editors substitute count as none."""
+    name, value = assignment[1], assignment[2].strip()
+    if _TOML_VALUE.fullmatch(value):
+        return assignment[0]
+    return name + json.dumps(value.strip("“”‘’"), ensure_ascii=False)
