@@ -7,7 +7,7 @@ import secrets
 import shutil
 import sys
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, chdir
+from contextlib import AsyncExitStack, asynccontextmanager, chdir, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +19,6 @@ from eights_cli.solo_folders import (
     make_game_folder,
     mark_played_last,
     resume_files,
-    tidy,
 )
 from eights_cli.user_files import user_path
 from eights_client import terminal
@@ -76,7 +75,7 @@ def play_new(data: Path, game: NewGame, *, plain: bool) -> None:
     bots = [spec if spec.lower() in BOT_LEVELS else _load(spec) for spec in game.bots]
     folder = make_game_folder(data)
     asyncio.run(_play_new(data, folder, game, bots, plain=plain))
-    tidy(data, folder)
+    _tidy(data, folder)
 
 
 async def _play_new(
@@ -116,11 +115,12 @@ def resume(data: Path, pace: float | None, *, plain: bool) -> None:
             raise EightsError(f"{file}: it is damaged; remove it to resume an earlier match")
         directory = _starting_directory(saved)
         # If that is gone, the game's folder stands in for it: no other bot can be found there.
-        with chdir(directory if os.access(directory, os.X_OK) else file.parent):
+        usable = directory if os.access(directory, os.X_OK) else file.parent
+        with chdir(usable) if saved.bots else nullcontext():
             bots = [_load_again(bot.spec, directory) for bot in saved.bots]
             try:
                 if asyncio.run(_resume(data, file.parent, saved, bots, pace, plain=plain)):
-                    tidy(data, file.parent)
+                    _tidy(data, file.parent)
                     return
             except FolderInUse:
                 problem = "your solo match is open in another terminal"
@@ -163,7 +163,7 @@ async def _play(data: Path, folder: Path, player: Client, *, plain: bool) -> Non
     mark_played_last(folder)
     # A game whose window is closed never comes to the tidying at its end.
     loop = asyncio.get_running_loop()
-    early_tidying = loop.call_later(TIDY_DELAY, lambda: loop.run_in_executor(None, tidy, data))
+    early_tidying = loop.call_later(TIDY_DELAY, lambda: loop.run_in_executor(None, _tidy, data))
     try:
         await terminal.run(player, plain=plain, solo=True)
     finally:
@@ -180,6 +180,12 @@ async def _start_server(folder: Path, seed: int | None) -> AsyncIterator[_LocalS
     server = Server(folder, LOOPBACK, 0, Config(password=password, encrypt=False, seed=seed))
     async with server, AsyncExitStack() as stack:
         yield _LocalServer(stack, Address(LOOPBACK, server.port), password)
+
+
+def _tidy(data: Path, just_ended: Path | None = None) -> None:
+    from eights_cli.solo_tidying import tidy
+
+    tidy(data, just_ended)
 
 
 def _load(spec: str) -> _OwnBot:

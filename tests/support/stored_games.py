@@ -24,9 +24,7 @@ from importlib import import_module
 import concurrent.futures.thread, encodings.ascii, encodings.idna
 import filelock, gettext, locale, resource, uvloop
 import cryptography.x509, cryptography.hazmat.backends.openssl.backend
-import rich.console, rich.table, rich.cells
 import eights_cli, eights_client, eights_server
-rich.cells.cell_len("李")
 for package in eights_cli, eights_client, eights_server:
     for found in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
         if not found.name.endswith("__main__"):

@@ -24,8 +24,9 @@ from eights_protocol.safe_text import printable
 from eights_server.storage.database import StorageError, storage_errors
 from eights_server.storage.history import DamagedMatch, FinishedMatch, History
 
+Columns = Sequence[tuple[Literal["left", "right"], int]]  # Side and width, for all but the last.
+
 ROWS_AT_ONCE = 200  # rich lays a table out in memory, so a long list is printed as several.
-UNLIMITED_WIDTH = 10_000  # In a pipe or a file, each match stays on one line.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -156,15 +157,22 @@ def _print_standings(history: History, most: int) -> None:
     _print_rows(rows, [("right", count_width), ("right", count_width), ("right", 5)])
 
 
-def _print_rows(
-    rows: Iterable[Sequence[str]], columns: Sequence[tuple[Literal["left", "right"], int]]
-) -> None:
-    """`columns` has the side and the least width of all but the last, which wraps in a terminal."""
+def _print_rows(rows: Iterable[Sequence[str]], columns: Columns) -> None:
+    if sys.stdout.isatty():
+        _print_wrapped(rows, columns)
+        return
+    # Nothing wraps in a pipe, and rich takes 0.5 ms a row (benchmarks/large_data.py).
+    line = "".join(f"{{:{'>' if side == 'right' else '<'}{width}}}  " for side, width in columns)
+    for *first, last in rows:
+        print(line.format(*map(printable, first)) + printable(last))
+
+
+def _print_wrapped(rows: Iterable[Sequence[str]], columns: Columns) -> None:
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
-    console = Console(width=None if sys.stdout.isatty() else UNLIMITED_WIDTH, color_system=None)
+    console = Console(color_system=None)
     rows = iter(rows)
     while some := list(islice(rows, ROWS_AT_ONCE)):
         table = Table.grid(

@@ -22,6 +22,7 @@ from eights_server.storage.database import (
     FILE_NAME,
     DatabaseLocked,
     StorageError,
+    is_open_elsewhere,
     open_for_writing,
     set_stale_wal_aside,
     storage_errors,
@@ -41,7 +42,7 @@ from eights_server.storage.journal import (
     TableClosed,
     TableSaved,
 )
-from eights_server.storage.solo_matches import find_solo_matches
+from eights_server.storage.solo_matches import SOLO_FOLDER, find_solo_matches
 
 __all__ = ["FolderInUse", "Store"]
 
@@ -53,8 +54,14 @@ class Store:
         self.path = folder / FILE_NAME
         make_writable_folder(folder)
         with ExitStack() as held:
-            held.enter_context(locked(folder, LOCK_WAIT))
-            set_stale_wal_aside(self.path)
+            # A new solo game has its folder to itself, and starts 8 ms sooner without filelock
+            # (benchmarks/startup.py). Others can tell from its open database that it is running.
+            is_solo = folder.parent.name == SOLO_FOLDER
+            if not is_solo or self.path.exists():
+                held.enter_context(locked(folder, LOCK_WAIT))
+                if is_solo and is_open_elsewhere(self.path):
+                    raise FolderInUse(folder)
+                set_stale_wal_aside(self.path)
             try:
                 self._database = held.enter_context(closing(open_for_writing(self.path)))
             except DatabaseLocked as error:

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from eights_cli.main import main
-from eights_cli.solo_folders import tidy
+from eights_cli.solo_tidying import tidy
 from eights_protocol.game.record import read_record
 from eights_protocol.game.replay import replay
 from tests.support.rig import Rig
@@ -214,7 +214,11 @@ def test_a_long_history_takes_memory_only_for_what_is_printed(data, listed):
     assert peak < 300_000
 
 
-def test_names_stay_text_and_a_person_is_never_counted_as_a_house_bot(data, capsys):
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_names_stay_text_and_a_person_is_never_counted_as_a_house_bot(
+    data, is_terminal, capsys, monkeypatch
+):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: is_terminal)
     with serving(data) as rig:
         [player] = rig.gather("house bots (easy)", bots=["easy"], rules={"preset": "deckhand"})
         rig.play([player])

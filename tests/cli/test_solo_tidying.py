@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 
 from eights_cli.private_files import write_private
-from eights_cli.solo_folders import RESUME_FILE, SavedGame, mark_played_last, resume_files, tidy
+from eights_cli.solo_folders import RESUME_FILE, SavedGame, mark_played_last, resume_files
+from eights_cli.solo_tidying import tidy
 from eights_server.storage.folder_lock import locked
 from tests.support.stored_games import finish_match, query, score_a_hand, serving
 
@@ -42,12 +43,12 @@ def test_only_scored_games_and_the_last_one_stay(data, game):
 
 def test_a_running_game_stays_and_so_does_the_one_that_would_be_resumed_beside_it(data, game):
     game("quit")
-    first = game("running")
+    first = game("resumed")
     game("resumable")
-    last = game("running under 1.0.0")
-    with locked(first), closing(sqlite3.connect(last / "eights.db")) as older:
-        older.execute("SELECT id FROM server").fetchall()
-        assert left_after_tidying(data) == ["resumable", "running", "running under 1.0.0"]
+    last = game("running")
+    with locked(first), closing(sqlite3.connect(last / "eights.db")) as running:
+        running.execute("SELECT id FROM server").fetchall()
+        assert left_after_tidying(data) == ["resumable", "resumed", "running"]
 
 
 def test_a_game_that_cannot_be_resumed_does_not_displace_one_that_can(data, game):
