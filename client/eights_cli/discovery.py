@@ -20,7 +20,6 @@ from eights_client.errors import ServerTooOld
 from eights_client.streams import fetch_key
 from eights_protocol import limits
 from eights_protocol.errors import EightsError
-from eights_protocol.safe_text import printable
 from eights_protocol.server_key import FINGERPRINT_PATTERN, ServerKey
 from eights_server.net.addresses import by_family, local_addresses
 from eights_server.net.announcement import MAX_ADDRESSES
@@ -125,7 +124,8 @@ async def _resolve(listener: Zeroconf, name: str, own: set[str]) -> FoundServer 
     hosts = [host for host in hosts if host not in own] or hosts
     addresses = [Address(host, service.port) for host in hosts[:MAX_ADDRESSES]]
     return FoundServer(
-        name=printable(properties.get("name") or "") or "a server",
+        # The name ends up in a line to paste, and not every shell takes # for a comment.
+        name=re.sub(r"[^\w .-]", "?", properties.get("name") or "a server"),
         address=await _best_address(addresses, key),
         needs_password=properties.get("password") == "yes",
         key=key,

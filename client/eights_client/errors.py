@@ -41,7 +41,7 @@ class KeyChanged(WrongKey):
     """A known address or server shows a new key, which the user may choose to accept."""
 
     def __init__(self, place: str, fingerprint: str, is_known_server: bool) -> None:
-        super().__init__(place, fingerprint, is_known_server)
+        super().__init__(place, fingerprint, is_known_server)  # So that it can be pickled.
         self.place = place
         self.fingerprint = fingerprint
         self.is_known_server = is_known_server  # If so, the new key would get the old one's seats.

@@ -49,11 +49,14 @@ class KnownKeys:
 
     def change(self, address: Address, key: ServerKey) -> KeyChanged | None:
         """How `key` differs from what is remembered, if it does."""
-        # A fingerprint in the address settles only the address: a join line must not win a token.
-        is_known_server = self._is_new(_server_file(key), key)
-        is_known_address = not address.fingerprint and self._is_new(_address_file(address), key)
-        if is_known_server or is_known_address:
-            return KeyChanged(address.place, key.fingerprint, is_known_server)
+        of_server, at_address = self._read(_server_file(key)), self._read(_address_file(address))
+        # A fingerprint in the address does not settle this: a join line must not win a token.
+        if of_server and key.fingerprint not in of_server:
+            return KeyChanged(address.place, key.fingerprint, is_known_server=True)
+        # A server's new key is accepted once, for every address that the server is known at.
+        was_here = not {key.fingerprint, *of_server}.isdisjoint(at_address)
+        if at_address and not was_here and not address.fingerprint:
+            return KeyChanged(address.place, key.fingerprint, is_known_server=False)
         return None
 
     def recall_issuer(self, token: Token) -> None:
@@ -75,10 +78,6 @@ class KnownKeys:
         if self._folder:
             with suppress(OSError):
                 (self._folder / _address_file(address)).unlink()
-
-    def _is_new(self, name: str, key: ServerKey) -> bool:
-        known = self._read(name)
-        return bool(known) and key.fingerprint not in known
 
     def _read(self, name: str) -> list[str]:
         """The fingerprints, in the order in which they were accepted."""

@@ -4,9 +4,11 @@ import asyncio
 import os
 import socket
 import ssl
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 from ipaddress import IPv6Address
+from weakref import WeakValueDictionary
 
 from eights_client.address import Address
 from eights_client.errors import (
@@ -25,6 +27,10 @@ from eights_protocol.server_key import ServerKey
 
 CONNECT_TIMEOUT = 8
 READ_BYTES = 16 * 1024  # A MemoryBIO never shrinks, so it is fed little at a time.
+MAX_HANDSHAKES = 32  # At once in one loop, or a large fleet would time out waiting for itself.
+HANDSHAKE_TURN = 1.0  # Past this the next may begin, so a dead server holds up no other.
+
+_handshake_turns: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
 
 # What a server may say before it has seen that we speak TLS.
 _EARLY_REFUSALS = (Code.TOO_MANY_CONNECTIONS, Code.HELLO_TIMEOUT, Code.SHUTTING_DOWN)
@@ -127,15 +133,16 @@ class TlsStream(Stream):
 
 async def open_tls(address: Address) -> TlsStream:
     """Connect, and learn the server's key. Whether to trust it is for the caller to say."""
-    stream = TlsStream(*await _connect(address))
-    try:
-        async with asyncio.timeout(CONNECT_TIMEOUT):
-            await stream.shake_hands(address)
-    except BaseException as error:
-        stream.close()
-        if isinstance(error, TimeoutError):
-            raise no_answer(address) from None
-        raise
+    async with _handshake_turn():
+        stream = TlsStream(*await _connect(address))
+        try:
+            async with asyncio.timeout(CONNECT_TIMEOUT):
+                await stream.shake_hands(address)
+        except BaseException as error:
+            stream.close()
+            if isinstance(error, TimeoutError):
+                raise no_answer(address) from None
+            raise
     return stream
 
 
@@ -148,6 +155,20 @@ async def fetch_key(address: Address) -> ServerKey:
     stream = await open_tls(address)
     stream.close()
     return stream.key
+
+
+@asynccontextmanager
+async def _handshake_turn() -> AsyncIterator[None]:
+    loop = asyncio.get_running_loop()
+    turns = _handshake_turns.setdefault(loop, asyncio.Semaphore(MAX_HANDSHAKES))
+    await turns.acquire()
+    release_once = cache(turns.release)
+    timer = loop.call_later(HANDSHAKE_TURN, release_once)
+    try:
+        yield
+    finally:
+        timer.cancel()
+        release_once()
 
 
 def not_a_server(address: Address) -> NotAnEightsServer:

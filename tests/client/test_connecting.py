@@ -163,3 +163,18 @@ async def test_a_full_server_says_so(tmp_path):
         with pytest.raises(Refusal) as refused:
             await Client.connect(ada.address, name="Bob")
     assert refused.value.code == "too_many_connections"
+
+
+async def test_a_fleet_takes_turns_to_shake_hands_and_a_stuck_server_loses_its_turn(
+    server, monkeypatch
+):
+    monkeypatch.setattr(streams, "MAX_HANDSHAKES", 2)
+    monkeypatch.setattr(streams, "HANDSHAKE_TURN", 0.2)
+    async with FakeServer(tls=False) as stuck:
+        waiting = [asyncio.create_task(Client.connect(stuck.address, name="A")) for _ in range(3)]
+        await asyncio.sleep(0.05)
+        assert stuck.connections <= 2
+        async with await Client.connect(server.address, name="Ada"):
+            assert not any(task.done() for task in waiting)
+        for task in waiting:
+            task.cancel()

@@ -2,10 +2,9 @@
 
 import asyncio
 import shutil
-import sqlite3
 import subprocess
 import sys
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager
 
 import pytest
 
@@ -20,6 +19,7 @@ from eights_server.core import Config
 from eights_server.server import Server
 from tests.support.clients import next_news
 from tests.support.fake_server import FakeServer
+from tests.support.processes import lose_key
 from tests.support.relay import Relay
 
 
@@ -29,12 +29,6 @@ async def serving(folder, port=0):
         server.address = f"127.0.0.1:{server.port}"
         server.fingerprint = server.listener.key.fingerprint
         yield server
-
-
-def lose_key(folder):
-    """As restoring a backup from 1.0.0 does."""
-    with closing(sqlite3.connect(folder / "eights.db")) as database, database:
-        database.execute("UPDATE server SET key = NULL")
 
 
 async def connect_once(address, **options):
@@ -190,6 +184,16 @@ async def test_where_nothing_can_be_written_keys_are_remembered_by_the_process(t
     async with FakeServer(port=server.port):
         with pytest.raises(errors.KeyChanged):
             await connect_once(server.address, data=data)
+
+
+def test_a_new_key_is_accepted_for_all_of_its_servers_addresses_and_no_others():
+    known, old, new = KnownKeys(), ServerKey("a", "a" * 24), ServerKey("a", "b" * 24)
+    known.check(Address("den"), old)
+    known.check(Address("10.0.0.1"), old)
+    known.check(Address("attic"), ServerKey("c", "c" * 24))
+    known.check(Address("den"), new, new.fingerprint)
+    assert known.change(Address("10.0.0.1"), new) is None
+    assert known.change(Address("attic"), new)
 
 
 def test_ways_to_write_one_address_share_what_is_remembered():

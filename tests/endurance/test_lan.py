@@ -186,3 +186,20 @@ def test_an_announced_key_does_not_override_the_remembered_one(lan, tmp_path):
     lan.eights(2, "find").expect(r"eights join 10\.88\.0\.1 .*has a new key")
     lan.eights(2, "join", "--password", "hearts").expect("Nothing was sent")
     assert "connects" not in other.output
+
+
+PLAIN_HELLO = """
+import socket, msgpack
+hello = msgpack.packb({"type": "hello", "versions": [1], "name": "Old", "password": "hearts"})
+with socket.create_connection(("10.88.0.1", 8808)) as server:
+    server.sendall(len(hello).to_bytes(4) + hello)
+    raise SystemExit(server.recv(1000))
+"""
+
+
+@pytest.mark.parametrize(
+    ("flags", "answer"), [([], "encryption_required"), (["--allow-plain"], "welcome")]
+)
+def test_a_password_rules_out_plain_frames_from_other_machines(lan, flags, answer):
+    serve(lan, 1, "--password", "hearts", *flags)
+    lan.eights(2, first=PLAIN_HELLO).expect(answer)

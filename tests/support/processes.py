@@ -1,9 +1,11 @@
 """Real `eights` processes."""
 
 import re
+import sqlite3
 import subprocess
 import sys
 import threading
+from contextlib import closing
 
 EIGHTS = [sys.executable, "-m", "eights_cli"]
 WAIT = 30
@@ -20,6 +22,12 @@ def eights(*arguments, typed="", **options):
         check=False,
         **options,
     )
+
+
+def lose_key(data):
+    """Leave a stopped server's folder as restoring a backup from 1.0.0 does."""
+    with closing(sqlite3.connect(data / "eights.db")) as database, database:
+        database.execute("UPDATE server SET key = NULL")
 
 
 class Running:

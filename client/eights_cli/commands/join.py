@@ -2,6 +2,7 @@
 
 examples:
   eights join
+  eights join 192.168.1.20/3f9a1c0e5b7d2a4c6e8f0b1d
   eights join 192.168.1.20 --table KQZT --name Ada
 """
 
@@ -65,6 +66,7 @@ async def _join(args: argparse.Namespace) -> None:
                     raise EightsError(
                         f"{change.warning}. Your seat is kept; run `eights join` again to decide"
                     ) from None
+                # The next round asks about the key, and takes up the same player's seat.
                 address, args.name = client.address.with_fingerprint(None), client.name
 
 

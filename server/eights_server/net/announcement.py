@@ -23,7 +23,15 @@ async def announce(
     listening_on: Sequence[str], port: int, key: ServerKey, *, needs_password: bool
 ) -> None:
     """Announce on the addresses that are not loopback, also as they change, until cancelled."""
+    try:
+        await _keep_announcing(listening_on, port, key, needs_password)
+    except Exception as error:  # Serving goes on, and the host must hear of this now.
+        log.warning("cannot announce on the LAN (%r); players can join by address", error)
 
+
+async def _keep_announcing(
+    listening_on: Sequence[str], port: int, key: ServerKey, needs_password: bool
+) -> None:
     def public_addresses() -> list[str]:
         return [a for a in reachable_addresses(listening_on) if not ip_address(a).is_loopback]
 

@@ -5,8 +5,10 @@ written is held back, so that even an early refusal arrives in a form that the c
 """
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from time import perf_counter
 from typing import Any, cast
@@ -22,6 +24,7 @@ LINGER = 2.0  # For a last error to reach a client that is still sending, or rea
 FIRST_BYTE_WAIT = 0.5  # A refused client that is silent for this long gets a plain frame.
 MAX_LINGERING = SPARE_DESCRIPTORS // 2
 READ_BYTES = 8 * 1024  # Few enough to decrypt in a moment, however small the records are.
+HANDSHAKE_SECONDS = 0.005  # In one pass of the loop. Each handshake takes a few milliseconds.
 READ_SECONDS = 0.002  # After this long, the rest of a read's frames wait for the other clients.
 
 
@@ -38,6 +41,22 @@ class ConnectionGroup:
         self.lingering: set[Connection] = set()  # Closed, but still holding a socket.
         self._queued: dict[Connection, int] = {}
         self._queued_in_all = 0
+        self._handshakes: deque[Callable[[], None]] = deque()
+
+    def queue_handshake(self, begin: Callable[[], None]) -> None:
+        """A crowd that arrives at once must not stop the tables."""
+        if not self._handshakes:
+            asyncio.get_running_loop().call_soon(self._run_handshakes)
+        self._handshakes.append(begin)
+
+    def _run_handshakes(self) -> None:
+        deadline = perf_counter() + HANDSHAKE_SECONDS
+        try:
+            while self._handshakes and perf_counter() < deadline:
+                self._handshakes.popleft()()
+        finally:
+            if self._handshakes:
+                asyncio.get_running_loop().call_soon(self._run_handshakes)
 
     def count_queued(self, connection: "Connection", size: int) -> None:
         self._queued[connection] = self._queued.get(connection, 0) + size
@@ -107,14 +126,10 @@ class Connection(asyncio.BufferedProtocol):
         if not self._is_writable:
             return
         data = self._group.read_buffer[:nbytes].tobytes()
-        if self._opening is not None and not (data := self._open(self._opening + data)):
+        if self._opening is not None and not (data := self._open(self._opening, data)):
             return
-        if tls := self._tls:
-            data, answer = tls.decrypt(data)
-            if answer:
-                self._send(answer)
-            if self._held is not None and (tls.is_ready or tls.has_ended):
-                self._release_held()
+        if self._tls:
+            data = self._decrypt(self._tls, data)
         if self._deferred:  # Windows hands over the rest of a large read in spite of a pause.
             self._deferred = chain(self._deferred, self._frames.feed(data))
         elif nbytes == READ_BYTES:  # More is waiting, and uvloop would go on reading it.
@@ -131,20 +146,31 @@ class Connection(asyncio.BufferedProtocol):
             self._deliver(iter(()))
         return self._is_writable or bool(self._transport.get_write_buffer_size())
 
-    def _open(self, opening: bytes) -> bytes:
-        """Choose between TLS and plain frames. Returns what can be read by now."""
-        if self._group.tls and opening[0] == HANDSHAKE_RECORD:
+    def _open(self, earlier: bytes, data: bytes) -> bytes:
+        """Choose between TLS and plain frames. Returns what can be read as plain frames."""
+        self._opening = opening = earlier + data
+        if (context := self._group.tls) and opening[0] == HANDSHAKE_RECORD:
             try:
-                if not has_client_hello(opening):
-                    self._opening = opening
-                    return b""
+                if has_client_hello(opening) and not has_client_hello(earlier):
+                    self._group.queue_handshake(partial(self._begin_handshake, context))
+                return b""
             except ValueError as error:
                 self._group.receiver.hang_up(self._session, Refusal(Code.BAD_FRAME, str(error)))
-            else:
-                self._opening, self._tls = None, self._group.tls.new_stream()
-                return opening
         self._release_held()
         return opening
+
+    def _begin_handshake(self, context: TlsContext) -> None:
+        if opening := self._opening:  # Else the client has gone while it waited.
+            self._opening, self._tls = None, context.new_stream()
+            self._deliver(self._frames.feed(self._decrypt(self._tls, opening)))
+
+    def _decrypt(self, tls: TlsStream, data: bytes) -> bytes:
+        plain, answer = tls.decrypt(data)
+        if answer:
+            self._send(answer)
+        if self._held is not None and (tls.is_ready or tls.has_ended):
+            self._release_held()
+        return plain
 
     def _deliver(self, frames: Iterator[dict[str, Any]]) -> None:
         session, receiver = self._session, self._group.receiver

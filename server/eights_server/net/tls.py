@@ -132,13 +132,13 @@ class TlsStream:
 
 
 def has_client_hello(opening: bytes) -> bool:
-    """Whether a connection's first record is whole. Raises ValueError if it claims too much.
+    """Whether a connection's first record is whole. Raises ValueError if it is or claims too much.
 
     OpenSSL would allocate up to 128 KiB on the word of these nine bytes.
     """
     if len(opening) < 9:
         return False
     record, message = int.from_bytes(opening[3:5]), int.from_bytes(opening[6:9])
-    if record < 4 or max(record, message) > MAX_HANDSHAKE_BYTES:
+    if record < 4 or max(record, message, len(opening)) > MAX_HANDSHAKE_BYTES:
         raise ValueError(f"a TLS handshake is {MAX_HANDSHAKE_BYTES} bytes at most")
     return len(opening) >= 5 + record

@@ -6,7 +6,11 @@ import sys
 
 import pytest
 
+from eights_cli.commands import serve
 from eights_client import Client
+from eights_client.address import Address
+from eights_client.known_keys import KnownKeys
+from eights_protocol.server_key import ServerKey
 from eights_server.net.addresses import reachable_addresses
 from tests.support.processes import EIGHTS, Running, Served, eights
 
@@ -67,3 +71,18 @@ async def test_a_log_that_nobody_reads_stops_neither_play_nor_the_signal_to_stop
             assert server.wait(30) == 0
         finally:
             server.kill()
+
+
+async def test_a_port_that_the_system_picked_is_not_held_to_an_earlier_servers_key(server):
+    address = Address.parse(server.address)
+    KnownKeys().check(address, ServerKey("a", "a" * 24))
+    assert KnownKeys().change(address, server.listener.key)
+    serve._forget_earlier_servers(server)
+    assert KnownKeys().change(address, server.listener.key) is None
+
+
+def test_the_key_outlasts_a_restart_and_is_left_in_no_other_file(tmp_path):
+    with Served(tmp_path / "served") as first:
+        assert not list(first.data.rglob("*.pem"))
+    with Served(tmp_path / "served") as second:
+        assert second.fingerprint == first.fingerprint

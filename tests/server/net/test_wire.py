@@ -60,9 +60,13 @@ class Peer:
             self.tls.do_handshake()
         return self.outgoing.read()
 
-    def shake_hands(self):
+    async def send_flight(self, **options):
+        self.feed(self.next_flight(), **options)
+        await asyncio.sleep(0)
+
+    async def shake_hands(self):
         for _ in range(2):
-            self.feed(self.next_flight())
+            await self.send_flight()
         return self
 
     def encrypted(self, data):
@@ -87,8 +91,8 @@ def group(tmp_path, monkeypatch):
 async def test_clients_whose_bytes_come_one_at_a_time_in_turn_are_kept_apart(group):
     ada, bob = Peer(group), Peer(group)
     for _ in range(2):
-        ada.feed(ada.next_flight(), step=1)
-        bob.feed(bob.next_flight(), step=1)
+        await ada.send_flight(step=1)
+        await bob.send_flight(step=1)
     records = ada.encrypted(packed(type="ping", id="a")), bob.encrypted(packed(type="ping", id="b"))
     for from_ada, from_bob in zip(*records, strict=True):
         ada.feed(bytes([from_ada]))
@@ -97,7 +101,7 @@ async def test_clients_whose_bytes_come_one_at_a_time_in_turn_are_kept_apart(gro
 
 
 async def test_a_damaged_record_ends_its_connection_and_leaves_nothing_for_the_next(group):
-    ada, bob = Peer(group).shake_hands(), Peer(group).shake_hands()
+    ada, bob = await Peer(group).shake_hands(), await Peer(group).shake_hands()
     record = ada.encrypted(PING)
     ada.feed(record[:-1] + bytes([record[-1] ^ 1]) + ada.encrypted(PING))
     ada.wire.write(b"for Ada")
@@ -110,7 +114,7 @@ async def test_a_damaged_record_ends_its_connection_and_leaves_nothing_for_the_n
 
 
 async def test_a_client_that_ends_its_tls_still_gets_its_answers(group):
-    peer = Peer(group).shake_hands()
+    peer = await Peer(group).shake_hands()
     peer.tls.write(PING)
     with suppress(ssl.SSLWantReadError):
         peer.tls.unwrap()
@@ -124,16 +128,16 @@ async def test_a_client_that_ends_its_tls_still_gets_its_answers(group):
 async def test_a_refusal_at_any_point_of_the_handshake_arrives_inside_tls(group, flights):
     peer = Peer(group)
     for _ in range(flights):
-        peer.feed(peer.next_flight())
+        await peer.send_flight()
     peer.wire.write(b"no")
     peer.wire.close()
     peer.wire.close()
-    assert peer.shake_hands().read_to_the_end() == b"no"
+    assert (await peer.shake_hands()).read_to_the_end() == b"no"
 
 
 async def test_a_handshake_that_goes_on_past_the_size_of_a_hello_is_ended(group):
     peer = Peer(group)
-    peer.feed(peer.next_flight())
+    await peer.send_flight()
     peer.feed(b"\x17\x03\x03\x40\x00" + bytes(limits.MAX_REQUEST_BYTES))
     assert group.receiver.heard == ["hang up"]
 
@@ -161,3 +165,18 @@ async def test_when_too_much_is_queued_in_all_those_with_the_most_go_first(group
         large.wire.write(bytes(300))
     last.wire.write(bytes(400))
     assert [peer for peer in peers if peer.transport.abort.called] == [large]
+
+
+async def test_handshakes_that_come_at_once_are_spread_over_passes_of_the_loop(group, monkeypatch):
+    peers = [Peer(group) for _ in range(10)]
+
+    def answered():
+        return sum(bool(peer.incoming.pending) for peer in peers)
+
+    monkeypatch.setattr(connection, "perf_counter", lambda: answered() * 0.003)
+    for peer in peers:
+        peer.feed(peer.next_flight())
+    peers[-1].wire.connection_lost(None)
+    for expected in (2, 4, 6, 8, 9):
+        await asyncio.sleep(0)
+        assert answered() == expected
