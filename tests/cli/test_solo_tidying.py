@@ -9,7 +9,13 @@ from eights_cli.private_files import write_private
 from eights_cli.solo_folders import RESUME_FILE, SavedGame, mark_played_last, resume_files
 from eights_cli.solo_tidying import tidy
 from eights_server.storage.folder_lock import locked
-from tests.support.stored_games import finish_match, query, score_a_hand, serving
+from tests.support.stored_games import (
+    finish_match,
+    query,
+    score_a_hand,
+    score_in_countdown,
+    serving,
+)
 
 
 @pytest.fixture
@@ -81,3 +87,10 @@ def test_the_last_game_is_resumed_even_after_the_clock_is_set_back(data, game):
     os.utime(game("earlier") / RESUME_FILE, (time.time() + 3600,) * 2)
     last = game("last")
     assert resume_files(data)[0].parent == last
+
+
+def test_a_countdown_game_stays_once_someone_has_gone_down_a_level(data, game):
+    game("level", score_in_countdown)
+    game("no level", lambda rig, *names: rig.gather(*names, rules={"preset": "countdown"}))
+    game("last")
+    assert left_after_tidying(data) == ["last", "level"]

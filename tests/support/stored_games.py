@@ -97,3 +97,9 @@ def back_to_schema_1(folder):
 
 def files_in(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def score_in_countdown(rig, *names):
+    peers = rig.gather(*names, rules={"preset": "countdown", "hand_size": 2})
+    rig.play(peers, until=lambda: any(e["kind"] == "went_down" for e in peers[0].update["events"]))
+    return peers

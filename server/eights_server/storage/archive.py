@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from msgspec import DecodeError, ValidationError, json
 
+from eights_protocol.game.errors import BadRecord
 from eights_protocol.game.record import RECORD_FORMAT, HandRecord, Record
-from eights_server.storage.database import storage_errors
+from eights_protocol.game.replay import replay
+from eights_server.storage.database import StorageError, storage_errors
 from eights_server.storage.formats import MatchResult, MatchStart
 
 ALL_HANDS = 2**62
@@ -50,6 +52,23 @@ class Archive:
                 (match_id,),
             ).fetchone()
         return last[0] if last else 0
+
+    def has_score(self, match_id: int) -> bool:
+        """Countdown scores within its one hand, and only a replay of that hand shows it."""
+        if self.finished_hands(match_id):
+            return True
+        if not self.match(match_id)[0].rules.has_levels:
+            return False
+        record = self.record(match_id)
+        with storage_errors(self._path):
+            rows = self._database.execute(
+                "SELECT deck, reshuffles, moves FROM hands WHERE match_id = ?", (match_id,)
+            )
+            record.hands = [hand_record(*row) for row in rows]
+        try:
+            return any(replay(record).sheet.totals)
+        except BadRecord as error:
+            raise StorageError(self._path, f"its running match is damaged ({error})") from error
 
     def record(self, match_id: int, first_hand: int = 1, last_hand: int = ALL_HANDS) -> Record:
         with storage_errors(self._path):

@@ -37,12 +37,13 @@ def read_game(path: Path) -> SoloGame:
     with closing(open_for_reading(path)) as database, storage_errors(path):
         if not schema_version(database):
             return SoloGame([], has_table=False, has_score_in_play=False)
-        [[has_table, has_score_in_play]] = database.execute(
-            "SELECT EXISTS (SELECT 1 FROM tables), EXISTS (SELECT 1 FROM matches "
-            "JOIN hands ON match_id = matches.id WHERE result IS NULL AND finished)"
+        archive = Archive(database, path)
+        running = database.execute("SELECT id FROM matches WHERE result IS NULL").fetchall()
+        return SoloGame(
+            [SoloMatch(path.parent.name, ending) for ending in archive.endings()],
+            has_table=bool(database.execute("SELECT 1 FROM tables").fetchone()),
+            has_score_in_play=any(archive.has_score(match_id) for [match_id] in running),
         )
-        finished = [SoloMatch(path.parent.name, end) for end in Archive(database, path).endings()]
-    return SoloGame(finished, has_table, has_score_in_play)
 
 
 def find_solo_matches(data: Path) -> tuple[list[SoloMatch], list[StorageError]]:

@@ -12,10 +12,7 @@ from pathlib import Path
 
 from msgspec import json
 
-from eights_protocol import limits
-from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.score_sheet import Sheet
-from eights_protocol.messages.replies import RecordPage
 from eights_server.storage import numbering
 from eights_server.storage.archive import Archive, hand_record
 from eights_server.storage.database import (
@@ -113,14 +110,6 @@ class Store:
             start, stopped, hand_id, number, seq, before, hand_record(*played)
         )
 
-    def record_page(self, match_id: int, page: int) -> RecordPage:
-        size = limits.RECORD_PAGE_HANDS
-        pages = max(1, -(-self._archive.finished_hands(match_id) // size))
-        if page > pages:
-            raise Refusal(Code.BAD_REQUEST, f"the record's last page is {pages}")
-        record = self._archive.record(match_id, (page - 1) * size + 1, page * size)
-        return RecordPage(record, page, pages)
-
     def commit(self, journal: Mapping[int, Sequence[Entry]]) -> None:
         """Store all of the journal or, raising StorageError, none of it."""
         moves = []
@@ -147,7 +136,11 @@ class Store:
             )
             if before and (isinstance(entry, TableClosed) or entry.table.match_id != before):
                 self.delete_if_unscored(before)
-        elif isinstance(entry, MatchEnded) and entry.result.hands:
+        elif isinstance(entry, MatchEnded) and (entry.result.hands or any(entry.result.totals)):
+            if not entry.result.hands:  # Countdown scores within its one hand, which is over now.
+                self._database.execute(
+                    "UPDATE hands SET finished = 1 WHERE match_id = ?", (entry.match_id,)
+                )
             numbering.number_match(self._database, entry.match_id, entry.result)
         self._database.execute(*_statement(table_id, entry))
 

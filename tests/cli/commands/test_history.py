@@ -21,6 +21,7 @@ from tests.support.stored_games import (
     public_folder,
     query,
     run_sql,
+    score_in_countdown,
     serving,
     store_match,
 )
@@ -261,3 +262,12 @@ def test_a_read_only_folder_is_read_and_play_and_serve_explain(data, state):
             for command in ["play"], ["serve", "--host", "127.0.0.1", "--port", 0]:
                 result = eights_as_other_user(*command, "--data", folder)
                 assert re.fullmatch("eights: .*games cannot be kept there.*\n", result.stderr)
+
+
+def test_a_stopped_countdown_match_is_kept_and_replays_to_its_score(data, capsys):
+    with serving(data) as rig:
+        ada, _ = score_in_countdown(rig, "Ada", "Bob")
+        ada.do("stop")
+        ada.do("start")
+    assert main(["history", "--export", "1"]) == 0
+    assert sorted(replay(read_record(capsys.readouterr().out)).sheet.totals) == [0, 1]
