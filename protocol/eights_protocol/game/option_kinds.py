@@ -115,7 +115,7 @@ class CardList(Option):
             if word in (None, "auto", "null"):
                 return convert(None, self.type)
             return self._read_cards(
-                () if word is False or word in ("none", *_OFF_WORDS) else written
+                () if word is False or word in ("none", "[]", "{}", *_OFF_WORDS) else written
             )
         except BadRules as error:
             self._refuse(written, f": {error}")
@@ -189,9 +189,9 @@ def _names_in(written: object, *, numbered: bool = False) -> list[tuple[str, int
     found = []
     for item in written if isinstance(written, list | tuple) else [written]:
         text = str(item) if type(item) is int and 2 <= item <= 10 else item
-        if not isinstance(text, str) or not text.strip():
+        if not (isinstance(text, str) and (names := read_names(text, numbered=numbered))):
             raise BadRules(f"{_shown(item)} is not a card or a rank")
-        found += read_names(text, numbered=numbered)
+        found += names
     return found
 
 
