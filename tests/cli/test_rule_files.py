@@ -69,6 +69,25 @@ def test_a_file_is_read_as_people_write_and_save_it(text):
     assert chosen(saved(text)) == HOUSE_RULES
 
 
+def test_a_number_may_have_any_number_of_commas():
+    assert chosen(saved("draw_limit = 1,000,000")).draw_limit == 1_000_000
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "again = sevens and kings  # Gran's rule...\npickup = 2=2, queen of spades=5",
+        'again = ["7", "K"]\npickup = {2 = 2, QS = 5}',
+        'again = [\n  7,  # Sevens\n  "kings",\n]\npickup = {"2" = 2, "queen of spades" = 5}',
+        "again = [sevens, kings]\n[pickup]\ntwos = 2\nQS = 5",
+        "again = “7, K”\npickup = '2=2 QS=5'",
+    ],
+)
+def test_cards_are_read_as_words_or_as_toml(text):
+    rules = chosen(saved(text))
+    assert (rules.again, rules.pickup) == (("7", "K"), {"2": 2, "QS": 5})
+
+
 def test_a_file_needs_no_suffix():
     Path("house").write_text(HOUSE)
     assert chosen("--rules", "house") == HOUSE_RULES
@@ -95,6 +114,9 @@ def test_the_file_and_set_are_judged_together():
         ("target = 0x" + "f" * 5000, "target cannot be that"),
         ("target = " + "9" * 5000, "not TOML"),
         ("target = " + "[" * 5000, "not TOML"),
+        ("a." * 32_000 + "a = 1", "it is full of dots"),
+        ('"#".' + "a." * 32_000 + "a = 1", "it is full of dots"),
+        ("[" + "a." * 32_000 + "a]", "it is full of dots"),
         ("#" * (MAX_RULE_FILE_BYTES + 1), "larger than the limit of 65,536 bytes"),
     ],
     ids=lambda text: text[:20],
@@ -144,3 +166,12 @@ def test_a_fuzzed_file_gives_valid_options_or_is_refused(text):
         assert str(error)
     else:
         assert read_options(options) == options
+
+
+@pytest.mark.parametrize("name", ["last-card", "crazy eights", "uno!", "x" * 300], ids=len)
+def test_any_unknown_name_is_answered_with_the_presets(name):
+    assert ", ".join(PRESETS) in refusal("--rules", name)
+
+
+def test_a_preset_is_found_however_it_is_hyphenated():
+    assert chosen("--rules", "Mau Mau") == chosen("--rules", "maumau") == PRESETS["mau-mau"]

@@ -1,15 +1,16 @@
 """Builds positions, sheets and whole matches for the tests of the rules."""
 
+from collections import Counter
 from random import Random
-
-from msgspec import structs
 
 from eights_protocol.game.cards import DECK, Card, Move, shuffler
 from eights_protocol.game.errors import BadRules
+from eights_protocol.game.events import Dealt
 from eights_protocol.game.hand import Hand
 from eights_protocol.game.match import Match
 from eights_protocol.game.options import read_rules
 from eights_protocol.game.record import RECORD_FORMAT, HandRecord, Record
+from eights_protocol.game.rules import OPTIONS, PRESETS
 from eights_protocol.game.score_sheet import Sheet
 
 
@@ -55,6 +56,32 @@ def stacked_match(*tops, players=2, dealer=1, **options):
     return Match(rules(**options), players, dealer, lambda _: next(decks))
 
 
+def staged(*hands, top, stock="", moves="", **options):
+    """A match in which seat 0 led from `hands` and `moves` followed.
+
+    `stock` is the top of the stock, over the rest of the deck. With None there is no stock, and
+    the rest of the deck lies under `top`.
+    """
+    table_rules, held, starter = rules(**options), [cards(hand) for hand in hands], Card(top)
+    match = Match(table_rules, len(held), len(held) - 1, shuffler(Random(0)))
+    named = Counter(cards(" ".join([*hands, top, stock or ""])))
+    rest = list((Counter(table_rules.deck(len(held))) - named).elements())
+    pile, left = ([*rest, starter], []) if stock is None else ([starter], rest + cards(stock)[::-1])
+    match.hand = Hand(table_rules, held, left, pile, match.shuffle, turn=0, suit=starter.suit)
+    match.hand.events += [Dealt(1, len(held) - 1, card, match.sheet) for card in pile]
+    return play(match, moves)
+
+
+def careless_play(seed, moves):
+    """Yield a match under random rules before each random move of its first hand."""
+    rng = Random(seed)
+    table_rules, players = random_table(rng)
+    match = Match(table_rules, players, rng.randrange(players), shuffler(rng))
+    while not match.hand.over and match.hand.move_count < moves:
+        yield match
+        match.play(rng.choice(match.hand.legal))
+
+
 def sheet_after(table_rules, *wins, players=2):
     """The sheet after each `(seat, worth)` in turn."""
     sheet = Sheet.blank(table_rules, players)
@@ -67,7 +94,13 @@ def sheet_after(table_rules, *wins, players=2):
 
 def random_table(rng):
     """Rules with every option drawn at random, and a number of players that they allow."""
+    names = [*"A278JQKX", "2S", "7H", "8C", "JC", "QS", "XX"]
+
+    def some_cards():
+        return rng.sample(names, rng.randint(0, 2))
+
     choices = {
+        "preset": list(PRESETS),
         "hand_size": [None, None, 1, 3, 10],
         "decks": [None, 1, 2],
         "draw_limit": [None, 1, 3],
@@ -76,14 +109,32 @@ def random_table(rng):
         "specials": [False, True],
         "partners": [False, True],
         "values": ["classic", "hollywood"],
-        "scoring": ["winner", "penalty", "hollywood"],
+        "scoring": ["winner", "penalty", "hollywood", "countdown"],
         "blocked": ["difference", "total"],
         "target": [None, 1, 60, 150],
         "games": [None, 1, 2, 3, 5],
         "match_winner": ["games", "points"],
+        "pack": [52, 52, 32],
+        "jokers": [0, 0, 1, 2, 3],
+        "wild": [None, some_cards()],
+        "pickup": [None, {name: rng.randint(1, 10) for name in some_cards()}],
+        "skip": [None, some_cards()],
+        "reverse": [None, some_cards()],
+        "again": [[], some_cards()],
+        "stacking": ["match", "any", "off"],
+        "after_draw": ["play", "choose", "end"],
+        "sets": [False, True],
+        "last_card_call": [None, 1, 10],
+        "plain_finish": [False, True],
+        "wild_on_wild": [False, True],
+        "starter_acts": [False, True],
+        "card_values": [{}, {name: rng.randint(1, 100) for name in some_cards()}],
     }
+    assert choices.keys() == OPTIONS.keys()
+    scoring = rng.choice(choices.pop("scoring"))  # First, since Countdown is refused so often.
     while True:
         options = {name: rng.choice(values) for name, values in choices.items()}
+        options["scoring"] = scoring
         players = 4 if options["partners"] else rng.randint(2, 8)
         try:
             return read_rules(options, players=players), players
@@ -104,7 +155,7 @@ def random_match(seed, before_move=lambda match: None, most_hands=6):
     match = Match(table_rules, players, rng.randrange(players), shuffle)
     record = Record(
         format=RECORD_FORMAT,
-        rules=structs.asdict(table_rules),
+        rules=table_rules.as_options(),
         players=[f"P{seat}" for seat in range(players)],
         dealer=match.first_dealer,
         hands=[],

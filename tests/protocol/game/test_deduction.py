@@ -5,11 +5,11 @@ from random import Random
 import pytest
 
 from eights_protocol.game.card_sets import card_set
-from eights_protocol.game.cards import DECK, Card
+from eights_protocol.game.cards import DECK, Card, Move
 from eights_protocol.game.deduction import RECALL
 from eights_protocol.game.errors import GameError
 from eights_protocol.game.sampling import fill
-from tests.server.bots.positions import cards, careless_play, staged
+from tests.protocol.game.positions import cards, careless_play, staged
 
 HEARTS = {card for card in DECK if card.suit == "H"}
 
@@ -18,7 +18,7 @@ def some_views(seeds):
     for seed in seeds:
         rng = Random(seed)
         for match in careless_play(seed, moves=RECALL + 150):
-            if rng.random() < 0.08:
+            if rng.random() < (0.5 if match.hand.set_so_far else 0.06):
                 yield match.hand, match.view(rng.randrange(match.players))
 
 
@@ -55,8 +55,21 @@ def test_a_sample_agrees_with_its_view_under_every_option():
         assert all(map(fits, sample.held, view.possible))
         if view.legal:
             assert sample.legal == view.legal
-        if not (view.rules.free_draw and view.rules.draw_limit):
+        assert (sample.levels, sample.set_so_far) == (hand.levels, hand.set_so_far)
+        if view.rules.after_draw != "choose" and not view.rules.free_draw:
             assert sample.stuck_passes == hand.stuck_passes
+
+
+def test_a_sample_plays_on_under_every_option():
+    rng = Random(2)
+    for _, view in some_views(range(240, 300)):
+        sample = view.sample(rng)
+        assert sample.legal
+        for _ in range(20):
+            sample.play(rng.choice(sample.legal))
+            if sample.over:
+                assert sample.blocked or not all(sample.held)
+                break
 
 
 def test_a_forced_draw_shows_that_nothing_held_was_playable():
@@ -79,6 +92,38 @@ def test_a_free_draw_shows_nothing():
 def test_paying_a_debt_does_not_show_that_no_two_is_held():
     match = staged("2H 3C", "2S 9S", top="5H", moves="2H draw", specials=True)
     assert Card("2S") not in match.view(0).lacks[1]
+
+
+def test_a_forced_draw_shows_that_the_seat_lacks_its_own_wild_rank():
+    options = {"preset": "countdown", "hand_size": 4, "free_draw": False}
+    moves = "5C 6C draw"
+    match = staged("5C", "6C KS KH", top="5H", stock="KD QD 7D", moves=moves, **options)
+    oldest = match.view(1).possible[0][0]
+    assert (Card("3S") in oldest, Card("4S") in oldest) == (False, True)
+
+
+def test_drawing_on_an_only_card_does_not_rule_out_one_that_cannot_finish():
+    match = staged("8S", "9H 9S", top="5H", stock="KD", moves="draw", plain_finish=True)
+    assert match.view(1).possible[0][0] & set(cards("8S 6H")) == {"8S"}
+
+
+def test_a_pass_by_choice_does_not_show_what_was_drawn():
+    moves = "draw pass"
+    match = staged("2C", "9H 9S", top="5H", stock="KH", moves=moves, after_draw="choose")
+    assert [Card("KH") in may_be for may_be in match.view(1).possible[0]] == [False, True]
+
+
+def test_a_seat_in_the_middle_of_a_set_is_sampled_with_the_card_that_it_promised():
+    view, rng = staged("7H 7C KS", "9S", top="5H", moves="7H+", sets=True).view(1), Random(0)
+    assert {view.sample(rng).legal[-1].card for _ in range(40)} == set(cards("7C 7D 7S"))
+
+
+def test_a_view_knows_what_is_wild_and_playable_for_each_seat():
+    view = staged("5C", "6C KS", top="5H", moves="5C", preset="countdown").view(1)
+    assert view.levels == (7, 8)
+    assert (view.is_wild(Card("8S")), view.is_wild(Card("8S"), seat=0)) == (True, False)
+    assert view.playable(Move("6C"), seat=0) & set(cards("7S 8S 6D 9C")) == {"7S", "6D", "9C"}
+    assert view.playable(Move("2S"), seat=0) == set(cards("2C 2D 2H 2S QS"))
 
 
 def test_a_new_stock_is_sampled_from_the_discards_that_made_it():

@@ -1,9 +1,18 @@
+import json
+import pickle
+import tomllib
+from random import Random
+
+import msgspec
 import pytest
 from msgspec import structs
 
 from eights_protocol.game.errors import BadRules
-from eights_protocol.game.options import CHOICES, read_rules, spell_option
-from eights_protocol.game.rules import PRESETS, Rules
+from eights_protocol.game.options import read_rules, rules_title, spell_option
+from eights_protocol.game.rule_file import read_rule_file, write_rule_file
+from eights_protocol.game.rules import OPTIONS, PRESETS, Rules
+from tests.protocol.game.positions import random_table
+from tests.support.paths import ROOT
 
 
 def refusal(changes, players=None):
@@ -48,6 +57,11 @@ def test_an_option_is_named_in_any_case_with_any_separator(name):
         ("target", " 250 ", 250),
         ("target", "10,000", 10_000),
         ("scoring", "Penalty", "penalty"),
+        ("preset", "Mau Mau", "mau-mau"),
+        ("jokers", "none", 0),
+        ("stacking", "off", "off"),
+        ("stacking", False, "off"),
+        ("last_card_call", "off", None),
     ],
 )
 def test_a_value_is_read_as_people_type_it(name, typed, meant):
@@ -56,17 +70,146 @@ def test_a_value_is_read_as_people_type_it(name, typed, meant):
 
 @pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
 def test_options_read_back_as_they_are_spelt(preset):
-    assert read_rules({name: spell_option(preset, name) for name in CHOICES}) == preset
+    assert read_rules({name: spell_option(preset, name) for name in OPTIONS}) == preset
 
 
-def test_every_option_has_its_choices():
-    assert tuple(CHOICES) == Rules.__struct_fields__
+@pytest.mark.parametrize("seed", range(30))
+def test_any_rules_come_back_equal_from_every_form_that_they_take(seed):
+    rules, players = random_table(Random(seed))
+    copies = [
+        read_rules({name: spell_option(rules, name) for name in OPTIONS}, players=players),
+        read_rules(json.loads(json.dumps(rules.as_options())), players=players),
+        read_rules(read_rule_file(write_rule_file(rules)), players=players),
+        read_rules(tomllib.loads(write_rule_file(rules)), players=players),
+        msgspec.json.decode(msgspec.json.encode(rules), type=Rules),
+        msgspec.convert(msgspec.to_builtins(rules), Rules),
+        pickle.loads(pickle.dumps(rules)),
+    ]
+    assert {rules, *copies} == {rules}
+
+
+def test_rules_built_in_code_are_equal_whatever_the_order_of_their_cards():
+    built = Rules(again=["K", "7"], pickup={"X": 5, "2": 2})
+    assert {built} == {read_rules({"again": "7 K", "pickup": "2=2, X=5"})}
+
+
+def test_the_numbers_of_a_preset_cannot_be_changed():
+    with pytest.raises(TypeError):
+        PRESETS["pesten"].pickup["2"] = 9
+
+
+@pytest.mark.parametrize("fields", [{"wild": ["ZZ"]}, {"pickup": {"2": 11}}, {"preset": "uno"}])
+def test_decoded_rules_are_held_to_the_declarations(fields):
+    with pytest.raises(msgspec.ValidationError):
+        msgspec.convert(fields, Rules)
+
+
+@pytest.mark.parametrize(
+    ("changes", "version"),
+    [
+        ({}, 1),
+        ({"preset": "hollywood", "specials": "on", "games": "endless", "sets": "off"}, 1),
+        ({"preset": "deckhand", "scoring": "countdown"}, 2),
+        ({"preset": "switch"}, 2),
+        ({"wild": "jacks"}, 2),
+        ({"skip": "none"}, 2),
+        ({"card_values": "aces=0"}, 2),
+    ],
+)
+def test_only_what_the_first_release_knew_is_protocol_version_1(changes, version):
+    assert read_rules(changes).protocol_version == version
+
+
+def test_a_record_has_the_options_that_a_reader_of_its_version_knows():
+    released = json.loads((ROOT / "tests/fixtures/1.0.0/record.json").read_bytes())["rules"]
+    assert read_rules(released).as_options() == released
+    assert PRESETS["pesten"].as_options().keys() == OPTIONS.keys()
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "meant"),
+    [
+        ("wild", "Jacks", ("J",)),
+        ("wild", "none", ()),
+        ("wild", "auto", None),
+        ("wild", "8's", ("8",)),
+        ("wild", "a jack or an ace", ("A", "J")),
+        ("wild", '["J", "10"]', ("T", "J")),
+        ("again", "kings and sevens", ("7", "K")),
+        ("again", "sixes, 7 & K", ("6", "7", "K")),
+        ("again", [7, "king"], ("7", "K")),
+        ("again", "off", ()),
+        ("skip", "twos", ("2",)),
+        ("skip", "2S qs 10♥ 3d", ("2S", "3D", "TH", "QS")),
+        ("skip", "red queens", ("QD", "QH")),
+        ("pickup", "2=2, queen of spades=5", {"2": 2, "QS": 5}),
+        ("pickup", "twos 2 and the jokers 5", {"2": 2, "X": 5}),
+        ("pickup", "2: 2, black jacks = 5", {"2": 2, "JC": 5, "JS": 5}),
+        ("pickup", {"Twos": 2}, {"2": 2}),
+        ("card_values", "aces=0", {"A": 0}),
+    ],
+)
+def test_cards_are_read_as_people_say_them(name, typed, meant):
+    assert getattr(read_rules({name: typed}), name) == meant
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "says"),
+    [
+        ("wild", "jakcs", "'jakcs' is not a card or a rank; it is cards (as in jacks), none"),
+        ("wild", "", "'' is not a card or a rank"),
+        ("wild", "and", "'and' is not a card or a rank"),
+        ("wild", "8s", "8s can be read in two ways; write eights or eight of spades"),
+        ("wild", "red jokers", "a joker has no suit or colour"),
+        ("wild", "J" * 3_000, "longer than 2,000 characters"),
+        ("again", "auto", "it is cards (as in sevens and kings) or none"),
+        ("pickup", "twos and jokers", "no number for twos; it is cards, each with a number"),
+        ("pickup", "2=2, twos=3", "there are two numbers for twos"),
+        ("pickup", "2=11", "each with a number from 1 to 10 (as in twos=2, jokers=5)"),
+        ("card_values", {"A": 101}, "each with a number from 0 to 100"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_cards_that_cannot_be_read_are_refused_with_what_to_type(name, typed, says):
+    assert says in refusal({name: typed})
+
+
+def test_a_newcomers_words_set_up_a_family_game():
+    said = {
+        "Wild cards": "jacks",
+        "jokers": "on",
+        "pick up": "twos=2, jokers=5",
+        "play again": "sevens",
+        "last card call": "on",
+    }
+    assert rules_title(read_rules(said)) == (
+        "classic with jokers 2, wild jacks, pickup twos=2 and jokers=5, again sevens, "
+        "last_card_call 2"
+    )
+
+
+@pytest.mark.parametrize(
+    ("changes", "says"),
+    [
+        ({"skip": "7", "again": "7"}, "skip and again both name sevens"),
+        ({"after_draw": "end"}, "after_draw end needs a draw_limit"),
+        ({"preset": "countdown", "partners": "on"}, "cannot be played with partners"),
+        ({"scoring": "countdown"}, "needs reshuffle on"),
+        ({"preset": "countdown", "hand_size": 11}, "can be 1 to 10"),
+        ({"preset": "countdown", "pack": 32}, "with pack 32, set wild"),
+        ({"pack": 32, "hand_size": 12}, "it can be 1 to 11"),
+        ({"wild": "2 3 4", "hand_size": 14}, "26 cards undealt, which 12 wild cards need"),
+        ({"wild": "2 3 4 5 6 7 8"}, "28 wild cards are too many"),
+    ],
+)
+def test_rules_that_cannot_be_played_are_refused_with_the_cause(changes, says):
+    assert says in refusal(changes)
 
 
 def test_an_unknown_option_is_named_with_the_nearest_and_the_rest():
     message = refusal({"specails": "on"})
     assert message.startswith("there is no option 'specails' (did you mean specials?)")
-    assert message.endswith(", ".join(CHOICES))
+    assert message.endswith(", ".join(OPTIONS))
 
 
 def test_an_unknown_value_is_named_with_the_nearest_and_the_rest():

@@ -4,15 +4,23 @@ from random import Random
 
 import pytest
 
-from eights_protocol.game.cards import DECK, DRAW, PASS
+from eights_protocol.game.cards import DRAW, EVERY_CARD, PASS, SUITS, Move
 from eights_protocol.game.errors import IllegalMove
+from eights_protocol.game.events import Drew, HandOver, MissedCall, Played, WentDown
 from eights_protocol.game.hand import MAX_MOVES, Hand
 from eights_protocol.game.record import read_record
 from eights_protocol.game.replay import replay
 from tests.protocol.game.positions import random_match
 
 SEEDS = range(40)
-EVERY_MOVE = [*(move for card in DECK for move in card.moves), DRAW, PASS]
+
+
+def every_way_to_play(cards):
+    suits = ["", *(f":{suit}" for suit in SUITS)]
+    return [Move(card + suit + mark) for card in cards for suit in suits for mark in ("", "+", "!")]
+
+
+EVERY_MOVE = every_way_to_play(EVERY_CARD)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -34,8 +42,29 @@ def test_every_hand_ends_with_someone_out_or_blocked(seed):
 
     _, record = random_match(seed, before_move=check)
     for hand in replay(record).hands:
-        assert hand.blocked == (0 not in hand.counts)
-        assert hand.blocked or hand.counts.index(0) in hand.winners
+        end = next(event for event in hand.events if isinstance(event, HandOver))
+        assert hand.blocked == all(end.hands)
+        assert hand.blocked or end.hands.index(()) in hand.winners
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_events_and_the_drawn_cards_tell_every_move(seed):
+    match, record = random_match(seed, most_hands=1)
+    (hand,) = replay(record).hands
+    counts = [len(cards) for cards in hand.dealt]
+    for event in hand.events:
+        if isinstance(event, Played):
+            counts[event.seat] -= 1
+        elif isinstance(event, Drew | MissedCall | WentDown):
+            counts[event.seat] += event.count
+    assert tuple(counts) == match.hand.position().counts
+    played = [event.move for event in hand.events if isinstance(event, Played)]
+    assert played == [turn.move for turn in hand.turns if turn.move.card]
+    for seat, held in enumerate(match.hand.held):
+        turns = [turn for turn in hand.turns if turn.seat == seat]
+        received = [*hand.dealt[seat], *(card for turn in turns for card in turn.drawn)]
+        spent = [turn.move.card for turn in turns if turn.move.card]
+        assert sorted(received) == sorted(held + spent)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -52,7 +81,7 @@ def test_an_illegal_move_changes_nothing(seed):
     rng = Random(seed)
 
     def try_an_illegal_move(match):
-        own_moves = [move for card in match.hand.held[match.hand.turn] for move in card.moves]
+        own_moves = every_way_to_play(match.hand.held[match.hand.turn][:3])
         move = rng.choice(rng.choice([EVERY_MOVE, own_moves, [DRAW, PASS]]))
         if move not in match.hand.legal:
             before = state(match)
