@@ -9,7 +9,7 @@ or plain; the rules say which it is.
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from random import Random
 from struct import unpack
 from typing import Any, Literal, Never, TypeVar
@@ -77,6 +77,7 @@ class Move(_Notation):
         return move
 
     @staticmethod
+    @cache
     def of(
         card: Card, named: Suit | None = None, *, more: bool = False, call: bool = False
     ) -> "Move":

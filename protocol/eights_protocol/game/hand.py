@@ -132,10 +132,12 @@ class Hand:
         self._plays_are_legal = not needs_more_than_fitting(rules, players)
         self._must_play = self._plays_are_legal and not rules.free_draw
         self.legal: tuple[Move, ...] = ()
+        newest = held[turn].pop() if drawn_this_turn else None
         self._advance(0)
-        if drawn_this_turn:
+        if newest:  # The turn is taken up at its latest draw.
+            held[turn].append(newest)
             self.drawn_this_turn = drawn_this_turn
-            self._after_drawing(held[turn][-1])
+            self._after_drawing(newest)
 
     @classmethod
     def deal(

@@ -93,7 +93,7 @@ def sheet_after(table_rules, *wins, players=2):
 
 
 def random_table(rng):
-    """Rules with every option drawn at random, and a number of players that they allow."""
+    """A preset with some or all options drawn at random, and a number of players that they allow."""
     names = [*"A278JQKX", "2S", "7H", "8C", "JC", "QS", "XX"]
 
     def some_cards():
@@ -132,10 +132,11 @@ def random_table(rng):
     }
     assert choices.keys() == OPTIONS.keys()
     scoring = rng.choice(choices.pop("scoring"))  # First, since Countdown is refused so often.
+    share = rng.choice([0.1, 0.5, 1])  # Nearly plain rules take the engine's quick paths.
     while True:
-        options = {name: rng.choice(values) for name, values in choices.items()}
-        options["scoring"] = scoring
-        players = 4 if options["partners"] else rng.randint(2, 8)
+        changed = [name for name in choices if name == "preset" or rng.random() < share]
+        options = {name: rng.choice(choices[name]) for name in changed} | {"scoring": scoring}
+        players = 4 if options.get("partners") else rng.randint(2, 8)
         try:
             return read_rules(options, players=players), players
         except BadRules:

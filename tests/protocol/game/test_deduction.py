@@ -72,6 +72,11 @@ def test_a_sample_plays_on_under_every_option():
                 break
 
 
+def test_a_sample_taken_after_a_draw_lists_the_drawn_card_once():
+    view = staged("2C 3C", "9H 9S", top="5H", stock="KH", moves="draw").view(0)
+    assert view.sample(Random(0)).legal == ("KH",)
+
+
 def test_a_forced_draw_shows_that_nothing_held_was_playable():
     view = staged("2C 3C", "9H 9S", top="5H", stock="KD KH", moves="draw draw KH").view(1)
     assert view.lacks[0] >= HEARTS | set(cards("5C 5D 5S 8C 8D 8S"))
