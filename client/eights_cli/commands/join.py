@@ -8,7 +8,6 @@ examples:
 
 import argparse
 import asyncio
-import os
 import sys
 from contextlib import closing
 from functools import partial
@@ -72,8 +71,7 @@ async def _join(args: argparse.Namespace) -> None:
 
 def _can_ask_after_playing(args: argparse.Namespace) -> bool:
     """Plain lines are read by a thread that cannot be stopped, and would take the answer."""
-    is_plain = args.plain or os.environ.get("TERM") in ("dumb", "unknown")
-    return can_ask() and sys.stdout.isatty() and not is_plain
+    return can_ask() and terminal.draws_prompt(plain=args.plain)
 
 
 async def _resume(address: Address, file: SeatFile, args: argparse.Namespace) -> Client:

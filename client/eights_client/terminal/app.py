@@ -32,10 +32,15 @@ async def run(client: Client, *, plain: bool, solo: bool) -> None:
     session.say_goodbye()
 
 
-def _open_console(*, plain: bool) -> Console:
+def draws_prompt(*, plain: bool) -> bool:
+    """Whether `run` will use the live console, rather than plain lines."""
     can_draw = _is_terminal(sys.stdin) and _is_terminal(sys.stdout)
+    return can_draw and not plain and os.environ.get("TERM") not in ("dumb", "unknown")
+
+
+def _open_console(*, plain: bool) -> Console:
     # Each is imported late: plain lines have no use for prompt_toolkit, which is slow to load.
-    if plain or not can_draw or os.environ.get("TERM") in ("dumb", "unknown"):
+    if not draws_prompt(plain=plain):
         from eights_client.terminal.plain_console import PlainConsole
 
         return PlainConsole()
