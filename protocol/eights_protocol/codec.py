@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from msgpack import Packer
-from msgspec import ValidationError, convert, to_builtins
+from msgspec import ValidationError, convert
+from msgspec.msgpack import Encoder
 
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.framing import frame
-from eights_protocol.game.cards import Card, Move, read_notation
+from eights_protocol.game.cards import read_notation
 from eights_protocol.game.events import Event
-from eights_protocol.game.position import Position
 from eights_protocol.messages import VERSIONS
 from eights_protocol.messages.replies import REPLIES, Reply
 from eights_protocol.messages.requests import REQUESTS, Request, RequestId
@@ -18,13 +17,13 @@ from eights_protocol.messages.requests import REQUESTS, Request, RequestId
 _REQUEST_TYPES = {kind.__struct_config__.tag: kind for kind in REQUESTS}
 _REPLY_TYPES = {kind.__struct_config__.tag: kind for kind in REPLIES}
 _EVENT_KINDS = tuple(kind.__struct_config__.tag for kind in get_args(Event))
-_NOTATION = (Card, Move)
 
-_pack = Packer().pack
+# Cards and moves are subclasses of str, which the encoder wants turned into plain ones.
+_pack = Encoder(enc_hook=str.__str__).encode
 
 
 def encode(message: Request | Reply) -> bytes:
-    return frame(_pack(to_builtins(message, builtin_types=_NOTATION)))
+    return frame(_pack(message))
 
 
 def decode_request(fields: dict[str, Any]) -> Request:
@@ -66,18 +65,3 @@ def agree_version(offered: Sequence[int]) -> int:
         f"the server speaks protocol version {', '.join(map(str, VERSIONS))} and the client "
         f"{', '.join(map(str, offered[:8])) or 'none'}: upgrade the {behind}",
     )
-
-
-# An `update` is packed in two parts, so that the part that everyone gets is packed once and never
-# meets a hidden card: frame(shared_update(...) + own_update(...)). Each part is a map's entries
-# without the map's one-byte header.
-_UPDATE_HEADER = Packer().pack_map_header(7)
-
-
-def shared_update(seq: int, events: Sequence[Event], position: Position) -> bytes:
-    fields = {"type": "update", "seq": seq, "events": events, "view": position}
-    return _UPDATE_HEADER + _pack(to_builtins(fields, builtin_types=_NOTATION))[1:]
-
-
-def own_update(hand: Sequence[Card], drawn: Sequence[Card], legal: Sequence[Move]) -> bytes:
-    return _pack({"hand": hand, "drawn": drawn, "legal": legal})[1:]

@@ -123,12 +123,13 @@ class Router:
         admission.check_password(session, hello.password, key if seated_at else session.network)
         name = checked_name(hello.name)
         if seated_at:
+            seated_at.table.check_version(version)
             self._rate_limits.check_table(session, seated_at.id, is_resuming=True)
         if stale := admission.by_key.get(key):
             replaced = Refusal(Code.REPLACED, "the seat was resumed from another connection")
             self.hang_up(stale, replaced)
         is_known = stale or lobby.knows_token(key)
-        token = admission.identify(session, hello, name, hello.token if is_known else None)
+        token = admission.identify(session, hello, name, version, hello.token if is_known else None)
         self._rate_limits.carry_over(key, session)
         log.info("%s connects from %s", name, session.address)
 
@@ -147,7 +148,9 @@ class Router:
                 self._outbox.send_frame(session, self._lobby.listing.frame())
             case requests.Create():
                 self._check_unseated(session)
-                entry = self._lobby.new_table(session, changed_settings(self._defaults, request))
+                entry = self._lobby.new_table(
+                    session, changed_settings(self._defaults, request, session.visitor.version)
+                )
                 self._enter(entry, session, requests.Join(entry.table.code))
             case requests.Join() | requests.Watch():
                 entry = self._find(session, request.code)

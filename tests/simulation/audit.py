@@ -14,7 +14,7 @@ from eights_protocol.game.replay import RecordedShuffles
 from eights_server.storage.archive import hand_record
 from eights_server.storage.formats import MatchResult, MatchStart
 
-CARD = re.compile(r"'([A2-9TJQK][CDHS])(?::[CDHS])?'")
+CARD = re.compile(r"'([A2-9TJQK][CDHS]|XX)(?::[CDHS])?[+!]?'")
 
 
 class Sighting(NamedTuple):

@@ -2,6 +2,7 @@ from collections import ChainMap, defaultdict
 
 import pytest
 
+from eights_protocol.messages.replies import Update
 from eights_server.net.outbox import Outbox
 from eights_server.table import dealer
 from tests.simulation.world import Link, World
@@ -29,7 +30,7 @@ def test_the_audit_notices_a_lost_match(tmp_path, monkeypatch):
 
 
 def test_the_simulation_notices_an_update_that_is_sent_before_its_flush(tmp_path, monkeypatch):
-    monkeypatch.setattr(Outbox, "_queue_of", lambda outbox, session: outbox._ready[session])
+    monkeypatch.setattr(Outbox, "_mail_for", lambda outbox, batch: outbox._ready)
     monkeypatch.setattr(Rig, "set_disk_full", lambda *_: None)
     monkeypatch.setattr(Rig, "crash", lambda _: None)  # So that only a power cut can show it.
     monkeypatch.setattr(Link, "request", lambda link, kind, **fields: link.queue(kind, **fields))
@@ -40,6 +41,9 @@ def test_the_simulation_notices_an_update_that_is_sent_before_its_flush(tmp_path
 
 
 def test_the_audit_notices_a_leaked_card(tmp_path, monkeypatch):
-    monkeypatch.setattr(dealer, "_NO_CARDS", dealer.own_update((), ["KS"], ()))
+    def with_a_drawn_king(seq, events, position, hand, drawn, legal):
+        return Update(seq, events, position, hand, ("KS",), legal)
+
+    monkeypatch.setattr(dealer, "Update", with_a_drawn_king)
     with pytest.raises(AssertionError, match="a hidden card was sent"):
         World(tmp_path, 1).run()

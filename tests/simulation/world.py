@@ -180,7 +180,7 @@ class World:
 
     def connect(self, person):
         person.link = Link(self, person)
-        hello = {"versions": [1], "name": person.name, "token": person.token}
+        hello = {"versions": [1, 2], "name": person.name, "token": person.token}
         person.link.queue("hello", **hello, heartbeat=self.rng.random() < 0.3, person=True)
 
     def find_a_table(self, link):
@@ -195,6 +195,13 @@ class World:
             "hand_size": rng.choice([2, 3, None, 10]),
             **{name: rng.random() < 0.5 for name in ("specials", "reshuffle", "free_draw")},
         }
+        if rng.random() < 0.3:
+            rules = {
+                "preset": "classic",
+                "hand_size": 3,
+                "target": None,
+                "games": 1,
+            }
         link.request(
             "create", rules=rules, pace=rng.choice([0, 0.2]), turn_clock=rng.choice([0, 5])
         )

@@ -114,7 +114,7 @@ class Rig:
 
     def connect(self, name, address="192.0.2.1", *, encrypted=True, **hello):
         peer = self.open(address, encrypted=encrypted)
-        peer.send("hello", **{"versions": [1], "name": name, **hello})
+        peer.send("hello", **{"versions": [1, 2], "name": name, **hello})
         return peer
 
     def gather(self, *names, bots=(), start=True, **settings):

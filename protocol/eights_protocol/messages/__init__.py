@@ -4,4 +4,5 @@ Unknown fields, and for clients unknown types and event kinds, are ignored, so a
 new version. docs/protocol.md describes each message, and a test keeps it in step.
 """
 
-VERSIONS = (1,)
+# Version 2 is the same wire. A client that offers it knows the house rules that version 1 lacks.
+VERSIONS = (1, 2)

@@ -99,10 +99,7 @@ class Lobby:
     def apply(self, entry: OpenTable, effects: Effects) -> None:
         if effects.entries:
             entry.batch = self._journal.write(entry.id, effects.entries)
-        sessions, send, batch = self._sessions, self._outbox.send_frame, entry.batch
-        for key, frame in effects.messages:
-            if key in sessions:
-                send(sessions[key], frame, batch)
+        self._outbox.send_frames(self._sessions, effects.messages, entry.batch)
         if effects.wake_at < inf:
             self.alarms.ring_by(entry.id, effects.wake_at)
         if effects.bot_job:

@@ -66,11 +66,13 @@ class Admission:
             guesses.count_wrong(guesser)
             raise Refusal(Code.WRONG_PASSWORD, "wrong password")
 
-    def identify(self, session: Session, hello: Hello, name: str, token: str | None) -> str:
+    def identify(
+        self, session: Session, hello: Hello, name: str, version: int, token: str | None
+    ) -> str:
         """Register the session under `token`, or under a new one. Returns its token."""
         token = token or secrets.token_urlsafe(24)
         session.key, session.has_heartbeat = digest(token), hello.heartbeat
-        session.visitor = Visitor(session.key, name, hello.person, session.network)
+        session.visitor = Visitor(session.key, name, hello.person, session.network, version)
         self.by_key[session.key] = session
         return token
 

@@ -5,7 +5,7 @@ nothing overtakes. A client that has heard of nothing unstored waits for nothing
 """
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import chain
 
@@ -20,6 +20,7 @@ from eights_server.net.session import Session
 # Begins when all before it has been sent, and holds up all after it until it calls back with its
 # frames.
 Deferred = Callable[[Callable[[bytes], None]], None]
+_Mail = defaultdict[Session, list[bytes | Deferred]]
 
 CHECK_BYTES = 256 * 1024  # How often the bytes that wait are weighed against their bound.
 
@@ -32,21 +33,32 @@ class _Answer(bytes):
 
 class Outbox:
     def __init__(self) -> None:
-        self._ready: defaultdict[Session, list[bytes | Deferred]] = defaultdict(list)
-        self._held: dict[int, defaultdict[Session, list[bytes | Deferred]]] = {}  # By batch.
+        self._ready: _Mail = defaultdict(list)
+        self._held: dict[int, _Mail] = {}  # By batch.
         self._stored_batch = 0
         self._with_deferred: dict[Session, deque[bytes | Deferred]] = {}
         self._awaiting: set[Session] = set()  # A Deferred of theirs is under way.
         self._bytes_since_check = 0
         self._most_waiting = 0  # Never below the bytes that wait, which are slow to count.
 
-    def send_frame(self, session: Session, frame: bytes, after_batch: int = 0) -> None:
-        if after_batch > session.held_until_batch:
-            session.held_until_batch = after_batch
-        self._queue_of(session).append(frame)
-        self._bytes_since_check += len(frame)
-        if self._bytes_since_check > CHECK_BYTES:
-            self._keep_within_bounds()
+    def send_frame(self, session: Session, frame: bytes) -> None:
+        self._mail_for(session.held_until_batch)[session].append(frame)
+        self._count(len(frame))
+
+    def send_frames(
+        self, sessions: Mapping[str, Session], frames: Iterable[tuple[str, bytes]], batch: int
+    ) -> None:
+        """To those of the keys that are connected, once `batch` is stored."""
+        mail, size = self._mail_for(batch), 0
+        for key, frame in frames:
+            if session := sessions.get(key):
+                if session.held_until_batch > batch:
+                    self._mail_for(session.held_until_batch)[session].append(frame)
+                else:
+                    session.held_until_batch = batch
+                    mail[session].append(frame)
+                size += len(frame)
+        self._count(size)
 
     def send(self, session: Session, reply: Reply) -> None:
         self.send_frame(session, encode(reply))
@@ -68,7 +80,7 @@ class Outbox:
 
     def defer(self, session: Session, deferred: Deferred) -> None:
         self._with_deferred.setdefault(session, deque())
-        self._queue_of(session).append(deferred)
+        self._mail_for(session.held_until_batch)[session].append(deferred)
 
     def close(
         self, session: Session, why: Refusal | None = None, request: RequestId = None
@@ -102,7 +114,7 @@ class Outbox:
 
     def recall(self, last_batch: int, refusal: Refusal) -> list[Session]:
         """Replace all that is held by `refusal`, and return whose it was."""
-        recalled: defaultdict[Session, list[bytes | Deferred]] = defaultdict(list)
+        recalled: _Mail = defaultdict(list)
         for _, mail in sorted(self._held.items()):
             for session, items in mail.items():
                 recalled[session] += items
@@ -128,13 +140,17 @@ class Outbox:
             else:
                 session.wire.write(b"".join(items))  # type: ignore[arg-type]
 
-    def _queue_of(self, session: Session) -> list[bytes | Deferred]:
-        batch = session.held_until_batch
+    def _mail_for(self, batch: int) -> _Mail:
         if batch <= self._stored_batch:
-            return self._ready[session]
+            return self._ready
         if batch not in self._held:
             self._held[batch] = defaultdict(list)
-        return self._held[batch][session]
+        return self._held[batch]
+
+    def _count(self, size: int) -> None:
+        self._bytes_since_check += size
+        if self._bytes_since_check > CHECK_BYTES:
+            self._keep_within_bounds()
 
     def _deliver_in_turn(self, session: Session) -> None:
         queue, frames = self._with_deferred[session], []

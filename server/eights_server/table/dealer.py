@@ -3,14 +3,14 @@
 import logging
 from collections.abc import Callable, Sequence
 
-from eights_protocol.codec import own_update, shared_update
+from eights_protocol.codec import encode
 from eights_protocol.error_codes import Code, Refusal
-from eights_protocol.framing import frame
 from eights_protocol.game.cards import Card, Move
 from eights_protocol.game.errors import GameError
 from eights_protocol.game.match import Match
 from eights_protocol.game.replay import RecordedShuffles
 from eights_protocol.game.rules import Rules
+from eights_protocol.messages.replies import Update
 from eights_server.storage.formats import MatchResult, MatchStart, StoredMatch, StoredTable
 from eights_server.storage.journal import (
     HandDealt,
@@ -25,8 +25,6 @@ from eights_server.table.randomness import Randomness
 from eights_server.table.seating import Seating
 
 log = logging.getLogger(__name__)
-
-_NO_CARDS = own_update((), (), ())
 
 
 class Dealer:
@@ -149,6 +147,10 @@ class Dealer:
     def stop(self, out: Effects) -> Match:
         match = self.running_match()
         finished_hands = match.hand_number - (not match.hand.over)
+        if not match.hand.over and match.sheet != match.sheet_at_deal:
+            # Its points counted at once, so the record needs this hand to show the result.
+            out.entries.append(HandFinished(self._hand_id))
+            finished_hands += 1
         match.stop()
         self._enter_result(match, finished_hands, out, stopped=True)
         self._send_update(match, out)
@@ -158,11 +160,10 @@ class Dealer:
         """Send one client the whole hand so far."""
         if self.match is None:
             return
-        hand, own = self.match.hand, _NO_CARDS
-        if seat is not None:
-            own = own_update(hand.held[seat], (), hand.legal if seat == hand.turn else ())
-        shared = shared_update(self.seq, hand.events, hand.position())
-        out.messages.append((key, frame(shared + own)))
+        hand = self.match.hand
+        held = () if seat is None else tuple(hand.held[seat])
+        legal = hand.legal if seat == hand.turn else ()
+        out.send(key, Update(self.seq, tuple(hand.events), hand.position(), held, (), legal))
 
     def _shuffle(self, cards: Sequence[Card]) -> Sequence[Card]:
         self._latest_shuffle = self._randomness.shuffle(cards)
@@ -171,21 +172,19 @@ class Dealer:
     def _send_update(
         self, match: Match, out: Effects, mover: int = -1, drawn: Sequence[Card] = ()
     ) -> None:
-        self.seq += 1
+        self.seq = seq = self.seq + 1
         hand = match.hand
-        shared = shared_update(self.seq, hand.events[self._events_told :], hand.position())
+        events, position = tuple(hand.events[self._events_told :]), hand.position()
         self._events_told = len(hand.events)
         for index, seat in enumerate(self._seating.seats):
             if seat.occupant:
-                own = own_update(
-                    hand.held[index],
-                    drawn if index == mover else (),
-                    hand.legal if index == hand.turn else (),
-                )
-                out.messages.append((seat.occupant, frame(shared + own)))
-        if spectators := self._seating.spectators:
-            without_cards = frame(shared + _NO_CARDS)
-            out.messages += [(key, without_cards) for key in spectators]
+                new = tuple(drawn) if index == mover else ()
+                legal = hand.legal if index == hand.turn else ()
+                update = Update(seq, events, position, tuple(hand.held[index]), new, legal)
+                out.messages.append((seat.occupant, encode(update)))
+        if self._seating.spectators:
+            without_cards = encode(Update(seq, events, position, (), (), ()))
+            out.messages += [(key, without_cards) for key in self._seating.spectators]
         out.broadcasts += 1
 
     def _enter_result(self, match: Match, hands: int, out: Effects, *, stopped: bool) -> None:

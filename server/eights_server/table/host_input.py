@@ -1,4 +1,4 @@
-"""Reads what a host asks for in `create`, `configure` and `add_bot`."""
+"""Checks the settings, rules and bot levels that clients ask for."""
 
 from msgspec import structs
 
@@ -9,12 +9,24 @@ from eights_protocol.messages.requests import BOT_LEVELS, TableChanges
 from eights_protocol.table_settings import TableSettings
 
 
-def changed_settings(settings: TableSettings, request: TableChanges) -> TableSettings:
+def changed_settings(settings: TableSettings, request: TableChanges, version: int) -> TableSettings:
     try:
         rules = read_rules(request.rules or {}, settings.rules)
     except BadRules as error:
         raise Refusal(Code.BAD_RULES, str(error)) from None
-    return structs.replace(settings.with_changes(**request.settings), rules=rules)
+    settings = structs.replace(settings.with_changes(**request.settings), rules=rules)
+    check_version(settings, version)
+    return settings
+
+
+def check_version(settings: TableSettings, version: int) -> None:
+    """Refuses a client that could not explain these rules, or sample deals under them."""
+    if version < settings.rules.protocol_version:
+        raise Refusal(
+            Code.UNSUPPORTED_VERSION,
+            f"the table's house rules need protocol version {settings.rules.protocol_version}; "
+            "upgrade the client",
+        )
 
 
 def check_player_count(settings: TableSettings, players: int) -> None:

@@ -25,6 +25,7 @@ class Seat:
     level: str = STAND_IN_LEVEL  # The house bot that plays when no owner does.
     has_left: bool = False
     network: str = ""
+    version: int = 0
     occupant: str | None = None  # The owner's key, while they are connected.
     away_since: float = 0
     is_past_grace: bool = False
@@ -96,7 +97,7 @@ class Seating:
         """The seats' owners, connected or not, and the spectators."""
         for seat in self.seats:
             if seat.owner:
-                yield Visitor(seat.owner, seat.name, seat.is_person, seat.network)
+                yield Visitor(seat.owner, seat.name, seat.is_person, seat.network, seat.version)
         yield from self.spectators.values()
 
     def seat_of(self, key: str) -> Seat | None:
@@ -143,7 +144,8 @@ class Seating:
             self.spectators[key] = self.spectators[key]._replace(name=name)
 
     def note_return(self, seat: Seat, visitor: Visitor) -> None:
-        seat.occupant, seat.network, seat.is_past_grace = visitor.key, visitor.network, False
+        seat.occupant, seat.is_past_grace = visitor.key, False
+        seat.network, seat.version = visitor.network, visitor.version
 
     def note_absence(self, seat: Seat, now: float) -> None:
         seat.occupant, seat.away_since = None, now
@@ -252,5 +254,5 @@ def index_of_name(name: str, names: Sequence[str]) -> int | None:
 
 
 def _seat_for(visitor: Visitor) -> Seat:
-    key = visitor.key
-    return Seat(visitor.name, key, visitor.is_person, network=visitor.network, occupant=key)
+    key, name, is_person, network, version = visitor
+    return Seat(name, key, is_person, network=network, version=version, occupant=key)

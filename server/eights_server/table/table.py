@@ -24,7 +24,12 @@ from eights_server.storage.journal import TableClosed, TableSaved
 from eights_server.table.barring import Barring
 from eights_server.table.dealer import Dealer
 from eights_server.table.effects import Effects
-from eights_server.table.host_input import bot_level, changed_settings, check_player_count
+from eights_server.table.host_input import (
+    bot_level,
+    changed_settings,
+    check_player_count,
+    check_version,
+)
 from eights_server.table.randomness import Randomness
 from eights_server.table.seating import STAND_IN_LEVEL, Seat, Seating
 from eights_server.table.timers import Timers
@@ -87,7 +92,9 @@ class Table:
     @property
     def has_score_to_lose(self) -> bool:
         match = self._dealer.match
-        return bool(match and not match.over and (match.hand_number > 1 or match.hand.over))
+        if match is None or match.over:
+            return False
+        return match.hand_number > 1 or match.hand.over or any(match.sheet.totals)
 
     @property
     def has_person(self) -> bool:
@@ -110,6 +117,9 @@ class Table:
         names, seats = tuple(seat.name for seat in self._seating.staying), self.settings.seats
         is_open = self.state != "playing" and len(names) < seats and not self.is_paused
         return Listing(self.code, self.state, self.settings.rules.preset, names, seats, is_open)
+
+    def check_version(self, version: int) -> None:
+        check_version(self.settings, version)
 
     def latest_match_id(self) -> int:
         if self._dealer.match_id is None:
@@ -226,6 +236,7 @@ class Table:
         if self._seating.seat_of(visitor.key):
             self._show(visitor.key)
             return
+        self.check_version(visitor.version)
         self._barring.check(visitor)
         self._check_room()
         self._barring.note_arrival(visitor)
@@ -236,6 +247,7 @@ class Table:
         if visitor.key in self._seating.spectators:
             self._show(visitor.key)
             return
+        self.check_version(visitor.version)
         self._barring.check(visitor)
         name = self._seating.add_spectator(visitor)
         if self._barring.note_arrival(visitor):
@@ -290,7 +302,7 @@ class Table:
             raise Refusal(Code.NOT_HOST, f"only the host{who} can do that")
         match request:
             case requests.Configure():
-                self._configure(changed_settings(self.settings, request))
+                self._configure(changed_settings(self.settings, request, visitor.version))
             case requests.AddBot():
                 level = bot_level(request.level)
                 self._check_room()
@@ -330,6 +342,7 @@ class Table:
         if settings.rules != before.rules:
             self._check_between_matches("change the rules")
             self._clear_match()
+            self._dismiss_older_clients(settings)
         self.settings = settings
         if settings.turn_clock != before.turn_clock:
             self._timers.restart(self._now)
@@ -341,6 +354,14 @@ class Table:
         # A client may take a new code for a new table, and forget the hand.
         for key, seat in self._seating.connected().items():
             self._dealer.catch_up(key, seat, self._out)
+
+    def _dismiss_older_clients(self, settings: TableSettings) -> None:
+        connected = self._seating.connected()
+        for visitor in [v for v in self._seating.visitors() if v.key in connected]:
+            try:
+                check_version(settings, visitor.version)
+            except Refusal as refusal:
+                self._dismiss(visitor.key, Left("upgrade", refusal.message), "must upgrade to play")
 
     def _remove(self, who: Seat | Visitor) -> None:
         if who is self._seating.host:

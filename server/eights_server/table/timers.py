@@ -9,7 +9,7 @@ from eights_server.table.seating import Seating
 
 # Multiples of the table's pace.
 BETWEEN_HANDS = 5  # Time to read the sheet.
-AFTER_A_DRAW = 0.25  # A run of draws reads as one turn.
+WITHIN_A_TURN = 0.25  # A run of draws, or a set, reads as one turn.
 
 OWNERLESS_PACE = 0.01  # House bots with only spectators would otherwise spin a core.
 
@@ -28,7 +28,7 @@ class Timers:
 
     def note_update(self, hand: Hand, now: float) -> None:
         self._updated = now
-        if not hand.drawn_this_turn:
+        if not (hand.drawn_this_turn or hand.set_so_far):
             self._turn_began, self.is_turn_overdue = now, False
 
     def note_overdue(self) -> None:
@@ -60,5 +60,7 @@ class Timers:
             return self._updated + BETWEEN_HANDS * settings.pace
         if self.is_turn_overdue or seating.seats[hand.turn].bot:
             pace = settings.pace or (0 if seating.owners else OWNERLESS_PACE)
-            return self._updated + pace * (AFTER_A_DRAW if hand.drawn_this_turn else 1)
+            return self._updated + pace * (
+                WITHIN_A_TURN if hand.drawn_this_turn or hand.set_so_far else 1
+            )
         return self._turn_began + settings.turn_clock if settings.turn_clock else inf

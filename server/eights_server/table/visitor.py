@@ -8,3 +8,4 @@ class Visitor(NamedTuple):
     name: str
     is_person: bool
     network: str  # Their address or, for IPv6, its prefix.
+    version: int  # Of the protocol.

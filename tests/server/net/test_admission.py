@@ -6,10 +6,10 @@ from eights_protocol import limits
 
 
 def test_the_newest_shared_version_is_agreed(rig):
-    assert rig.connect("Ada", versions=[1, 7]).got("welcome")[0]["version"] == 1
+    assert rig.connect("Ada", versions=[1, 2, 7]).got("welcome")[0]["version"] == 2
 
 
-@pytest.mark.parametrize(("versions", "behind"), [([2, 3], "server"), ([0], "client")])
+@pytest.mark.parametrize(("versions", "behind"), [([3, 4], "server"), ([0], "client")])
 def test_without_a_shared_version_the_error_says_which_side_to_upgrade(rig, versions, behind):
     peer = rig.connect("Ada", versions=versions)
     assert peer.error == "unsupported_version"

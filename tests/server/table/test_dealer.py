@@ -7,6 +7,7 @@ from eights_protocol import limits
 from eights_protocol.game.cards import DECK
 from eights_protocol.game.record import Record
 from eights_protocol.game.replay import replay
+from eights_protocol.game.rules import PRESETS
 from eights_protocol.messages.requests import BOT_LEVELS
 from eights_server import bots
 from eights_server.table import randomness
@@ -27,7 +28,7 @@ def test_each_deal_and_move_sends_everyone_exactly_one_update(rig):
         assert [update["seq"] for update in peer.got("update")] == list(range(1, steps + 1))
 
 
-@pytest.mark.parametrize("preset", ["classic", "deckhand", "hollywood"])
+@pytest.mark.parametrize("preset", [preset for preset in PRESETS if preset != "pesten"])
 def test_the_record_replays_to_the_sheet_that_the_table_saw(rig, preset):
     peers = rig.gather("Ada", "Bob", bots=["hard"], rules={"preset": preset})
     rig.play(peers)
@@ -211,3 +212,24 @@ def test_a_table_cannot_be_made_to_play_itself_flat_out(rig):
     ada.do("leave")
     rig.advance(1)
     assert 50 < bob.update["seq"] < 500
+
+
+def test_a_stopped_countdown_match_keeps_the_levels_gone_down_in_its_record(rig):
+    ada, _ = peers = rig.gather("Ada", "Bob", rules={"preset": "countdown"})
+    rig.play(peers, until=lambda: ada.events("went_down"))
+    ada.do("stop")
+    rig.crash()
+    again = rig.connect("Ada", token=ada.token)
+    replayed = replay(msgspec.convert(record_of(again)["record"], Record))
+    [went_down] = ada.events("went_down")
+    assert list(replayed.winners) == again.events("match_over")[0]["winners"] == [went_down["seat"]]
+
+
+def test_the_turn_clock_covers_a_whole_set(rig):
+    peers = rig.gather("Ada", "Bob", turn_clock=10, rules={"sets": True, "target": 10_000})
+    rig.play(peers, until=lambda: on_turn(peers) and "+" in on_turn(peers).update["legal"][0])
+    slow = on_turn(peers)
+    rig.advance(9)
+    slow.move()
+    rig.advance(1.1)
+    assert "You are out of time" in slow.got("notice")[-1]["text"]
