@@ -73,6 +73,10 @@ class Option:
             return "on" if value else "off"
         return self.null if value is None else str(value)
 
+    @property
+    def is_in_version_1(self) -> bool:
+        return self.version_1 != ()
+
     def protocol_version(self, value: object) -> int:
         """The first version whose clients understand this value."""
         return 1 if self.version_1 is None or value in (self.default, *self.version_1) else 2

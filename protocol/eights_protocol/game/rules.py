@@ -167,7 +167,7 @@ class Rules(OptionValues, frozen=True, dict=True):
         options: dict[str, Any] = json.decode(json.encode(self))
         if self.protocol_version > 1:
             return options
-        return {name: value for name, value in options.items() if OPTIONS[name].version_1 != ()}
+        return {name: value for name, value in options.items() if OPTIONS[name].is_in_version_1}
 
     def check(self, players: int | None = None) -> None:
         """Raise BadRules unless `players` people (by default, the fewest) can play by these."""

@@ -61,6 +61,7 @@ def test_the_limits_are_the_codes():
 def test_the_rule_file_is_read():
     rules = read_rules(read_rule_file(samples("toml")[0]))
     assert (rules.preset, rules.specials, rules.target) == ("deckhand", True, 200)
+    assert (rules.wild, rules.again, rules.pickup) == (("J",), ("7", "K"), {"2": 2, "QS": 5})
 
 
 def test_the_hollywood_example_adds_up():
