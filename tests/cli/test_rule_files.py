@@ -1,4 +1,5 @@
 import argparse
+import re
 from pathlib import Path
 
 import pytest
@@ -163,7 +164,7 @@ def test_a_fuzzed_file_gives_valid_options_or_is_refused(text):
     try:
         options = read_rule_file(text)
     except BadRules as error:
-        assert str(error)
+        assert re.search(r"not TOML|no option|cannot be|given twice|no sections", str(error))
     else:
         assert read_options(options) == options
 

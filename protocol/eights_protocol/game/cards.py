@@ -69,7 +69,7 @@ class Move(_Notation):
     label: str
 
     def __new__(cls, text: str) -> "Move":
-        move = _MOVES.get(text) or _MOVES.get(_tidy(text))
+        move = _MOVES.get(text) or _MOVES.get(tidy := _tidy(text)) or _add_play(tidy)
         if move is None:
             raise UnreadableMove(
                 f"{text[:20]!r} is not a move; write one like 7C, 8H:S, draw or pass"
@@ -91,7 +91,7 @@ class Move(_Notation):
     @property
     def unmarked(self) -> "Move":
         """The same move without its `+` or `!`."""
-        return _MOVES[self.rstrip("+!")]
+        return Move(self.rstrip("+!"))
 
 
 def _tidy(text: str) -> str:
@@ -113,18 +113,25 @@ def _add_move(
     notation: str, label: str, card: Card | None = None, suit: Suit | None = None
 ) -> Move:
     marks = {"wild": ":" in notation, "more": "+" in notation, "call": "!" in notation}
-    _MOVES[notation] = _make(Move, notation, label=label, card=card, suit=suit, **marks)
-    return _MOVES[notation]
+    move = _make(Move, notation, label=label, card=card, suit=suit, **marks)
+    return _MOVES.setdefault(notation, move)
+
+
+def _add_play(notation: str) -> Move | None:
+    """Plays are made when first used, since making all 795 would slow every start."""
+    card, mark = _CARDS.get(notation[:2]), notation[2:]
+    named = next((suit for suit in SUITS if mark.startswith(f":{suit}")), None)
+    says = _MARK_LABELS.get(mark[2:] if named else mark)
+    if card is None or says is None:
+        return None
+    naming = f" naming {SUIT_SYMBOLS[named]}" if named else ""
+    return _add_move(notation, card.label + naming + says, card, named or card.suit)
 
 
 def _add_card(rank: str, suit: Suit | None) -> Card:
     label = rank.replace("T", "10") + SUIT_SYMBOLS[suit] if suit else "Joker"
     card = _make(Card, rank + (suit or rank), rank=rank, suit=suit, label=label)
     _CARDS[str(card)] = card
-    for mark, says in _MARK_LABELS.items():
-        _add_move(card + mark, label + says, card, suit)
-        for named, symbol in SUIT_SYMBOLS.items():
-            _add_move(f"{card}:{named}{mark}", f"{label} naming {symbol}{says}", card, named)
     object.__setattr__(card, "moves", ways_to_play(card, wild=rank == WILD_RANK or not suit))
     return card
 

@@ -216,7 +216,7 @@ class Hand:
         return drawn
 
     # What is legal. A hand is searched for its `_plays` once a turn, and `_legal_moves` is left
-    # out where it would change nothing: benchmarks/engine.py shows classic a sixth faster for it.
+    # out where it would change nothing: benchmarks/engine.py shows classic a tenth faster for it.
 
     def _advance(self, seats: int) -> None:
         """Give the move to the seat that many further on, which has drawn nothing yet."""

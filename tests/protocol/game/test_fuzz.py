@@ -1,6 +1,7 @@
 """Whatever the readers are given, they return something sound or refuse it in words."""
 
 import json
+import re
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -21,7 +22,7 @@ def replays_or_is_refused(text):
         record = read_record(text)
         match = replay(record)
     except BadRecord as error:
-        assert str(error)
+        assert re.match(r"not a match record|it is in format|rules: |dealer |hand \d", str(error))
     else:
         assert [len(hand.turns) for hand in match.hands] == [len(h.moves) for h in record.hands]
 
