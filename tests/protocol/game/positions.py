@@ -93,7 +93,7 @@ def sheet_after(table_rules, *wins, players=2):
 
 
 def random_table(rng):
-    """A preset with some or all options drawn at random, and a number of players that they allow."""
+    """A preset with some or all options drawn at random, and a number of players for it."""
     names = [*"A278JQKX", "2S", "7H", "8C", "JC", "QS", "XX"]
 
     def some_cards():
