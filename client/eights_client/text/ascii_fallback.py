@@ -30,8 +30,9 @@ class Glyphs:
     def fit(self, text: str) -> str:
         if ord("♠") in self._stand_ins:
             text = _LONE_SUIT.sub(lambda found: _SUIT_WORDS[found[1]], text)
-        encoded = text.translate(self._stand_ins).encode(self._encoding, "replace")
-        return encoded.decode(self._encoding)
+        if self._stand_ins:
+            text = text.translate(self._stand_ins)
+        return text.encode(self._encoding, "replace").decode(self._encoding)
 
     def fit_line(self, line: Line) -> Line:
         spans = (suit_mark(self.fit(text), suit) for text, suit in line.spans())

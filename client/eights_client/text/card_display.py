@@ -3,11 +3,19 @@
 from collections.abc import Callable, Iterable
 
 from eights_client.text.line import Line, joined, suit_mark
-from eights_protocol.game.cards import RANKS, SUIT_PLURALS, SUIT_SYMBOLS, Card, Move, Suit
+from eights_protocol.game.cards import (
+    EVERY_CARD,
+    RANKS,
+    SUIT_PLURALS,
+    SUIT_SYMBOLS,
+    Card,
+    Move,
+    Suit,
+)
 
 CARD_ORDERS: dict[str, Callable[[Card], tuple[str | int, ...]]] = {
-    "suit": lambda card: (card.suit or "", RANKS.index(card.rank)),
-    "rank": lambda card: (RANKS.index(card.rank), card.suit or ""),
+    "suit": lambda card: (EVERY_CARD.index(card),),
+    "rank": lambda card: (RANKS.index(card.rank) if card.suit else len(RANKS), card.suit or ""),
     "dealt": lambda card: (),
 }
 

@@ -9,7 +9,7 @@ from eights_client.text.line import Line, Part
 
 
 def cells(text: Part) -> int:
-    return get_cwidth(Line(text).text)
+    return get_cwidth(text if type(text) is str else Line(text).text)
 
 
 def pad(text: Part, width: int) -> Line:

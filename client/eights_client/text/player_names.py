@@ -1,6 +1,6 @@
 """What a sentence calls each seat, and the verb that goes with it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Self
 
 from eights_client.text.english import listed, third_person
@@ -21,7 +21,7 @@ class PlayerNames:
         self.rules = rules
         self.own_seat = own_seat
         self.seats = range(len(players))
-        self._players = players
+        self._names = [_name(players, seat, own_seat) for seat in self.seats]
 
     @classmethod
     def at(cls, table: TableInfo) -> Self:
@@ -39,17 +39,11 @@ class PlayerNames:
         return next((seat for seat in own_side if seat != self.own_seat), None)
 
     def of(self, seat: int) -> str:
-        """Only the reader is ever plain "You", and no two seats are called the same."""
-        if seat == self.own_seat:
-            return "You"
-        name = self._players[seat]
-        looks = appearance(name)
-        if looks == appearance("You"):
-            return f'"{name}" (seat {seat + 1})'
-        has_twin = sum(appearance(other) == looks for other in self._players) > 1
-        return f"{name} (seat {seat + 1})" if has_twin else name
+        return self._names[seat]
 
-    def of_all(self, seats: Iterable[int]) -> str:
+    def of_all(self, seats: Sequence[int]) -> str:
+        if len(seats) == 1:
+            return self.of(seats[0])
         return listed(map(self.of, sorted(seats, key=lambda seat: seat != self.own_seat)))
 
     def does(self, seats: Sequence[int], verb: str) -> str:
@@ -58,3 +52,15 @@ class PlayerNames:
 
     def verb(self, seats: Sequence[int], verb: str) -> str:
         return verb if len(seats) > 1 or self.own_seat in seats else third_person(verb)
+
+
+def _name(players: Sequence[str], seat: int, own_seat: int | None) -> str:
+    """Only the reader is ever plain "You", and players who look alike are told apart by seat."""
+    if seat == own_seat:
+        return "You"
+    name = players[seat]
+    looks = appearance(name)
+    if looks == appearance("You"):
+        return f'"{name}" (seat {seat + 1})'
+    has_twin = sum(appearance(other) == looks for other in players) > 1
+    return f"{name} (seat {seat + 1})" if has_twin else name

@@ -11,11 +11,13 @@ from eights_protocol.game.events import (
     Dealt,
     Drew,
     Event,
+    MissedCall,
     Passed,
     Played,
     Reshuffled,
     Reversed,
     Skipped,
+    WentDown,
 )
 
 
@@ -31,7 +33,7 @@ def cards_left_after(events: Sequence[Event], counts: Sequence[int]) -> list[tup
         after_each.append(tuple(held))
         if isinstance(event, Played):
             held[event.seat] += 1
-        elif isinstance(event, Drew):
+        elif isinstance(event, Drew | MissedCall | WentDown):
             held[event.seat] -= event.count
     return after_each[::-1]
 
