@@ -32,9 +32,10 @@ def beside_the_guides_files(data):
         write(name, code)
 
 
+@pytest.mark.parametrize("preset", ["deckhand", "mau-mau"])
 @pytest.mark.parametrize("name", sorted(FILES.keys() - SCRIPTS))
-def test_each_bot_in_the_guide_plays_without_a_forfeit(name, capsys):
-    assert main(f"arena {name} easy --rules deckhand --matches 2 --seed 1 --jobs 0".split()) == 0
+def test_each_bot_in_the_guide_plays_without_a_forfeit(name, preset, capsys):
+    assert main(f"arena {name} easy --rules {preset} --matches 2 --seed 1 --jobs 0".split()) == 0
     assert "forfeit" not in capsys.readouterr().err
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from eights_cli.bot_loading import load_bot
 from eights_client import Client, TableInfo, play_async, play_seat
+from tests.server.bots.positions import staged
 from tests.support.clients import next_news
 from tests.support.paths import ROOT
 from tests.support.processes import EIGHTS, Running, eights
@@ -16,7 +17,11 @@ EXAMPLES = ROOT / "examples"
 EVERYTHING_ON = {"specials": True, "free_draw": True, "partners": True, "decks": 2, "target": None}
 
 
-@pytest.mark.parametrize("rules", [{"preset": "deckhand"}, EVERYTHING_ON], ids=["plain", "odd"])
+@pytest.mark.parametrize(
+    "rules",
+    [{"preset": "deckhand"}, EVERYTHING_ON, {"preset": "pesten", "sets": True}],
+    ids=["plain", "odd", "house"],
+)
 async def test_the_python_examples_play_each_other_on_a_server(server, rules):
     bots = [load_bot(str(path)) for path in sorted(EXAMPLES.glob("*.py"))]
     async with await Client.connect(server.address, name="Host") as host:
@@ -27,6 +32,28 @@ async def test_the_python_examples_play_each_other_on_a_server(server, rules):
         )
     assert sorted(result.seat for [result] in results) == [0, 1, 2, 3]
     assert not any(result.stopped for [result] in results)
+
+
+def choice_of(example, match):
+    return load_bot(str(EXAMPLES / example)).choose(match.view(0))
+
+
+@pytest.mark.parametrize("example", ["minimal.py", "heuristic.py", "search.py"])
+def test_each_example_calls_its_last_card_and_goes_out_with_a_set(example):
+    assert choice_of(example, staged("2H 3C", "9S KD", top="5H", last_card_call=2)) == "2H!"
+    assert choice_of(example, staged("7H 7C", "9H", top="5H", sets=True)) == "7H+"
+
+
+def test_the_heuristic_example_asks_what_is_wild_and_what_it_may_finish_on():
+    others = "9S KD QD 4D 3D"
+    assert choice_of("heuristic.py", staged("JC 8H 3S", others, top="5H", wild=("J",))) == "8H"
+    assert choice_of("heuristic.py", staged("8C 4H", others, top="5H", plain_finish=True)) == "8C:H"
+
+
+@pytest.mark.parametrize("scoring", ["winner", "penalty"])
+def test_the_search_example_plays_to_win_whichever_way_points_count(scoring):
+    match = staged("KH 5C KC", "9H", top="5H", stock=None, scoring=scoring)
+    assert choice_of("search.py", match) == "5C"
 
 
 @pytest.mark.slow

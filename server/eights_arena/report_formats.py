@@ -75,8 +75,10 @@ def _introduction(report: Report) -> list[str]:
         lines.append("A round robin: every choice of bots plays every deal.")
     if schedule.hand_limit:
         lines.append(f"Each endless match was stopped after {schedule.hand_limit} hands.")
-    if schedule.rules.scoring == "penalty":
+    if schedule.rules.lowest_wins:
         lines.append("Points are penalties, so fewer are better.")
+    if schedule.rules.has_levels:
+        lines.append("A match is one hand, and its points are the times that a seat went out.")
     return lines
 
 

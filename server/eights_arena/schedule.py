@@ -64,7 +64,7 @@ class Schedule:
 
     @property
     def hand_limit(self) -> int | None:
-        is_endless = self.rules.scoring == "hollywood" and self.rules.games is None
+        is_endless = self.rules.has_columns and self.rules.games is None
         return ENDLESS_HANDS if is_endless else None
 
     @cached_property

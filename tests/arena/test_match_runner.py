@@ -6,12 +6,16 @@ from collections import defaultdict
 from types import FunctionType, ModuleType
 
 import pytest
+from msgspec import structs
 
 from eights_arena import Entrant, house
 from eights_arena.schedule import ENDLESS_HANDS
 from eights_client import Dealt, Hand, HandOver, MatchOver, Rules
 from eights_protocol.game.match import Match
+from eights_protocol.game.record import read_record
+from eights_protocol.game.replay import replay
 from tests.arena.playing import entrant, play
+from tests.server.bots.positions import any_match
 from tests.support.bots import first
 
 
@@ -143,3 +147,16 @@ def test_a_bot_that_seeds_the_global_generator_as_it_loads_changes_nobodys_luck(
         return [outcome.record for outcome in outcomes]
 
     assert records(Entrant("mine", seeding)) == records(entrant(by_chance))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_record_replays_to_the_same_result_under_every_option(seed):
+    dealt = any_match(seed)
+    rules = structs.replace(dealt.rules, target=50, games=1)
+    options = {"rules": rules, "seats": dealt.players, "keep_records": True}
+    report, outcomes = play(entrant(first), house("normal"), matches=1, **options)
+    assert [bot.forfeits for bot in report.bots] == [0, 0]
+    for outcome in outcomes:
+        replayed = replay(read_record(outcome.record.to_json()))
+        assert (replayed.rules, replayed.winners) == (rules, outcome.winners)
+        assert replayed.sheet.totals == outcome.points

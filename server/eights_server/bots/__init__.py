@@ -7,10 +7,11 @@ from collections.abc import Callable
 from random import Random
 
 from eights_protocol.game.cards import Move
+from eights_protocol.game.events import Reshuffled
 from eights_protocol.game.view import View
 from eights_server.bots.expert_level import best_move, choose_expert
 from eights_server.bots.hard_level import choose_hard
-from eights_server.bots.hint_reasons import PROVED_WIN, reason_for
+from eights_server.bots.hint_reasons import BREAKS_THE_CIRCLE, PROVED_WIN, reason_for
 from eights_server.bots.simple_levels import choose_easy, choose_normal, choose_random
 
 _PLAYERS: dict[str, Callable[[View, Random], Move]] = {
@@ -24,13 +25,32 @@ _PLAYERS: dict[str, Callable[[View, Random], Move]] = {
 LEVELS = tuple(_PLAYERS)  # Weakest first.
 SLOW_LEVELS = frozenset({"expert"})  # Too slow for an event loop, as is `advise`.
 
+_FEW_CARDS = 6  # In the stock. Each makes two events, a draw and a play, between reshuffles.
+_CIRCLE_EVENTS = 200
+
 
 def choose(level: str, view: View, rng: Random) -> Move:
     """The move that `level` makes. It must be the turn of the view's seat."""
-    return view.legal[0] if len(view.legal) == 1 else _PLAYERS[level](view, rng)
+    if len(view.legal) == 1:
+        return view.legal[0]
+    return choose_random(view, rng) if _is_going_in_circles(view) else _PLAYERS[level](view, rng)
 
 
 def advise(view: View, rng: Random) -> tuple[Move, str]:
     """The strongest level's move, and a reason for it in a player's words."""
+    if len(view.legal) > 1 and _is_going_in_circles(view):
+        return choose_random(view, rng), BREAKS_THE_CIRCLE
     move, wins = best_move(view, rng)
     return move, PROVED_WIN if wins else reason_for(view, move)
+
+
+def _is_going_in_circles(view: View) -> bool:
+    """When nearly every card is in someone's hand, the few others are reshuffled at every turn.
+
+    Players who always answer them in the same way, as by naming a suit that the next one lacks,
+    would never finish the hand. Chance breaks the circle.
+    """
+    if view.stock > _FEW_CARDS or len(view.history) < _CIRCLE_EVENTS:
+        return False
+    reshuffles = sum(type(event) is Reshuffled for event in view.history[-_CIRCLE_EVENTS:])
+    return reshuffles >= _CIRCLE_EVENTS / (2 * _FEW_CARDS + 1)

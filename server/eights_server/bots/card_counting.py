@@ -1,31 +1,37 @@
 """Card counting: the odds of what another seat holds, from what it could not follow."""
 
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import perm
 
-from eights_protocol.game.card_sets import ANY_CARD, BIT, CardSet, cached_set
+from eights_protocol.game.card_sets import ANY_CARD, BIT, CardSet, cached_set, card_set
+from eights_protocol.game.cards import Move
 from eights_protocol.game.deduction import deduce
+from eights_protocol.game.rules import CACHED_RULES, Rules
 from eights_protocol.game.view import View
+from eights_server.bots.possible_plays import roles_of
 
 
 class CardOdds:
-    """One seat's estimates. They presume that the others draw and spend eights only when stuck."""
+    """One seat's estimates. They presume that others draw and spend wild cards only when stuck."""
 
     def __init__(self, view: View) -> None:
         self._view = view
-        once = twice = 0
+        # The first set has each card that is unseen at all, the next those unseen twice, and so on.
+        copies = list(_copies_in_play(view.rules, len(view.counts)))
         for card in view.hand + view.pile:
-            twice |= once & BIT[card]
-            once |= BIT[card]
-        has_twins = view.rules.deck_count(len(view.counts)) > 1
-        in_play = cached_set(view.rules.roles().cards)
-        self.unseen: CardSet = in_play & ~(twice if has_twins else once)
-        self._unseen_twice: CardSet = in_play & ~once if has_twins else 0
+            depth = len(copies) - 1
+            while not copies[depth] & BIT[card]:
+                depth -= 1
+            copies[depth] ^= BIT[card]
+        self.unseen, *self._further_copies = copies
         self._grouped: dict[int, list[tuple[CardSet, int, int]]] = {}
 
     def count_unseen(self, cards: CardSet) -> int:
-        return (cards & self.unseen).bit_count() + (cards & self._unseen_twice).bit_count()
+        count = (cards & self.unseen).bit_count()
+        for copies in self._further_copies:
+            count += (cards & copies).bit_count()
+        return count
 
     def chance_of_none(self, seat: int, cards: CardSet) -> float:
         """The chance that `seat` holds not one of `cards`."""
@@ -66,3 +72,24 @@ class CardOdds:
                 groups.append((may_be, size, self.count_unseen(may_be) - taken))
                 taken += size
         return self._grouped[seat]
+
+
+def wild_set(view: View, seat: int) -> CardSet:
+    return cached_set(roles_of(view, seat).wild)
+
+
+def answers(view: View, seat: int, last: Move, *, owing: bool = False) -> CardSet:
+    """The cards with which `seat` could begin a turn on the card that `last` plays."""
+    playable = cached_set(view.rules.playable(last, view.position.level(seat), owing=owing))
+    if view.counts[seat] == 1:
+        return playable & ~cached_set(roles_of(view, seat).barred_last)
+    return playable
+
+
+@lru_cache(CACHED_RULES)
+def _copies_in_play(rules: Rules, players: int) -> tuple[CardSet, ...]:
+    copies = Counter(rules.deck(players))
+    return tuple(
+        card_set(card for card in copies if copies[card] > depth)
+        for depth in range(max(copies.values()))
+    )

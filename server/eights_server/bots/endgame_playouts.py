@@ -20,6 +20,7 @@ def best(view: View, scores: Mapping[Move, float], rng: Random) -> Move:
     """The move that ends best when each is played out on the same sampled deals."""
     worth = cache(stakes_for(view.rules, view.scores, view.seat).worth)
     totals = dict.fromkeys(sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_MOVES], 0.0)
+    rules, roles = view.rules, view.rules.roles()  # Countdown reshuffles, so it never comes here.
     steps = 0
     while steps < STEPS:
         deal = view.sample(rng)
@@ -31,7 +32,8 @@ def best(view: View, scores: Mapping[Move, float], rng: Random) -> Move:
                 if len(legal) == 1:
                     hand.play(legal[0])
                 else:
-                    hand.play(normal_move(legal, hand.held[hand.turn], hand.rules, in_danger=False))
+                    held = hand.held[hand.turn]
+                    hand.play(normal_move(legal, held, rules, roles, in_danger=False))
             steps += hand.move_count
             totals[move] += worth(hand.winners, hand.counts(), hand.blocked)
             totals[move] += NETWORK_WEIGHT * scores[move]

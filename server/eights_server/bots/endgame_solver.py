@@ -6,10 +6,11 @@ from math import inf
 from random import Random
 from typing import NamedTuple
 
-from eights_protocol.game.cards import WILD_RANK, Move
-from eights_protocol.game.hand import PLAYABLE, Hand
+from eights_protocol.game.cards import Move
+from eights_protocol.game.hand import Hand
 from eights_protocol.game.view import View
 from eights_server.bots.match_chances import MOST_AT_STAKE, stakes_for
+from eights_server.bots.possible_plays import without_missed_calls
 
 STEPS = 4_000  # Moves tried on the engine for one decision. More measured no better.
 SCORING_STEPS = 10  # Valuing a result on the sheet costs about this many moves.
@@ -61,13 +62,14 @@ class _Search:
         """If `move` is worth more than `bar`, a lower bound above it; else an upper bound."""
         hand = copy_for_search(before)
         self._play(hand, move)
-        while len(hand.legal) == 1:
+        while len(without_missed_calls(hand.legal)) == 1:
             self._play(hand, hand.legal[0])
         if not hand.legal:
             return self._result(hand)
 
         # Passes and draws so far are left out: they change nothing where there is a choice.
-        key = (*map(tuple, hand.held), hand.pile[-1].rank, hand.suit, hand.turn, hand.debt)
+        top = hand.pile[-1].rank, hand.suit, hand.last_play.wild, hand.set_so_far
+        key = (*map(tuple, hand.held), top, hand.turn, hand.debt)
         low, high = self._bounds.get(key, (-inf, inf))
         if low <= bar < high:
             ours = hand.turn == self._seat
@@ -105,21 +107,24 @@ def copy_for_search(hand: Hand) -> Hand:
         hand.shuffle,
         turn=hand.turn,
         suit=hand.suit,
+        wild=hand.last_play.wild,
         direction=hand.direction,
         debt=hand.debt,
+        levels=hand.levels,
+        set_so_far=hand.set_so_far,
         drawn_this_turn=hand.drawn_this_turn,
         stuck_passes=hand.stuck_passes,
     )
 
 
 def _likeliest_first(hand: Hand) -> list[Move]:
-    """Plain cards before eights, and of those the ones that leave the fewest answers."""
+    """Plain cards before wild ones, and of those the ones that leave the fewest answers."""
     others = hand.held[1 - hand.turn]
 
     def doubt(move: Move) -> tuple[bool, int]:
-        if move.card is None or move.suit is None:
+        if move.card is None:
             return True, len(others)
-        answers = PLAYABLE[move.suit][move.card.rank].intersection(others)
-        return move.card.rank == WILD_RANK, len(answers)
+        answers = hand.rules.playable(move).intersection(others)
+        return move.wild, len(answers)
 
-    return sorted(hand.legal, key=doubt)
+    return sorted(without_missed_calls(hand.legal), key=doubt)

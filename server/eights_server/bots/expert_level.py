@@ -1,12 +1,19 @@
-"""The strongest level: a network fitted by self-play, and search once the stock is gone."""
+"""The `expert` level: a network fitted by self-play, and search once the stock is gone."""
 
 from random import Random
 
-from eights_protocol.game.cards import Move
+from eights_protocol.game.cards import DRAW, Move
 from eights_protocol.game.view import View
 from eights_server.bots import endgame_playouts, endgame_solver, neural_network
 from eights_server.bots.endgame_solver import Choice
-from eights_server.bots.move_features import candidates, describe
+from eights_server.bots.move_features import describe, has_house_rules
+from eights_server.bots.play_effects import plays_that_go_out
+from eights_server.bots.possible_plays import Play, can_still_finish, every_play, roles_of
+
+# With reshuffles, players who held cards back could keep a hand going for ever. So `expert` does
+# that only with a short hand, and not at all once the hand has had this many events.
+HOLDS_BACK_WITH_CARDS = 6
+HOLDS_BACK_FOR_EVENTS = 400
 
 
 def choose_expert(view: View, rng: Random) -> Move:
@@ -14,15 +21,57 @@ def choose_expert(view: View, rng: Random) -> Move:
 
 
 def best_move(view: View, rng: Random) -> Choice:
-    moves = candidates(view)
-    if len(moves) == 1:
-        return Choice(moves[0])
+    plays = candidates(view)
+    if len(plays) == 1:
+        return Choice(plays[0].first)
     is_duel = len(view.counts) == 2
-    network = neural_network.load("duel" if is_duel else "table")
-    scores = dict(zip(moves, map(network.score, describe(view, moves)), strict=True))
-    moves.sort(key=scores.__getitem__, reverse=True)
+    network = neural_network.load(weights_name(is_duel, has_house_rules(view.rules)))
+    scored = zip(plays, map(network.score, describe(view, plays)), strict=True)
+    scores: dict[Move, float] = {}  # Best first.
+    for play, score in sorted(scored, key=lambda pair: pair[1], reverse=True):
+        scores.setdefault(play.first, score)
     if view.stock or view.rules.reshuffle:
-        return Choice(moves[0])
+        return Choice(next(iter(scores)))
     if is_duel:
-        return endgame_solver.solve(view, moves, rng)
+        return endgame_solver.solve(view, list(scores), rng)
     return Choice(endgame_playouts.best(view, scores, rng))
+
+
+def weights_name(is_duel: bool, house_rules: bool) -> str:
+    return ("house-" if house_rules else "") + ("duel" if is_duel else "table")
+
+
+def candidates(view: View) -> list[Play]:
+    """The plays worth telling apart, and a draw or a pass where that could be wise."""
+    roles, points = roles_of(view, view.seat), view.rules.points
+    distinct: dict[object, Play] = {}
+    for play in every_play(view.legal, view.hand, roles):
+        card = play.cards[-1]
+        if play.last.wild:  # Its printed suit means nothing.
+            distinct[card.rank, roles.effects.get(card), points[card], play.last.suit] = play
+        else:
+            distinct[play.last, *sorted(play.cards)] = play
+    plays = list(distinct.values())
+    if has_house_rules(view.rules) and (going_out := plays_that_go_out(view, plays)):
+        return going_out
+    return plays + [
+        Play(move, view.position.last_play, ())
+        for move in view.legal
+        if not move.card and (not plays or _may_hold_back(view, move, plays))
+    ]
+
+
+def _may_hold_back(view: View, move: Move, plays: list[Play]) -> bool:
+    if move is DRAW and not view.rules.reshuffle:
+        return True
+    if not has_house_rules(view.rules):
+        return False
+    if len(view.hand) > HOLDS_BACK_WITH_CARDS or len(view.history) > HOLDS_BACK_FOR_EVENTS:
+        return False
+    roles = roles_of(view, view.seat)
+    return all(
+        play.last.wild
+        or play.cards[-1] in roles.effects
+        or not can_still_finish(play.kept(view.hand), roles)
+        for play in plays
+    )

@@ -39,6 +39,8 @@ class Stakes:
     def _chance_after(
         self, winners: Sequence[int], counts: Sequence[int], blocked: bool = False
     ) -> float:
+        if self._rules.has_levels:  # The match is this one hand, and the cards left do not count.
+            return float(self._seat in winners) if winners else 1 / len(counts)
         points = hand_points(self._rules, counts, winners, blocked)
         sheet = self._sheet.after_hand(self._rules, winners, points)
         return match_chances(self._rules, sheet)[self._seat]
@@ -53,14 +55,14 @@ def match_chances(rules: Rules, sheet: Sheet) -> list[float]:
     if not running:
         leaders = sheet.leaders(rules)
         return [(seat in leaders) / len(leaders) for seat in range(len(sheet.totals))]
-    if rules.scoring == "penalty":
-        hands_left = 1 + 2 * ((rules.target or 0) - max(sheet.totals)) / USUAL
+    if rules.lowest_wins:
+        hands_left = 1 + 2 * ((rules.ends_at or 0) - max(sheet.totals)) / USUAL
         return _shares([-total / (0.7 * USUAL * sqrt(hands_left)) for total in sheet.totals])
-    if rules.scoring == "winner":
+    if not rules.has_columns:
         return _race(rules, sheet, running[0])
 
     if rules.match_winner == "points":
-        return _shares([total / (4 * (rules.target or 0) + 4 * USUAL) for total in sheet.totals])
+        return _shares([total / (4 * (rules.ends_at or 0) + 4 * USUAL) for total in sheet.totals])
     races = [_race(rules, sheet, game) for game in running]
     # In an endless match, the games that are over change nothing about the ones to come.
     won = sheet.games_won if rules.games else [0] * len(sheet.totals)
@@ -73,7 +75,7 @@ def _race(rules: Rules, sheet: Sheet, game: Game) -> list[float]:
     players = len(game.scores)
     usual_win = USUAL * (players - len(rules.side(0)))
     wins_needed = [
-        1 + ((rules.target or 0) - score) / usual_win + _wins_before_entering(sheet, game, seat)
+        1 + ((rules.ends_at or 0) - score) / usual_win + _wins_before_entering(sheet, game, seat)
         for seat, score in enumerate(game.scores)
     ]
     # Luck grows with the square root of the distance, so a lead counts for more near the end.

@@ -1,56 +1,59 @@
-"""Describes each move as numbers near 1 for the expert's network.
+"""Describes each play as numbers near 1 for the expert's network.
 
 The weights are fitted to exactly these numbers: after any change, run benchmarks/fit_expert.py.
 """
 
 from collections.abc import Sequence
 
-from eights_protocol.game.card_sets import ANY_CARD, EIGHTS, FOLLOWS, OF_RANK, OF_SUIT
-from eights_protocol.game.cards import DRAW, SUITS, WILD_RANK, Card, Move, Suit
+from eights_protocol.game.card_sets import ANY_CARD, OF_RANK, OF_SUIT, CardSet
+from eights_protocol.game.cards import SUITS, Card, Move, Suit
 from eights_protocol.game.deduction import RECALL
 from eights_protocol.game.events import Drew, Played
+from eights_protocol.game.rules import Rules
 from eights_protocol.game.view import View
-from eights_server.bots.card_counting import CardOdds
+from eights_server.bots.card_counting import CardOdds, answers, wild_set
+from eights_server.bots.house_rule_features import HouseRuleFeatures, cards_to_go
 from eights_server.bots.match_chances import stakes_for
-from eights_server.bots.simple_levels import plays
+from eights_server.bots.possible_plays import Play, roles_of
 
-PLAIN_OF_SUIT = {suit: cards & ~EIGHTS for suit, cards in OF_SUIT.items()}
 LONG_HAND = 24  # Longer hands are too rare to fit, so they are described as this long.
 
 
-def candidates(view: View) -> list[Move]:
-    """The moves worth telling apart: all eights are alike, and a hand must come to an end."""
-    distinct = {(move.card.rank, move.suit): move for move in plays(view) if move.card}
-    moves = list(distinct.values()) or list(view.legal)
-    if distinct and DRAW in view.legal and not view.rules.reshuffle:
-        moves.append(DRAW)
-    return moves
+def has_house_rules(rules: Rules) -> bool:
+    """Such tables have longer descriptions and weights of their own."""
+    return rules.protocol_version > 1
 
 
-def describe(view: View, moves: Sequence[Move]) -> list[list[float]]:
+def describe(view: View, plays: Sequence[Play]) -> list[list[float]]:
     features = _Features(view)
     shared = features.rules() + features.standing() + features.cards()
-    return [shared + features.after(move) for move in moves]
+    rows = [shared + features.after(play) for play in plays]
+    if not has_house_rules(view.rules):
+        return rows
+    house = HouseRuleFeatures(view, features.odds, features.closest)
+    shared = house.rules() + house.standing()
+    return [row + shared + house.after(play) for row, play in zip(rows, plays, strict=True)]
 
 
 class _Features:
-    """What the descriptions of one turn's moves have in common."""
+    """Holds what the descriptions of one turn's plays have in common."""
 
     def __init__(self, view: View) -> None:
         self.view = view
         self.odds = odds = CardOdds(view)
+        self.roles = roles_of(view, view.seat)
         players = len(view.counts)
         self.next = view.next_seat
         self.previous = (view.seat - view.direction) % players
         # With two players these are all the same seat.
         self.second = (self.next + view.direction) % players if players > 2 else self.next
-        self.closest = min(view.opponents, key=view.counts.__getitem__)
+        self.closest = min(view.opponents, key=lambda seat: cards_to_go(view, seat))
         self.unseen = odds.count_unseen(ANY_CARD)
-        self.unseen_of = {suit: odds.count_unseen(PLAIN_OF_SUIT[suit]) for suit in SUITS}
-        self.next_holds = {suit: odds.expected(self.next, PLAIN_OF_SUIT[suit]) for suit in SUITS}
-        self.next_lacks = {
-            suit: odds.chance_of_none(self.next, PLAIN_OF_SUIT[suit]) for suit in SUITS
-        }
+        self.next_wild = wild_set(view, self.next)
+        plain = {suit: OF_SUIT[suit] & ~self.next_wild for suit in SUITS}
+        self.unseen_of = {suit: odds.count_unseen(plain[suit]) for suit in SUITS}
+        self.next_holds = {suit: odds.expected(self.next, plain[suit]) for suit in SUITS}
+        self.next_lacks = {suit: odds.chance_of_none(self.next, plain[suit]) for suit in SUITS}
         self.next_run, self.next_choice = _habits(view, self.next)
 
     def rules(self) -> list[float]:
@@ -59,10 +62,10 @@ class _Features:
             1 / rules.draw_limit if rules.draw_limit else 0,
             rules.free_draw,
             rules.reshuffle,
-            rules.specials,
+            bool(self.roles.effects),
             rules.partners,
             rules.values == "hollywood",
-            rules.scoring == "penalty",
+            rules.lowest_wins,
             (len(self.view.counts) - 2) / 4,
         ]
 
@@ -86,73 +89,72 @@ class _Features:
             1 / (1 + view.stock / 3),
             view.stock == 0,
             min(view.debt, 6) / 4,
-            odds.count_unseen(EIGHTS) / 3,
-            odds.chance_of_none(self.next, EIGHTS),
-            odds.chance_of_none(self.closest, EIGHTS),
+            min(odds.count_unseen(self.next_wild), 12) / 3,
+            odds.chance_of_none(self.next, self.next_wild),
+            odds.chance_of_none(self.closest, wild_set(view, self.closest)),
             min(self.next_run, 8) / 4,
         ]
 
-    def after(self, move: Move) -> list[float]:
-        view, kept = self.view, list(self.view.hand)
-        if move.card:
-            kept.remove(move.card)
-        rank, suit = (move.card or view.top).rank, move.suit or view.suit
-        acts = view.rules.specials and move.card is not None
+    def after(self, play: Play) -> list[float]:
+        view, last = self.view, play.last
+        kinds = self._effect_kinds(play.cards)
+        follows = answers(view, self.next, last)
         return [
-            move.card is None,
-            move.card is not None and rank == WILD_RANK,
-            min(view.rules.points[move.card], 20) / 10 if move.card else 0,
-            acts and rank == "2",
-            acts and rank == "Q",
-            acts and rank == "A",
-            suit != view.suit,
-            suit == self.next_choice,
-            *self._pressure(rank, suit),
-            *self._own_cards(kept, rank, suit),
+            not play.cards,
+            play.first.wild,
+            min(view.rules.points[play.cards[-1]], 20) / 10 if play.cards else 0,
+            "pickup" in kinds,
+            "skip" in kinds,
+            "reverse" in kinds,
+            last.suit != view.suit,
+            last.suit == self.next_choice,
+            *self._pressure(last, follows),
+            *self._own_cards(play.kept(view.hand), last, follows & ~self.next_wild),
         ]
 
-    def _pressure(self, rank: str, suit: Suit) -> list[float]:
+    def _pressure(self, last: Move, follows: CardSet) -> list[float]:
         """How hard the others will find it to follow."""
-        odds, follows = self.odds, FOLLOWS[suit][rank]
+        view, odds = self.view, self.odds
         stuck = odds.chance_of_none(self.next, follows)
         outs = odds.count_unseen(follows)
-        draws = min((self.unseen - self.view.counts[self.next] + 1) / (outs + 1), self.view.stock)
+        draws = min((self.unseen - view.counts[self.next] + 1) / (outs + 1), view.stock)
         return [
             stuck,
-            odds.chance_of_none(self.next, follows & ~EIGHTS),
+            odds.chance_of_none(self.next, follows & ~self.next_wild),
             min(draws, 12) / 4,
             min(draws, 12) / 4 * stuck,
             outs == 0,
             *(
-                stuck if seat == self.next else odds.chance_of_none(seat, follows)
+                stuck if seat == self.next else odds.chance_of_none(seat, answers(view, seat, last))
                 for seat in (self.second, self.previous, self.closest)
             ),
         ]
 
-    def _own_cards(self, kept: list[Card], rank: str, suit: Suit) -> list[float]:
-        """What is left in hand, and how well it answers whatever comes back."""
-        view, odds = self.view, self.odds
+    def _own_cards(self, kept: list[Card], last: Move, replies: CardSet) -> list[float]:
+        """What is left in hand, and how well it answers the plain `replies` that may come back."""
+        assert last.card and last.suit
+        view, odds, suit = self.view, self.odds, last.suit
         lengths = dict.fromkeys(SUITS, 0)
         ranks = []
         answered = 0
         for card in kept:
-            if card.suit and card.rank != WILD_RANK:
+            if card.suit and card not in self.roles.wild:
                 lengths[card.suit] += 1
                 ranks.append(card.rank)
                 answered |= OF_SUIT[card.suit] | OF_RANK[card.rank]
-        switches = OF_RANK[rank] & ~EIGHTS & ~OF_SUIT[suit]
-        replies = PLAIN_OF_SUIT[suit] | switches
-        unanswered = ~answered & ~EIGHTS
-        eights = len(kept) - len(ranks)
+        switches = replies & ~OF_SUIT[suit]
+        unanswered = ~answered & ~self.next_wild
+        wild = len(kept) - len(ranks)
+        kinds = self._effect_kinds(kept)
         row: list[float] = [
-            min(eights, 4) / 2,
-            eights > 0,
+            min(wild, 4) / 2,
+            wild > 0,
             len(ranks) <= 1,
             min(sum(map(view.rules.points.__getitem__, kept)), 200) / 60,
             min(len(ranks) - len(set(ranks)), 8) / 3,
-            min(ranks.count(rank), 3) / 2,
-            min(ranks.count("2"), 2) * view.rules.specials,
-            min(ranks.count("Q") + ranks.count("A"), 2) * view.rules.specials,
+            0 if last.wild else min(ranks.count(last.card.rank), 3) / 2,
+            min(kinds.count("pickup"), 2),
+            min(kinds.count("skip") + kinds.count("reverse"), 2),
             sum(map(bool, lengths.values())) / 3,
             odds.count_unseen(unanswered) / self.unseen * 2,
             odds.count_unseen(replies & unanswered) / (odds.count_unseen(replies) or 1),
@@ -172,6 +174,10 @@ class _Features:
             )
         return row
 
+    def _effect_kinds(self, cards: Sequence[Card]) -> list[str]:
+        effects = self.roles.effects
+        return [effects[card].kind for card in cards if card in effects] if effects else []
+
 
 def _size(cards: int) -> list[float]:
     return [min(cards, LONG_HAND) / 6, 2 / (1 + cards), cards == 1, cards == 2]
@@ -183,7 +189,7 @@ def _habits(view: View, seat: int) -> tuple[int, Suit | None]:
     for event in view.history[-RECALL:]:
         if type(event) is Played:
             if event.seat == seat:
-                if run and (event.suit != suit or event.card.rank == WILD_RANK):
+                if run and (event.suit != suit or event.wild):
                     choice = event.suit
                 run += 1
             suit = event.suit

@@ -3,52 +3,56 @@
 from collections.abc import Sequence
 from random import Random
 
-from eights_protocol.game.cards import WILD_RANK, Card, Move
+from eights_protocol.game.card_roles import CardRoles
+from eights_protocol.game.cards import Card, Move
 from eights_protocol.game.rules import Rules
 from eights_protocol.game.view import View
+from eights_server.bots.possible_plays import Play, roles_of, sensible_plays
 
 ABOUT_TO_GO_OUT = 2  # Cards in an opponent's hand.
-EASY_LAPSES = 0.3  # The share of its turns on which `easy` forgets to save an eight.
-
-
-def plays(view: View) -> list[Move]:
-    """The moves that play a card, or else the one move left: to draw or to pass."""
-    return [move for move in view.legal if move.card] or list(view.legal)
+EASY_LAPSES = 0.3  # The share of its turns on which `easy` forgets to save a wild card.
 
 
 def choose_random(view: View, rng: Random) -> Move:
-    return rng.choice(plays(view))
+    plays = sensible_plays(view.legal, view.hand, roles_of(view, view.seat))
+    return rng.choice(plays).first if plays else view.legal[0]
 
 
 def choose_easy(view: View, rng: Random) -> Move:
-    """Any card, though seldom an eight that it could keep, and never naming a suit it lacks."""
-    suits = {card.suit for card in view.hand if card.rank != WILD_RANK}
-    moves = plays(view)
-    moves = [move for move in moves if move.suit in suits] or moves
+    """Any card, though seldom a wild one that it could keep, and never naming a suit it lacks."""
+    roles = roles_of(view, view.seat)
+    plays = sensible_plays(view.legal, view.hand, roles)
+    suits = {card.suit for card in view.hand if card not in roles.wild}
+    plays = [play for play in plays if play.last.suit in suits] or plays
     if rng.random() >= EASY_LAPSES:
-        moves = [move for move in moves if move.card and move.card.rank != WILD_RANK] or moves
-    return rng.choice(moves)
+        plays = [play for play in plays if not play.last.wild] or plays
+    return rng.choice(plays).first if plays else view.legal[0]
 
 
 def choose_normal(view: View, rng: Random) -> Move:
-    """Hold eights and play the long suit, but shed points when someone is about to go out."""
+    """Hold wild cards and play the long suit. When someone is about to go out, spend pickup cards
+    and shed points."""
     in_danger = min(view.counts[seat] for seat in view.opponents) <= ABOUT_TO_GO_OUT
-    return normal_move(view.legal, view.hand, view.rules, in_danger=in_danger)
+    roles = roles_of(view, view.seat)
+    return normal_move(view.legal, view.hand, view.rules, roles, in_danger=in_danger)
 
 
 def normal_move(
-    legal: Sequence[Move], held: Sequence[Card], rules: Rules, *, in_danger: bool
+    legal: Sequence[Move], held: Sequence[Card], rules: Rules, roles: CardRoles, *, in_danger: bool
 ) -> Move:
     """The choice of `normal`, without the cost of a view, so that a search can imagine it."""
-    suits = [card.suit for card in held if card.rank != WILD_RANK]
-    points = rules.points
+    suits = [card.suit for card in held if card not in roles.wild]
 
-    def merit(move: Move) -> tuple[int, ...]:
-        if move.card is None or move.suit is None:
-            return ()
-        is_plain, length = move.card.rank != WILD_RANK, suits.count(move.suit)
+    def merit(play: Play) -> tuple[int, ...]:
+        card, size = play.cards[-1], len(play.cards)
+        is_plain, length = not play.last.wild, suits.count(play.last.suit)
+        effect = roles.effects.get(card)
+        is_pickup = effect is not None and effect.kind == "pickup"
+        # The other effects bring the turn back sooner, which helps if the suit can be followed.
+        gains_time = effect is not None and not is_pickup and length > 1
         if in_danger:
-            return is_plain, points[move.card], length
-        return is_plain, length, points[move.card]
+            return is_plain, is_pickup, gains_time, size, rules.points[card], length
+        return is_plain, gains_time, not is_pickup, length, size, rules.points[card]
 
-    return max(legal, key=merit)
+    plays = sensible_plays(legal, held, roles)
+    return max(plays, key=merit).first if plays else legal[0]

@@ -10,8 +10,11 @@ from pathlib import Path
 
 import psutil
 import pytest
+from msgspec import structs
 
 from eights_cli.main import main
+from eights_protocol.game.options import read_rules
+from eights_protocol.game.rules import PRESETS
 from tests.support.processes import EIGHTS, eights
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and terminals")
@@ -236,3 +239,21 @@ def test_a_terminal_shows_a_progress_bar_while_the_json_goes_to_a_file():
     assert process.returncode == 0
     assert re.search(rb"matches.* 0%.*matches.*100%", shown, re.DOTALL)
     assert json.loads(Path("report.json").read_bytes())["matches"] == 20
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_each_preset_gives_a_report_with_its_rules_and_records_that_replay(preset, capsys):
+    arena_here(f"easy hard --rules {preset} --set jokers=1 --matches 2 --jobs 0 --json --save all")
+    report = json.loads(capsys.readouterr().out)
+    assert read_rules(report["rules"]) == structs.replace(PRESETS[preset], jokers=1)
+    assert sum(bot["win_rate"] for bot in report["bots"]) == 1
+    assert main(["replay", "--json", *map(str, Path("all").iterdir())]) == 0
+    assert [bool(json.loads(line)["winners"]) for line in capsys.readouterr().out.splitlines()] == [
+        True
+    ] * 2
+
+
+def test_house_rules_reach_the_worker_processes():
+    done = arena("easy normal --rules pesten --matches 4 --jobs 1")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("4 matches of pesten")

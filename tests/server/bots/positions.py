@@ -1,8 +1,10 @@
 """Positions for the tests of views and house bots."""
 
+from collections import Counter
+from copy import copy
 from random import Random
 
-from eights_protocol.game.cards import DECK, Card, Move, shuffler
+from eights_protocol.game.cards import Card, Move, shuffler
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.events import Dealt
 from eights_protocol.game.hand import Hand
@@ -14,30 +16,58 @@ def cards(text):
     return [Card(word) for word in text.split()]
 
 
+HOUSE_OPTIONS = {
+    "pack": [32],
+    "jokers": [1, 3],
+    "wild": [(), ("J",), ("2", "QS"), ("A", "8")],
+    "pickup": [{}, {"2": 2, "X": 5}, {"7": 1, "QS": 10}],
+    "skip": [("8",), ("J", "9H")],
+    "reverse": [("9",), ("X",)],
+    "again": [("K",), ("T", "K", "AS")],
+    "stacking": ["any", "off"],
+    "after_draw": ["choose", "end"],
+    "sets": [True],
+    "last_card_call": [1, 5],
+    "plain_finish": [True],
+    "wild_on_wild": [False],
+    "starter_acts": [True],
+    "card_values": [{"K": 0, "X": 100}],
+    "scoring": ["countdown"],
+}
+
+
 def any_match(seed):
-    """A match under a random mix of every option."""
+    """A match under a random mix of options. Two seeds in three add house rules."""
     rng = Random(seed)
     while True:
         players = rng.choice([2, 2, 2, 3, 4, 4, 6, 8])
-        rules = Rules(
-            hand_size=rng.choice([None, None, 1, 10, 20]),
-            decks=rng.choice([None, 1, 2]),
-            draw_limit=rng.choice([None, 1, 3]),
-            free_draw=rng.random() < 0.5,
-            reshuffle=rng.random() < 0.5,
-            specials=rng.random() < 0.5,
-            partners=players == 4 and rng.random() < 0.5,
-            values=rng.choice(["classic", "hollywood"]),
-            scoring=rng.choice(["winner", "penalty", "hollywood"]),
-            blocked=rng.choice(["difference", "total"]),
-            target=rng.choice([None, 1, 100, 10_000]),
-            games=rng.choice([None, 1, 3]),
-            match_winner=rng.choice(["games", "points"]),
-        )
+        options = {
+            "hand_size": rng.choice([None, None, 1, 3, 10, 20]),
+            "decks": rng.choice([None, 1, 2]),
+            "draw_limit": rng.choice([None, 1, 3]),
+            "free_draw": rng.random() < 0.5,
+            "reshuffle": rng.random() < 0.5,
+            "specials": rng.random() < 0.5,
+            "partners": players == 4 and rng.random() < 0.5,
+            "values": rng.choice(["classic", "hollywood"]),
+            "scoring": rng.choice(["winner", "penalty", "hollywood"]),
+            "blocked": rng.choice(["difference", "total"]),
+            "target": rng.choice([None, 1, 100, 10_000]),
+            "games": rng.choice([None, 1, 3]),
+            "match_winner": rng.choice(["games", "points"]),
+        }
+        if seed % 3:
+            options |= house_options(rng)
+        if options["scoring"] == "countdown":  # With more levels, harsh rules outlast any hand.
+            options["hand_size"] = rng.choice([1, 2, 3])
         try:
-            return Match(rules, players, rng.randrange(players), shuffler(rng))
+            return Match(Rules(**options), players, rng.randrange(players), shuffler(rng))
         except BadRules:
             continue
+
+
+def house_options(rng):
+    return {name: rng.choice(HOUSE_OPTIONS[name]) for name in HOUSE_OPTIONS if rng.random() < 0.45}
 
 
 def careless_play(seed, moves=300):
@@ -48,7 +78,7 @@ def careless_play(seed, moves=300):
         match.play(rng.choice(match.hand.legal))
 
 
-def staged(*hands, top, stock="", moves="", sheet=None, **options):
+def staged(*hands, top, stock="", moves="", sheet=None, levels=(), **options):
     """A match in which seat 0 led from `hands` and `moves` followed.
 
     `stock` is the top of the stock, over the rest of the deck. With None there is no stock, and
@@ -58,10 +88,27 @@ def staged(*hands, top, stock="", moves="", sheet=None, **options):
     shuffle = shuffler(Random(0))
     match = Match(rules, len(held), len(held) - 1, shuffle, sheet=sheet)
     named = cards(" ".join([*hands, top, stock or ""]))
-    rest = [card for card in DECK if card not in named]
+    rest = list((Counter(rules.deck(len(held))) - Counter(named)).elements())
     pile, left = ([*rest, starter], []) if stock is None else ([starter], rest + cards(stock)[::-1])
-    match.hand = Hand(rules, held, left, pile, shuffle, turn=0, suit=starter.suit)
+    match.hand = Hand(rules, held, left, pile, shuffle, turn=0, suit=starter.suit, levels=levels)
     match.hand.events += [Dealt(1, len(held) - 1, card, match.sheet) for card in pile]
     for move in moves.split():
         match.play(Move(move))
     return match
+
+
+def careless_views(seeds, moves=300):
+    """The view of the seat on turn, with its match, before each move of `careless_play`."""
+    for seed in range(seeds):
+        for match in careless_play(seed, moves):
+            yield match.view(match.hand.turn), match
+
+
+def after_moves(hand, *moves):
+    hand = copy(hand)
+    hand.held = [list(cards) for cards in hand.held]
+    hand.stock, hand.pile, hand.events = list(hand.stock), list(hand.pile), []
+    hand.shuffle = shuffler(Random(0))
+    for move in moves:
+        hand.play(move)
+    return hand

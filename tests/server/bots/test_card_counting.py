@@ -4,6 +4,7 @@ from statistics import fmean
 import pytest
 
 from eights_protocol.game.card_sets import ANY_CARD, BIT, OF_SUIT
+from eights_protocol.game.cards import JOKER
 from eights_server.bots.card_counting import CardOdds
 from tests.server.bots.positions import careless_play, staged
 
@@ -25,10 +26,11 @@ def test_a_free_draw_is_presumed_to_show_nothing_playable():
 
 
 def test_the_odds_add_up_even_when_every_presumption_is_wrong():
-    for seed in range(25):
+    for seed in range(40):
         for match in careless_play(seed, moves=120):
             view = match.view(match.hand.turn)
             odds, seat = CardOdds(view), view.next_seat
             assert odds.count_unseen(ANY_CARD) == len(view.unseen)
+            assert odds.count_unseen(BIT[JOKER]) == view.unseen.count(JOKER)
             assert odds.expected(seat, ANY_CARD) == pytest.approx(view.counts[seat])
             assert 0 <= odds.chance_of_none(seat, OF_SUIT["S"]) <= 1

@@ -1,32 +1,39 @@
-from copy import deepcopy
 from random import Random
 
 import pytest
 
-from eights_protocol.game.cards import DECK
+from eights_protocol.game.rules import Rules
 from eights_server.bots import advise, choose, endgame_solver
 from eights_server.bots.hint_reasons import PROVED_WIN
 from eights_server.bots.match_chances import stakes_for
-from tests.server.bots.positions import staged
+from tests.server.bots.positions import after_moves, careless_views, house_options, staged
 
 
 def small_ending(seed):
     rng = Random(seed)
-    dealt = rng.sample([card for card in DECK if card != "5H" and card.rank in "A258QK"], 8)
     options = {name: rng.random() < 0.5 for name in ("specials", "free_draw")}
-    return staged(" ".join(dealt[:4]), " ".join(dealt[4:]), top="5H", stock=None, **options)
+    if seed % 4:
+        options |= house_options(rng) | {
+            "pack": 52,
+            "draw_limit": 1,
+            "scoring": "winner",
+            "reverse": ("9",),
+        }
+    deck = Rules(**options).deck(2)
+    # Further wild cards and sets give brute force many more moves to try.
+    dealt = rng.sample([card for card in deck if card.rank in "A28QKX"], 6 if seed % 4 else 8)
+    return staged(" ".join(dealt[::2]), " ".join(dealt[1::2]), top="5H", stock=None, **options)
 
 
 def value_by_brute_force(hand, move, stakes):
-    hand = deepcopy(hand, {id(hand.pile): hand.pile[-1:], id(hand.events): []})
-    hand.play(move)
+    hand = after_moves(hand, move)
     if hand.over:
         return 0 in hand.winners, stakes.worth(hand.winners, hand.counts(), hand.blocked)
     best = max if hand.turn == 0 else min
     return best(value_by_brute_force(hand, reply, stakes) for reply in hand.legal)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(80))
 def test_the_search_finds_a_move_as_good_as_trying_everything_does(seed):
     match = small_ending(seed)
     view, stakes = match.view(0), stakes_for(match.rules, match.sheet, 0)
@@ -50,3 +57,10 @@ def test_no_win_is_claimed_while_a_reshuffle_or_a_third_hand_hides_cards():
     for others, options in ((["9H"], {"reshuffle": True}), (["9H", "3D"], {})):
         view = staged("KH 5C KC", *others, top="5H", stock=None, **options).view(0)
         assert advise(view, Random(0))[1] != PROVED_WIN
+
+
+def test_a_copy_for_search_has_the_same_moves_as_the_hand():
+    for _, match in careless_views(40, moves=60):
+        if match.hand.stock:  # A copy has no discards to reshuffle.
+            copy = endgame_solver.copy_for_search(match.hand)
+            assert (copy.legal, copy.position()) == (match.hand.legal, match.hand.position())

@@ -9,7 +9,7 @@ def sheet_after(rules, *hands):
     """Each hand is what every seat scored."""
     sheet = Sheet.blank(rules, len(hands[0]))
     for points in hands:
-        best = min(points) if rules.scoring == "penalty" else max(points)
+        best = min(points) if rules.lowest_wins else max(points)
         sheet = sheet.after_hand(rules, rules.side(points.index(best)), points)
     return sheet
 
@@ -26,7 +26,7 @@ def sheet_after(rules, *hands):
 )
 def test_a_win_improves_the_chance_of_the_match_and_a_bigger_one_more(rules):
     def chance(points):
-        scored = (0, points) if rules.scoring == "penalty" else (points, 0)
+        scored = (0, points) if rules.lowest_wins else (points, 0)
         return match_chances(rules, sheet_after(rules, scored))[0]
 
     assert 0.5 < chance(10) < chance(60) < 1
@@ -61,3 +61,9 @@ def test_the_same_points_are_worth_more_once_they_enter_more_hollywood_games():
         return match_chances(rules, after)[0] - match_chances(rules, before)[0]
 
     assert gain((1, 0), (0, 1), (1, 0), (0, 1)) > gain((0, 1), (0, 1))
+
+
+def test_in_countdown_winning_the_hand_is_everything_whatever_the_score_and_the_cards_left():
+    rules = PRESETS["countdown"]
+    sheet = Sheet.blank(rules, 2).after_going_down(1)
+    assert Stakes(rules, sheet, 0).of_going_out == [[0.5] * 3, [-0.5] * 3]

@@ -1,14 +1,19 @@
-from eights_server.bots.move_features import candidates, describe
-from tests.server.bots.positions import careless_play, staged
-
-
-def test_two_eights_are_one_choice():
-    view = staged("8C 8D 2H", "9S", top="5H").view(0)
-    assert sorted(move.suit for move in candidates(view)) == ["C", "D", "H", "H", "S"]
+from eights_server.bots.expert_level import candidates
+from eights_server.bots.move_features import describe
+from tests.server.bots.positions import careless_views, staged
 
 
 def test_descriptions_stay_in_the_range_that_was_fitted_under_every_option():
-    for seed in range(20):
-        for match in careless_play(seed, moves=60):
-            view = match.view(match.hand.turn)
-            assert all(abs(number) <= 4 for row in describe(view, view.legal) for number in row)
+    for view, _ in careless_views(40, moves=60):
+        rows = describe(view, candidates(view))
+        assert all(abs(number) <= 4 for row in rows for number in row)
+
+
+def test_a_description_follows_what_a_card_does_and_not_its_rank():
+    def described(wild, pickup, plain):
+        options = {"wild": (wild,), "pickup": {pickup: 2}, "card_values": {pickup: 9, plain: 7}}
+        view = staged(f"{wild}C {pickup}H {plain}H 4S", "9S 9D", top="5H", **options).view(0)
+        return describe(view, candidates(view))
+
+    for one, other in zip(described("8", "2", "J"), described("J", "8", "2"), strict=True):
+        assert one == other
