@@ -41,7 +41,7 @@ def choice_of(example, match):
 @pytest.mark.parametrize("example", ["minimal.py", "heuristic.py", "search.py"])
 def test_each_example_calls_its_last_card_and_goes_out_with_a_set(example):
     assert choice_of(example, staged("2H 3C", "9S KD", top="5H", last_card_call=2)) == "2H!"
-    assert choice_of(example, staged("7H 7C", "9H", top="5H", sets=True)) == "7H+"
+    assert choice_of(example, staged("7H 7C", "9H", top="5H", stock=None, sets=True)) == "7H+"
 
 
 def test_the_heuristic_example_asks_what_is_wild_and_what_it_may_finish_on():
