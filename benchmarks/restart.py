@@ -33,7 +33,7 @@ def copy_finished_match(folder: Path, copies: int) -> None:
             run_sql("INSERT INTO history (match_id) VALUES (?)", (copy,))
             run_sql(
                 "INSERT INTO hands SELECT NULL, ?, number, seq, sheet, deck, reshuffles, moves, "
-                "finished FROM hands WHERE match_id = ?",
+                "finished, movers, moves_before FROM hands WHERE match_id = ?",
                 (copy, model),
             )
 

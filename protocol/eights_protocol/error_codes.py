@@ -12,6 +12,7 @@ class Code(StrEnum):
     HELLO_TIMEOUT = auto()
     UNSUPPORTED_VERSION = auto()
     WRONG_PASSWORD = auto()
+    WRONG_LINK_CODE = auto()
     ENCRYPTION_REQUIRED = auto()
     TOO_MANY_CONNECTIONS = auto()
     TOO_MANY_GUESSES = auto()

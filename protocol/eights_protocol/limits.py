@@ -19,7 +19,11 @@ MAX_PASSWORD_LENGTH = 200
 HELLO_TIMEOUT = 10
 HEARTBEAT_INTERVAL = 5
 SILENCE_TIMEOUT = 20  # Three heartbeats may be lost, and a dead link is still noticed within 30.
+LATE_HEARTBEAT = 2  # Past its own interval, before the table is told that a player is silent.
 GRACE_PERIOD = 30  # Long enough to rejoin Wi-Fi before a house bot moves for you.
+READING_TIMEOUT = 30  # A hand's result waits this long for someone who has walked off.
+STALLING_TIME = 5 * 60  # Whoever keeps a table waiting this long, until someone leaves, forfeits.
+LINK_CODE_TIMEOUT = 10 * 60  # Time to start a laptop and install the client.
 IDLE_TABLE_TIMEOUT = 5 * 60  # With nobody connected and no match in progress.
 PAUSED_MATCH_TIMEOUT = 14 * 24 * 60 * 60  # Outlasts a weekly card night that skips a week.
 DEFAULT_PACE = 0.8
@@ -52,10 +56,11 @@ TABLE_MESSAGES_PER_SECOND = 50
 TABLE_MESSAGE_BURST = 450
 TABLE_MESSAGE_RESERVE = 50  # Only for resuming a seat, so that a noisy neighbour cannot bar that.
 
-# Wrong table codes, and separately wrong passwords, from one address.
+# Wrong table codes, wrong link codes and wrong passwords, each counted apart, from one address.
 GUESS_BURST = 20
 GUESSES_PER_MINUTE = 10
 
 # Answers that could otherwise grow without end.
 RECORD_PAGE_HANDS = 100
 MAX_LISTED_TABLES = 200
+MAX_STANDINGS_ROWS = 50

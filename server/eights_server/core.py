@@ -19,6 +19,7 @@ from eights_protocol.table_settings import TableSettings
 from eights_server.job_pool import RunJob
 from eights_server.lobby.lobby import Lobby
 from eights_server.net.admission import SWEEP_INTERVAL, Admission
+from eights_server.net.identities import Identities
 from eights_server.net.outbox import Outbox
 from eights_server.net.rate_limits import RateLimits
 from eights_server.router import Router
@@ -26,7 +27,6 @@ from eights_server.slow_requests import Hints, Records
 from eights_server.storage.database import StorageError
 from eights_server.storage.journal import Batch, Journal
 from eights_server.storage.store import Store
-from eights_server.table.randomness import Randomness
 
 log = logging.getLogger(__name__)
 
@@ -71,12 +71,16 @@ class Core:
             config.max_connections,
             allow_plain=config.allow_plain,
         )
-        randomness = Randomness.from_seed(config.seed)
+        self._identities = Identities(
+            store.server_id, store.devices(), self._rate_limits.link_codes, clock
+        )
         self.lobby = Lobby(
-            self._journal, outbox, self._admission.by_key, randomness, clock, run_job
+            self._journal, outbox, self._admission.by_key, config.seed, clock, run_job
         )
         self.router = Router(
             self._admission,
+            self._identities,
+            self._journal,
             self._rate_limits,
             self.lobby,
             outbox,
@@ -129,8 +133,11 @@ class Core:
 
     def _sweep(self) -> None:
         self._rate_limits.forget_recovered()
-        self.lobby.forget_former_owners()
-        for session, why in self._admission.sweep():
+        self._identities.forget_expired()
+        overdue, silence_changed = self._admission.sweep()
+        for session in silence_changed:
+            self.lobby.note_silence(session)
+        for session, why in overdue:
             self.router.hang_up(session, why)
 
     def _begin_commit(self) -> None:

@@ -1,7 +1,6 @@
 """Takes each connection and request to whoever deals with it, within the sender's allowance."""
 
 import logging
-from functools import partial
 from typing import Any
 
 from eights_protocol import limits
@@ -15,12 +14,15 @@ from eights_protocol.safe_text import printable
 from eights_protocol.table_settings import TableSettings
 from eights_server.lobby.directory import OpenTable
 from eights_server.lobby.lobby import Lobby
-from eights_server.net.admission import Admission, digest
+from eights_server.net.admission import Admission
+from eights_server.net.identities import Identities, Identity
 from eights_server.net.outbox import Outbox
 from eights_server.net.rate_limits import RateLimits, too_fast
 from eights_server.net.session import Session, Wire
 from eights_server.slow_requests import Hints, Records
-from eights_server.table.host_input import changed_settings
+from eights_server.storage.journal import Journal
+from eights_server.table.request_checks import changed_settings
+from eights_server.table.visitor import Visitor
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +33,8 @@ class Router:
     def __init__(
         self,
         admission: Admission,
+        identities: Identities,
+        journal: Journal,
         rate_limits: RateLimits,
         lobby: Lobby,
         outbox: Outbox,
@@ -40,6 +44,8 @@ class Router:
         server_id: str,
     ) -> None:
         self._admission = admission
+        self._identities = identities
+        self._journal = journal
         self._rate_limits = rate_limits
         self._lobby = lobby
         self._outbox = outbox
@@ -113,32 +119,42 @@ class Router:
             self._outbox.answer(session, request.id)
 
     def _greet(self, session: Session, hello: Request) -> None:
-        """Give the session an identity, and its seat if it has one."""
+        """Learn who it is, and put them back at the table that awaits them, if one does."""
         if not isinstance(hello, requests.Hello):
             raise Refusal(Code.HELLO_REQUIRED, "the first message must be hello")
-        admission, lobby, key = self._admission, self._lobby, digest(hello.token or "")
-        version = agree_version(hello.versions)
-        seated_at = lobby.directory.with_owner(key)
-        # Counted apart for a seated player, whom a guesser at the same address must not lock out.
-        admission.check_password(session, hello.password, key if seated_at else session.network)
-        name = checked_name(hello.name)
-        if seated_at:
-            seated_at.table.check_version(version)
-            self._rate_limits.check_table(session, seated_at.id, is_resuming=True)
-        if stale := admission.by_key.get(key):
+        version, name = agree_version(hello.versions), checked_name(hello.name)
+        identity = self._identify(session, hello)
+        key, name = identity.key, identity.linked_name or name
+        if entry := self._lobby.directory.awaiting(key):
+            entry.table.check_version(version)
+            self._rate_limits.check_table(session, entry.id, is_resuming=True)
+        if stale := self._admission.by_key.get(key):
             replaced = Refusal(Code.REPLACED, "the seat was resumed from another connection")
             self.hang_up(stale, replaced)
-        is_known = stale or lobby.knows_token(key)
-        token = admission.identify(session, hello, name, version, hello.token if is_known else None)
-        self._rate_limits.carry_over(key, session)
+        visitor = Visitor(key, name, hello.person, session.network, version, hello.reads_results)
+        self._admission.register(session, visitor, hello)
         log.info("%s connects from %s", name, session.address)
 
-        entry = lobby.directory.with_owner(key)
+        entry = self._lobby.directory.awaiting(key)
         code = entry.code if entry else None
-        self._outbox.send(session, Welcome(version, token, self._server_id, code))
+        welcome = Welcome(version, identity.token, self._server_id, code, identity.linked_name)
+        self._outbox.send(session, welcome)
         self._outbox.answer(session, hello.id)
         if entry:
-            self._rate_limits.charge_table(session, entry.id, lobby.reconnect(entry, session))
+            self._rate_limits.charge_table(session, entry.id, self._lobby.reconnect(entry, session))
+
+    def _identify(self, session: Session, hello: requests.Hello) -> Identity:
+        known = self._identities.known(hello.token)
+        # Counted apart for a seated player, whom a guesser at the same address must not lock out.
+        guesser = (
+            known.key if known and self._lobby.directory.awaiting(known.key) else session.network
+        )
+        self._admission.check_password(session, hello.password, guesser)
+        if hello.link is None:
+            return known or self._identities.new()
+        identity, linked = self._identities.link(hello.link, session.network)
+        self._outbox.hold(session, self._journal.write(0, [linked]))
+        return identity
 
     def _serve(self, session: Session, request: Request) -> None:
         match request:
@@ -146,6 +162,10 @@ class Router:
                 self._outbox.send_first(session, Pong())
             case requests.ListTables():
                 self._outbox.send_frame(session, self._lobby.listing.frame())
+            case requests.AskLinkCode():
+                self._outbox.send(
+                    session, self._identities.offer_link(session.key, session.visitor.name)
+                )
             case requests.Create():
                 self._check_unseated(session)
                 entry = self._lobby.new_table(
@@ -172,7 +192,7 @@ class Router:
 
     def _to_table(self, session: Session, request: Request, least_cost: int = 0) -> None:
         entry = self._table_of(session)
-        if not isinstance(request, requests.Leave):
+        if not isinstance(request, requests.Leave | requests.GoOn):
             self._rate_limits.check_table(session, entry.id)
         effects = self._lobby.ask(entry, session, request)
         self._lobby.apply(entry, effects)
@@ -185,7 +205,7 @@ class Router:
             effects = self._lobby.ask(entry, session, request)
         except Refusal as refusal:
             if refusal.code == Code.CONSENT_NEEDED:
-                heard = self._lobby.drive(entry, partial(entry.table.ask_host, session.visitor))
+                heard = self._lobby.ask_host(entry, session)
                 self._rate_limits.charge_table(session, entry.id, heard)
             raise
         if (watched := self._lobby.tables.get(session.table_id)) and watched is not entry:
@@ -213,7 +233,9 @@ class Router:
         return entry
 
     def _check_unseated(self, session: Session) -> None:
-        if entry := self._lobby.directory.with_owner(session.key):
+        if (entry := self._lobby.tables.get(session.table_id)) and entry.table.has_seat_for(
+            session.key
+        ):
             problem = f"you have a seat at table {entry.code}; leave it first"
             raise Refusal(Code.ALREADY_AT_TABLE, problem)
 

@@ -27,7 +27,18 @@ TYPES = {
     **{f"→ `{tag(kind)}`": kind for kind in requests.REQUESTS},
     **{f"← `{tag(kind)}`": kind for kind in replies.REPLIES},
     **{f"Event `{tag(kind)}`": kind for kind in get_args(Event)},
-    **{kind.__name__: kind for kind in (Position, Sheet, Game, replies.Player, replies.Listing)},
+    **{
+        kind.__name__: kind
+        for kind in (
+            Position,
+            Sheet,
+            Game,
+            replies.Player,
+            replies.Waiter,
+            replies.Standing,
+            replies.Listing,
+        )
+    },
 }
 
 

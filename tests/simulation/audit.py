@@ -13,6 +13,7 @@ from eights_protocol.game.match import Match
 from eights_protocol.game.replay import RecordedShuffles
 from eights_server.storage.archive import hand_record
 from eights_server.storage.formats import MatchResult, MatchStart
+from eights_server.storage.move_log import read_move_log
 
 CARD = re.compile(r"'([A2-9TJQK][CDHS]|XX)(?::[CDHS])?[+!]?'")
 
@@ -72,12 +73,18 @@ def shown(events):
 def stored_truths(path):
     """Replays each match from its first hand, which the server's own recovery does not do."""
     with closing(sqlite3.connect(path)) as database:
+        logged = read_move_log(database)
         for match_id, start, result in database.execute("SELECT id, start, result FROM matches"):
             assert result, "a match was never finished"
             hands = database.execute(
-                "SELECT seq, deck, reshuffles, moves FROM hands WHERE match_id = ? ORDER BY number",
+                "SELECT id, finished, seq, deck, reshuffles, moves FROM hands WHERE match_id = ? "
+                "ORDER BY number",
                 (match_id,),
-            ).fetchall()
+            )
+            hands = [
+                (*columns, moves + ("" if finished else logged.get(hand_id, "")))
+                for hand_id, finished, *columns, moves in hands
+            ]
             yield from replayed(
                 json.decode(start, type=MatchStart), json.decode(result, type=MatchResult), hands
             )

@@ -34,10 +34,11 @@ def test_the_simulation_notices_an_update_that_is_sent_before_its_flush(tmp_path
     monkeypatch.setattr(Rig, "set_disk_full", lambda *_: None)
     monkeypatch.setattr(Rig, "crash", lambda _: None)  # So that only a power cut can show it.
     monkeypatch.setattr(Link, "request", lambda link, kind, **fields: link.queue(kind, **fields))
-    world = World(tmp_path, 1)
-    world.table_ids = ChainMap(world.table_ids, defaultdict(int))
     with pytest.raises(AssertionError, match=r"which is not stored|differs from the stored one"):
-        world.run()
+        for seed in range(20):  # Not every night has a power cut just after a move.
+            world = World(tmp_path / str(seed), seed)
+            world.table_ids = ChainMap(world.table_ids, defaultdict(int))
+            world.run()
 
 
 def test_the_audit_notices_a_leaked_card(tmp_path, monkeypatch):

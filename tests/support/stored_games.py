@@ -91,7 +91,8 @@ def back_to_schema_1(folder):
     run_sql(
         folder,
         "DROP TABLE history; DROP TABLE standings; ALTER TABLE server DROP COLUMN key;"
-        "PRAGMA user_version = 1",
+        "DROP TABLE move_log; DROP TABLE devices; ALTER TABLE hands DROP COLUMN movers;"
+        "ALTER TABLE hands DROP COLUMN moves_before; PRAGMA user_version = 1",
     )
 
 

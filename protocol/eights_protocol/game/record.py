@@ -2,7 +2,7 @@
 
 import json
 from sys import intern
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -12,12 +12,28 @@ from eights_protocol.game.errors import BadRecord
 RECORD_FORMAT = 1
 
 
+Role = Literal["player", "bot", "stand_in", "clock"]
+
+
+class Mover(Struct, frozen=True):
+    """Who makes a seat's moves in a hand from `move` on, until the next Mover for that seat.
+
+    A stand-in plays for the absent player `name`, and the clock for one who ran out of time.
+    """
+
+    move: int  # Counted from 1.
+    seat: int
+    name: str
+    role: Role
+
+
 class HandRecord(Struct, kw_only=True):
     """Cards and moves stay text until the replay, which can say where a wrong one stands."""
 
     deck: list[str]
     reshuffles: list[list[str]] = []
     moves: list[str]
+    movers: list[Mover] = []  # Without one, a seat is played by whoever began the match in it.
 
 
 class Record(Struct, kw_only=True, omit_defaults=True):
@@ -27,6 +43,7 @@ class Record(Struct, kw_only=True, omit_defaults=True):
     dealer: Annotated[int, Meta(ge=0)]
     hands: list[HandRecord]
     stopped: bool = False
+    bots: list[str | None] = []  # By seat, the level of a house bot that began the match in it.
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self)

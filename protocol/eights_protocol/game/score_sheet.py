@@ -49,10 +49,14 @@ class Sheet(Struct, frozen=True, gc=False):
 
     def leaders(self, rules: Rules) -> tuple[int, ...]:
         """The seats that win the match if it ends now."""
+        keys = self.ranking_keys(rules)
+        return tuple(seat for seat, own in enumerate(keys) if own == max(keys))
+
+    def ranking_keys(self, rules: Rules) -> list[tuple[int, ...]]:
+        """By seat; the greater is ahead in the match."""
         if rules.has_columns and rules.match_winner == "games":
-            standing = list(zip(self.games_won, self.totals, strict=True))
-            return tuple(seat for seat, own in enumerate(standing) if own == max(standing))
-        return _best(rules, self.totals)
+            return list(zip(self.games_won, self.totals, strict=True))
+        return [(-total if rules.lowest_wins else total,) for total in self.totals]
 
     def after_going_down(self, seat: int) -> "Sheet":
         """Countdown enters a point at once, while the hand goes on."""

@@ -16,6 +16,7 @@ from eights_protocol.table_settings import TableSettings
 Text = Annotated[str, Meta(pattern=rf"\A[^{UNSAFE}]*\Z", max_length=2_000)]
 Identifier = Annotated[str, Meta(pattern=r"\A[\w-]{1,64}\Z")]
 TableState = Literal["waiting", "playing", "over"]
+Intent = Literal["ready", "sitting_out"] | None  # For the next match.
 
 
 class Reply(Struct, tag_field="type", frozen=True):
@@ -27,6 +28,7 @@ class Welcome(Reply, frozen=True, tag="welcome"):
     token: Identifier
     server: Identifier  # The same across restarts and addresses.
     table: Identifier | None = None  # The table that the token resumed.
+    name: Text | None = None  # Of the player whom a link code made you.
 
 
 class Ok(Reply, frozen=True, tag="ok"):
@@ -45,6 +47,17 @@ class Player(Struct, frozen=True):
     present: bool  # Its owner is connected.
     bot: Text | None  # The level of the house bot that plays it now.
     left: bool = False  # Its owner left after the match, and the seat goes before the next.
+    silent: bool = False  # Its owner is connected, but has missed a heartbeat.
+    reading: bool = False  # The next deal waits for its owner's `go_on`.
+    intent: Intent = None
+
+
+class Waiter(Struct, frozen=True):
+    """Someone in line for a seat."""
+
+    name: Text
+    present: bool
+    intent: Intent = None
 
 
 class TableInfo(TableSettings, Reply, frozen=True, tag_field="type", tag="table"):
@@ -57,6 +70,9 @@ class TableInfo(TableSettings, Reply, frozen=True, tag_field="type", tag="table"
     watchers: tuple[Text, ...]
     barred: tuple[Text, ...] = ()  # Removed by the host, and kept out.
     asking: tuple[Text, ...] = ()  # Waiting for the host's consent to come in.
+    line: tuple[Waiter, ...] = ()  # The next to be dealt in comes first.
+    place: int | None = None  # Yours in `line`.
+    paused: bool = False
 
 
 class Update(Reply, frozen=True, tag="update"):
@@ -88,6 +104,10 @@ class Listing(Struct, frozen=True):
     players: tuple[Text, ...]
     seats: int
     open: bool  # `join` would find a seat, and somebody is there.
+    title: Text = ""  # The preset, and how the rules differ from it.
+    present: int = 0  # How many players are connected.
+    people: int = 0  # How many of those are persons.
+    waiting: int = 0  # How many are in line.
 
 
 class Tables(Reply, frozen=True, tag="tables"):
@@ -117,6 +137,26 @@ class RecordPage(Reply, frozen=True, tag="record"):
     pages: int
 
 
+class Standing(Struct, frozen=True):
+    name: Text
+    played: int
+    won: int
+    rating: float
+    provisional: bool  # The rating is still uncertain.
+    you: bool = False
+
+
+class Standings(Reply, frozen=True, tag="standings"):
+    rows: tuple[Standing, ...]  # The best first, and at the end your own if it is not among them.
+    players: int  # How many there are in all.
+    matches: int  # How many matches the rows are about.
+
+
+class LinkCode(Reply, frozen=True, tag="link_code"):
+    code: Identifier
+    seconds: int  # Until it expires.
+
+
 class Pong(Reply, frozen=True, tag="pong"):
     pass
 
@@ -134,5 +174,7 @@ REPLIES: tuple[type[Reply], ...] = (
     Notice,
     Hint,
     RecordPage,
+    Standings,
+    LinkCode,
     Pong,
 )

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta, Struct, defstruct
 
+from eights_protocol import limits
 from eights_protocol.table_settings import SETTING_TYPES
 
 BOT_LEVELS = ("random", "easy", "normal", "hard", "expert")
@@ -23,6 +24,11 @@ class Hello(Request, tag="hello"):
     password: str | None = None
     heartbeat: bool = False
     person: bool = False
+    heartbeat_seconds: Annotated[int, Meta(ge=1, le=limits.HEARTBEAT_INTERVAL)] = (
+        limits.HEARTBEAT_INTERVAL
+    )
+    reads_results: bool = False
+    link: str | None = None
 
 
 if TYPE_CHECKING:
@@ -60,6 +66,7 @@ class ListTables(Request, tag="list_tables"):
 
 class Join(Request, tag="join"):
     code: str
+    wait: bool = False
 
 
 class Watch(Request, tag="watch"):
@@ -99,6 +106,34 @@ class Stop(Request, tag="stop"):
     pass
 
 
+class Pause(Request, tag="pause"):
+    pass
+
+
+class Resume(Request, tag="resume"):
+    pass
+
+
+class StandIn(Request, tag="stand_in"):
+    name: str
+
+
+class MakeHost(Request, tag="make_host"):
+    name: str
+
+
+class Ready(Request, tag="ready"):
+    pass
+
+
+class SitOut(Request, tag="sit_out"):
+    pass
+
+
+class GoOn(Request, tag="go_on"):
+    pass
+
+
 class MakeMove(Request, tag="move"):
     move: str
     seq: int
@@ -110,6 +145,15 @@ class AskHint(Request, tag="hint"):
 
 class AskRecord(Request, tag="record"):
     page: Annotated[int, Meta(ge=1, le=2**31)] = 1
+
+
+class AskStandings(Request, tag="standings"):
+    tonight: bool = False
+    versus: Annotated[list[str], Meta(min_length=1, max_length=2)] | None = None
+
+
+class AskLinkCode(Request, tag="link_code"):
+    pass
 
 
 class Say(Request, tag="chat"):
@@ -139,9 +183,18 @@ REQUESTS: tuple[type[Request], ...] = (
     GiveSeat,
     Start,
     Stop,
+    Pause,
+    Resume,
+    StandIn,
+    MakeHost,
+    Ready,
+    SitOut,
+    GoOn,
     MakeMove,
     AskHint,
     AskRecord,
+    AskStandings,
+    AskLinkCode,
     Say,
     Rename,
     Ping,

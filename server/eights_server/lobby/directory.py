@@ -1,12 +1,11 @@
-"""Finds a table by its id, by its code, or by a token that it knows."""
+"""Finds a table by its id, by its code, or by a player whom it awaits."""
 
-import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from eights_server.net.typed_codes import random_code
 from eights_server.table.table import Table
 
-CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # No vowels, so no words.
 LISTED_CODE_LENGTH = 4
 PRIVATE_CODE_LENGTH = 6  # 64 million codes, against a few guesses a minute.
 
@@ -21,34 +20,27 @@ class OpenTable:
     connected_keys: Iterable[str] = ()
     # As the directory last filed it.
     code: str = ""
-    owner_keys: Iterable[str] = ()
-    remembered_keys: Iterable[str] = ()
+    awaited_keys: Iterable[str] = ()
 
 
 class Directory:
     def __init__(self) -> None:
         self.by_id: dict[int, OpenTable] = {}
         self._by_code: dict[str, OpenTable] = {}
-        self._by_owner: dict[str, OpenTable] = {}
-        self._by_remembered: dict[str, OpenTable] = {}
+        self._by_awaited: dict[str, OpenTable] = {}
 
     def with_code(self, code: str) -> OpenTable | None:
         return self._by_code.get(code.strip().upper())
 
-    def with_owner(self, key: str) -> OpenTable | None:
-        return self._by_owner.get(key)
-
-    def knows(self, key: str) -> bool:
-        return key in self._by_owner or key in self._by_remembered
+    def awaiting(self, key: str) -> OpenTable | None:
+        return self._by_awaited.get(key)
 
     def update(self, entry: OpenTable) -> None:
         self._unfile(entry)
         table = entry.table
-        entry.code, entry.owner_keys = table.code, table.owner_keys
-        entry.remembered_keys = table.remembered_keys
+        entry.code, entry.awaited_keys = table.code, table.awaited_keys
         self.by_id[entry.id] = self._by_code[entry.code] = entry
-        self._by_owner.update(dict.fromkeys(entry.owner_keys, entry))
-        self._by_remembered.update(dict.fromkeys(entry.remembered_keys, entry))
+        self._by_awaited.update(dict.fromkeys(entry.awaited_keys, entry))
 
     def remove(self, entry: OpenTable) -> None:
         self._unfile(entry)
@@ -57,15 +49,14 @@ class Directory:
     def free_code(self, *, private: bool) -> str:
         length = PRIVATE_CODE_LENGTH if private else LISTED_CODE_LENGTH
         while True:
-            code = "".join(secrets.choice(CODE_LETTERS) for _ in range(length))
+            code = random_code(length)
             if code not in self._by_code:
                 return code
 
     def _unfile(self, entry: OpenTable) -> None:
         for index, keys in (
             (self._by_code, [entry.code]),
-            (self._by_owner, entry.owner_keys),
-            (self._by_remembered, entry.remembered_keys),
+            (self._by_awaited, entry.awaited_keys),
         ):
             for key in keys:
                 # A table that a fault stopped can come back naming one who has sat elsewhere.

@@ -10,7 +10,7 @@ from eights_server.table.table import Table
 
 class TableListing:
     def __init__(self) -> None:
-        # By whether a table is paused, playing and full: the most inviting come first.
+        # By whether a table is unattended, playing and full: the most inviting come first.
         self._groups: dict[tuple[bool, ...], dict[int, Listing]] = {
             group: {} for group in product((False, True), repeat=3)
         }
@@ -22,7 +22,7 @@ class TableListing:
             return
         listing = table.listing()
         is_full = len(listing.players) >= listing.seats
-        group = self._groups[table.is_paused, listing.state == "playing", is_full]
+        group = self._groups[not table.is_attended, listing.state == "playing", is_full]
         if table_id not in group:
             self.remove(table_id)
         group[table_id], self._frame = listing, None

@@ -25,8 +25,8 @@ from eights_server.net.session import Session
 from eights_server.storage.journal import Journal
 from eights_server.storage.store import Store
 from eights_server.table.effects import Effects
-from eights_server.table.randomness import Randomness
-from eights_server.table.table import Sources, Table
+from eights_server.table.sources import Sources
+from eights_server.table.table import Table
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class Lobby:
         journal: Journal,
         outbox: Outbox,
         sessions: Mapping[str, Session],
-        randomness: Randomness,
+        seed: int | None,
         clock: Callable[[], float],
         run_job: RunJob,
     ) -> None:
@@ -51,25 +51,15 @@ class Lobby:
         self._sessions = sessions  # By key.
         self._clock = clock
         self._run_job = run_job
-        self._sources = Sources(
-            randomness, journal.new_id, lambda: self.directory.free_code(private=True)
+        self._sources = Sources.from_seed(
+            seed, journal.new_id, lambda: self.directory.free_code(private=True)
         )
-        # Those whose seat may yet come back, each with the batch that settles it.
-        self._former_owners: dict[str, float] = {}
-
-    def knows_token(self, key: str) -> bool:
-        is_unsettled = self._former_owners.get(key, 0) > self._journal.stored_number
-        return is_unsettled or self.directory.knows(key)
-
-    def forget_former_owners(self) -> None:
-        stored = self._journal.stored_number
-        self._former_owners = {k: b for k, b in self._former_owners.items() if b > stored}
 
     def new_table(self, opener: Session, settings: TableSettings) -> OpenTable:
         """It enters the directory once someone joins it."""
         if table_id := self._quota.table_to_close(opener.network, is_local=opener.is_local):
             closing = self.tables[table_id]
-            self.drive(closing, partial(closing.table.close, "the server needed the room"))
+            self.drive(closing, partial(closing.table.evict, self._clock()))
         code = self.directory.free_code(private=settings.private)
         log.info("%s: opened by %s", code, opener.visitor.name)
         table = Table.open(self._sources, code, settings, opener.network, self._clock())
@@ -102,6 +92,8 @@ class Lobby:
         self._outbox.send_frames(self._sessions, effects.messages, entry.batch)
         if effects.wake_at < inf:
             self.alarms.ring_by(entry.id, effects.wake_at)
+        for line in effects.log_lines:
+            log.info("%s: %s", entry.table.code, line)
         if effects.bot_job:
             self._run_job(effects.bot_job, partial(self._bot_chose, entry))
         if effects.is_table_changed:
@@ -115,6 +107,14 @@ class Lobby:
 
     def disconnect(self, entry: OpenTable, session: Session) -> int:
         return self.drive(entry, partial(entry.table.disconnect, session.key, self._clock()))
+
+    def ask_host(self, entry: OpenTable, session: Session) -> int:
+        return self.drive(entry, partial(entry.table.ask_host, session.visitor, self._clock()))
+
+    def note_silence(self, session: Session) -> None:
+        if entry := self.tables.get(session.table_id):
+            note = entry.table.note_silence
+            self.drive(entry, partial(note, session.key, session.is_silent, self._clock()))
 
     def leave(self, entry: OpenTable, session: Session) -> int:
         leave = partial(entry.table.handle, session.visitor, requests.Leave(), self._clock())
@@ -132,37 +132,29 @@ class Lobby:
         for entry in filter(None, map(self.tables.get, table_ids)):
             self.drive(entry, partial(entry.table.restart_clocks, self._clock()))
 
-    def load(self, store: Store, table_ids: Iterable[int]) -> list[int]:
-        """Take tables up from the store. Returns those that failed, which stay there."""
-        failed = []
+    def load(self, store: Store, table_ids: Iterable[int]) -> None:
+        """Take tables up from the store. One that fails stays there, and the others go on."""
         for table_id in table_ids:
             try:
                 if stored := store.load_table(table_id):
-                    entry = OpenTable(
-                        table_id, Table.restore(self._sources, *stored, self._clock())
-                    )
-                    self._refile(entry)
+                    self._refile(OpenTable(table_id, Table(self._sources, *stored, self._clock())))
                     self.restart_clocks([table_id])
             except Exception:
                 log.exception("stored table %d cannot be taken up, and is left as it is", table_id)
-                failed.append(table_id)
-        return failed
 
     def fall_back(
         self, store: Store, table_ids: list[int], recalled: Iterable[Session], why: Left
     ) -> None:
         """Load these tables again, and tell everyone concerned afresh where they are."""
         watched = {session: 0 for session in recalled if session.is_open}  # 0 for no table.
-        entries = {entry.id: entry for entry in filter(None, map(self.tables.get, table_ids))}
-        for entry in entries.values():
+        for entry in filter(None, map(self.tables.get, table_ids)):
             for session in self._connected(entry):
-                watched[session] = 0 if session.key in entry.owner_keys else entry.id
+                watched[session] = 0 if entry.table.has_seat_for(session.key) else entry.id
             self.unload(entry)
-        for entry in filter(None, map(entries.get, self.load(store, table_ids))):
-            self._keep_tokens_until_restart(entry)
+        self.load(store, table_ids)
         for entry in filter(None, map(self.tables.get, table_ids)):
             # One whose leaving is undone may be back on a connection that was told nothing.
-            for session in filter(None, map(self._sessions.get, entry.owner_keys)):
+            for session in filter(None, map(self._sessions.get, entry.awaited_keys)):
                 watched.setdefault(session, 0)
         for session, table_id in watched.items():
             self._put_back(session, table_id, why)
@@ -176,7 +168,7 @@ class Lobby:
         self._quota.remove(entry.id)
 
     def _put_back(self, session: Session, watched_id: int, otherwise: Left) -> None:
-        owned, present = self.directory.with_owner(session.key), self.tables.get(session.table_id)
+        owned, present = self.directory.awaiting(session.key), self.tables.get(session.table_id)
         if owned and present and present is not owned:
             self.disconnect(present, session)
         if entry := owned or present:
@@ -194,8 +186,6 @@ class Lobby:
 
     def _refile(self, entry: OpenTable) -> None:
         table = entry.table
-        staying = () if table.is_closed else table.owner_keys
-        self._former_owners |= {key: entry.batch for key in entry.owner_keys if key not in staying}
         if table.is_closed:
             self.unload(entry)
             return
@@ -220,8 +210,4 @@ class Lobby:
         cause = "a fault at the server stopped your table; it goes on when the server is restarted"
         for session in self._connected(entry):
             self._outbox.send(session, Left("failed", cause))
-        self._keep_tokens_until_restart(entry)
         self.unload(entry)
-
-    def _keep_tokens_until_restart(self, entry: OpenTable) -> None:
-        self._former_owners |= dict.fromkeys(entry.owner_keys, inf)

@@ -1,19 +1,23 @@
-"""Who may connect and stay connected: connection limits, the password, tokens and silence."""
+"""Who may connect and stay connected: connection limits, the password and silence."""
 
-import hashlib
 import hmac
-import secrets
-import unicodedata
 from collections import Counter
+from typing import NamedTuple
 
 from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.messages.requests import Hello
+from eights_server.net.identities import digest
 from eights_server.net.rate_limits import RateLimits
 from eights_server.net.session import Session
 from eights_server.table.visitor import Visitor
 
 SWEEP_INTERVAL = 1.0  # Silence is counted in sweeps, so a server that stalls drops nobody.
+
+
+class Sweep(NamedTuple):
+    overdue: list[tuple[Session, Refusal]]  # To be disconnected.
+    silence_changed: list[Session]  # They have missed a heartbeat, or been heard from again.
 
 
 class Admission:
@@ -66,36 +70,28 @@ class Admission:
             guesses.count_wrong(guesser)
             raise Refusal(Code.WRONG_PASSWORD, "wrong password")
 
-    def identify(
-        self, session: Session, hello: Hello, name: str, version: int, token: str | None
-    ) -> str:
-        """Register the session under `token`, or under a new one. Returns its token."""
-        token = token or secrets.token_urlsafe(24)
-        session.key, session.has_heartbeat = digest(token), hello.heartbeat
-        session.visitor = Visitor(session.key, name, hello.person, session.network, version)
+    def register(self, session: Session, visitor: Visitor, hello: Hello) -> None:
+        session.key, session.visitor = visitor.key, visitor
+        session.heartbeat_seconds = hello.heartbeat_seconds if hello.heartbeat else 0
         self.by_key[session.key] = session
-        return token
 
     def end(self, session: Session) -> None:
         session.is_open = False
         self.by_key.pop(session.key, None)
 
-    def sweep(self) -> list[tuple[Session, Refusal]]:
-        """Called every SWEEP_INTERVAL. Returns those who have now been silent for too long."""
-        hello_sweeps = limits.HELLO_TIMEOUT / SWEEP_INTERVAL
-        silence_sweeps = limits.SILENCE_TIMEOUT / SWEEP_INTERVAL
+    def sweep(self) -> Sweep:
+        """Called every SWEEP_INTERVAL."""
         silent = Refusal(Code.SILENT, f"the link was silent for {limits.SILENCE_TIMEOUT} seconds")
         late = Refusal(Code.HELLO_TIMEOUT, f"say hello within {limits.HELLO_TIMEOUT} seconds")
-        overdue = []
+        found = Sweep([], [])
         for session in self.sessions:
-            if session.has_heartbeat or not session.key:
-                session.quiet_sweeps += 1
-                if session.quiet_sweeps > (silence_sweeps if session.key else hello_sweeps):
-                    overdue.append((session, silent if session.key else late))
-        return overdue
-
-
-def digest(secret: str) -> str:
-    # Normalised, since two keyboards can type one accented password differently.
-    typed = unicodedata.normalize("NFC", secret)
-    return hashlib.sha256(typed.encode(errors="replace")).hexdigest()
+            if not session.is_open or (session.key and not session.heartbeat_seconds):
+                continue
+            session.quiet_sweeps += 1
+            seconds = session.quiet_sweeps * SWEEP_INTERVAL
+            if seconds > (limits.SILENCE_TIMEOUT if session.key else limits.HELLO_TIMEOUT):
+                found.overdue.append((session, silent if session.key else late))
+            elif (seconds > session.heartbeat_seconds + limits.LATE_HEARTBEAT) != session.is_silent:
+                session.is_silent = not session.is_silent
+                found.silence_changed.append(session)
+        return found

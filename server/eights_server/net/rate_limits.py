@@ -6,7 +6,12 @@ from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
 from eights_server.net.session import Session
 
-_LIGHT_REQUESTS = ("hello", "leave", "ping")  # All others reach other people, or read a lot.
+_LIGHT_REQUESTS = (
+    "hello",
+    "leave",
+    "ping",
+    "go_on",
+)  # All others reach other people, or read a lot.
 
 
 class Allowances:
@@ -26,10 +31,6 @@ class Allowances:
     def spend(self, holder: Hashable, cost: float) -> None:
         since = max(self._clock(), self._full_at.get(holder, 0))
         self._full_at[holder] = since + cost / self._per_second
-
-    def pass_on(self, holder: Hashable, successor: Hashable) -> None:
-        if holder in self._full_at:
-            self._full_at[successor] = self._full_at[holder]
 
     def forget_full(self) -> None:
         now = self._clock()
@@ -60,6 +61,7 @@ class RateLimits:
     def __init__(self, clock: Callable[[], float]) -> None:
         self.passwords = Guesses("passwords", clock)
         self.table_codes = Guesses("table codes", clock)
+        self.link_codes = Guesses("link codes", clock)
         self._clients = Allowances(limits.REQUEST_BURST, limits.REQUESTS_PER_SECOND, clock)
         self._networks = Allowances(
             limits.ADDRESS_REQUEST_BURST, limits.ADDRESS_REQUESTS_PER_SECOND, clock
@@ -86,10 +88,6 @@ class RateLimits:
     def is_flooding(self, session: Session) -> bool:
         return self._clients.balance(session.key) < -limits.REQUEST_BURST
 
-    def carry_over(self, offered_key: str, session: Session) -> None:
-        """A client that is given a new token keeps the old one's allowance."""
-        self._clients.pass_on(offered_key, session.key)
-
     def check_table(self, session: Session, table_id: int, *, is_resuming: bool = False) -> None:
         least = -limits.TABLE_MESSAGE_RESERVE if is_resuming else 0
         if self._tables.balance((session.network, table_id)) <= least:
@@ -101,7 +99,7 @@ class RateLimits:
         self._tables.spend((session.network, table_id), messages)
 
     def forget_recovered(self) -> None:
-        for guesses in (self.passwords, self.table_codes):
+        for guesses in (self.passwords, self.table_codes, self.link_codes):
             guesses.forget_recovered()
         for allowances in (self._clients, self._networks, self._tables):
             allowances.forget_full()

@@ -40,10 +40,11 @@ class Receiver(Protocol):
 class Session:
     __slots__ = (
         "address",
-        "has_heartbeat",
+        "heartbeat_seconds",
         "held_until_batch",
         "is_local",
         "is_open",
+        "is_silent",
         "key",
         "moves_made",
         "network",
@@ -61,8 +62,9 @@ class Session:
         self.network = network_of(address)
         self.is_local = is_loopback(address)
         self.is_open = True
-        self.key = ""  # The hash of its token; empty until it has said hello.
-        self.has_heartbeat = False
+        self.key = ""  # Its player's; empty until it has said hello.
+        self.heartbeat_seconds = 0  # 0 if it sends none.
+        self.is_silent = False  # It has missed one.
         self.quiet_sweeps = 0
         self.moves_made = 0  # Since the rate limits last counted them.
         self.table_id = 0  # Where it sits or watches; 0 in the lobby.

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from msgspec import DecodeError, ValidationError, json
 
 from eights_protocol.game.errors import BadRecord
-from eights_protocol.game.record import RECORD_FORMAT, HandRecord, Record
+from eights_protocol.game.record import RECORD_FORMAT, HandRecord, Mover, Record
 from eights_protocol.game.replay import replay
 from eights_server.storage.database import StorageError, storage_errors
 from eights_server.storage.formats import MatchResult, MatchStart
+from eights_server.storage.move_log import read_move_log
+from eights_server.storage.schema import schema_version
 
 ALL_HANDS = 2**62
 
@@ -62,9 +64,13 @@ class Archive:
         record = self.record(match_id)
         with storage_errors(self._path):
             rows = self._database.execute(
-                "SELECT deck, reshuffles, moves FROM hands WHERE match_id = ?", (match_id,)
+                "SELECT id, deck, reshuffles, moves FROM hands WHERE match_id = ?", (match_id,)
             )
-            record.hands = [hand_record(*row) for row in rows]
+            logged = read_move_log(self._database)
+            record.hands = [
+                hand_record(deck, reshuffles, moves + logged.get(hand_id, ""))
+                for hand_id, deck, reshuffles, moves in rows
+            ]
         try:
             return any(replay(record).sheet.totals)
         except BadRecord as error:
@@ -74,14 +80,15 @@ class Archive:
         with storage_errors(self._path):
             start, result, _ = self.match(match_id)
             rows = self._database.execute(
-                "SELECT deck, reshuffles, moves FROM hands "
+                f"SELECT deck, reshuffles, moves, {movers_column(self._database)} FROM hands "
                 "WHERE match_id = ? AND number BETWEEN ? AND ? AND finished ORDER BY number",
                 (match_id, first_hand, last_hand),
             )
             return Record(
                 format=RECORD_FORMAT,
                 rules=start.rules.as_options(),
-                players=(result or start).players,
+                players=start.players if start.bots else (result or start).players,
+                bots=start.bots,
                 dealer=start.dealer,
                 hands=[hand_record(*row) for row in rows],
                 stopped=bool(result and result.stopped),
@@ -116,12 +123,18 @@ class Archive:
                     yield match_id, finished_at, b""
 
 
-def hand_record(deck: str, reshuffles: str, moves: str) -> HandRecord:
-    """Cards and moves are stored with spaces between them, and a reshuffle ends in a comma."""
+def movers_column(database: sqlite3.Connection) -> str:
+    """What to select for a hand's movers. Schema 1 has none."""
+    return "movers" if schema_version(database) > 1 else "''"
+
+
+def hand_record(deck: str, reshuffles: str, moves: str, movers: str = "") -> HandRecord:
+    """Cards and moves have spaces between them, and a reshuffle or a mover ends in a comma."""
     return HandRecord(
         deck=deck.split(),
         reshuffles=[cards.split() for cards in reshuffles.split(",")[:-1]],
         moves=moves.split(),
+        movers=json.decode(f"[{movers.removesuffix(',')}]", type=list[Mover]),
     )
 
 

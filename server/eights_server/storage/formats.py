@@ -3,7 +3,7 @@
 These structs are a stored format: add fields with defaults, or write a migration.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -20,6 +20,46 @@ class StoredSeat(Struct):
     level: str
     left: bool
     network: str = ""  # The owner's latest.
+    is_sitting_out: bool = False
+    matches_in_a_row: int = 0
+
+
+class StoredWaiter(Struct, frozen=True):
+    key: str
+    name: str
+    is_person: bool
+    network: str
+    is_sitting_out: bool = False
+    deals_missed: int = 0  # By being away.
+
+
+# Why a player has no win whatever the cards did.
+Fault = Literal["left", "removed", "stood_in", "stalled", "removed_leader", "stopped", "abandoned"]
+
+
+class Stint(Struct, frozen=True, omit_defaults=True):
+    """One player's time in a seat during a match. Its moves are counted among that seat's."""
+
+    key: str
+    name: str
+    seat: int
+    is_latecomer: bool = False
+    first_move: int = 0
+    end_move: int | None = None  # Once the seat is no longer theirs.
+    stand_in_moves: int = 0  # Made for them by a stand-in or the turn clock.
+    excused_moves: int = 0  # Made by a stand-in whom the host brought in before the grace was over.
+    was_host: bool = False
+    fault: Fault | None = None
+
+
+class Credit(Struct, frozen=True, omit_defaults=True):
+    """What a match means for one player's standing. A forfeit is a loss, and ranks below one."""
+
+    key: str
+    name: str
+    seat: int
+    outcome: Literal["won", "lost", "forfeited"]
+    fault: Fault | None = None
 
 
 class StoredVisitor(Struct, frozen=True):
@@ -46,6 +86,10 @@ class StoredTable(Struct):
     waiting: bool  # That match is cleared away.
     seq: int
     barring: StoredBarring = StoredBarring()
+    line: tuple[StoredWaiter, ...] = ()
+    usual_host: str | None = None  # The key of a host who is sitting out.
+    is_paused: bool = False
+    stints: tuple[Stint, ...] | None = None  # Of the latest match; None in schema 1.
 
 
 class MatchStart(Struct):
@@ -53,6 +97,7 @@ class MatchStart(Struct):
     rules: Rules
     players: list[str]
     dealer: int
+    bots: list[str | None] = []  # Empty in schema 1.
 
 
 class MatchResult(Struct):
@@ -62,6 +107,7 @@ class MatchResult(Struct):
     totals: tuple[int, ...]
     hands: int  # Finished ones.
     stopped: bool
+    credits: list[Credit] | None = None  # One for each player whom it counts for; None in schema 1.
 
 
 class StoredMatch(NamedTuple):
@@ -74,3 +120,4 @@ class StoredMatch(NamedTuple):
     seq: int
     sheet: Sheet
     hand: HandRecord
+    moves_before: list[int]  # By seat, in the earlier hands; empty in schema 1.

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from eights_protocol.game.cards import Card, Move
+from eights_protocol.game.record import Mover
 from eights_protocol.game.score_sheet import Sheet
 from eights_server.storage.formats import MatchResult, MatchStart, StoredTable
 
@@ -30,11 +31,17 @@ class HandDealt(Struct):
     seq: int  # Of the update that dealt it.
     sheet: Sheet  # Before it, so that taking up a match replays only its last hand.
     deck: Sequence[Card]
+    moves_before: tuple[int, ...]  # By seat.
 
 
 class Moved(Struct, gc=False):
     hand_id: int
     move: Move
+
+
+class MoverChanged(Struct):
+    hand_id: int
+    mover: Mover
 
 
 class StockRefilled(Struct):
@@ -51,10 +58,25 @@ class MatchEnded(Struct):
     result: MatchResult
 
 
-Milestone = (
-    TableSaved | TableClosed | MatchBegun | HandDealt | StockRefilled | HandFinished | MatchEnded
+class DeviceLinked(Struct):
+    """It belongs to no table, and is written under the id 0."""
+
+    device_key: str
+    player_key: str
+
+
+Entry = (
+    Moved
+    | MoverChanged
+    | StockRefilled
+    | HandDealt
+    | HandFinished
+    | MatchBegun
+    | MatchEnded
+    | TableSaved
+    | TableClosed
+    | DeviceLinked
 )
-Entry = Moved | Milestone
 Batch = dict[int, list[Entry]]  # By table id.
 
 

@@ -45,7 +45,17 @@ MIGRATIONS = (
     CREATE UNIQUE INDEX hands_by_match ON hands (match_id, number);
     INSERT INTO server VALUES (lower(hex(randomblob(16))));
     """,
-    "ALTER TABLE server ADD COLUMN key TEXT;" + HISTORY_TABLES.format(schema="main"),
+    """
+    ALTER TABLE server ADD COLUMN key TEXT;
+    ALTER TABLE hands ADD COLUMN movers TEXT NOT NULL DEFAULT '';
+    ALTER TABLE hands ADD COLUMN moves_before TEXT NOT NULL DEFAULT '[]';
+    CREATE TABLE move_log (id INTEGER PRIMARY KEY, moves TEXT NOT NULL);
+    CREATE TABLE devices (key TEXT PRIMARY KEY, player TEXT NOT NULL) WITHOUT ROWID;
+    INSERT OR IGNORE INTO devices
+        SELECT json_extract(value, '$.owner'), json_extract(value, '$.owner')
+        FROM tables, json_each(CASE WHEN json_valid(state) THEN state END, '$.seats');
+    """
+    + HISTORY_TABLES.format(schema="main"),
 )
 
 

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from eights_server.storage.archive import Archive, Ending
+from eights_server.storage.archive import Archive, Ending, movers_column
 from eights_server.storage.database import (
     FILE_NAME,
     StorageError,
@@ -66,15 +66,15 @@ def copy_solo_match(data: Path, game: str, match_id: int, target: sqlite3.Connec
             "SELECT start, result, finished_at FROM matches WHERE id = ?", (match_id,)
         ).fetchone()
         hands = source.execute(
-            "SELECT number, seq, sheet, deck, reshuffles, moves FROM hands "
-            "WHERE match_id = ? AND finished",
+            f"SELECT number, seq, sheet, deck, reshuffles, moves, {movers_column(source)} "
+            "FROM hands WHERE match_id = ? AND finished",
             (match_id,),
         ).fetchall()
     copy_id, text = _lowest_id(target, "matches") - 1, "coalesce(CAST(? AS TEXT), '')"
     target.execute(f"INSERT INTO matches VALUES (?, {text}, {text}, ?)", (copy_id, *match))
     lowest = _lowest_id(target, "hands")
     target.executemany(
-        f"INSERT INTO hands VALUES (?, ?, ?, ?, {text}, {text}, {text}, {text}, 1)",
+        f"INSERT INTO hands VALUES (?, ?, ?, ?, {text}, {text}, {text}, {text}, 1, {text}, '[]')",
         ((lowest - count, copy_id, *hand) for count, hand in enumerate(hands, 1)),
     )
     return copy_id

@@ -1,8 +1,4 @@
-"""A server's hold on its data folder: commits the journal, and gives tables back.
-
-A hand is one row from its deal on, and each move is appended to that row. That costs no more
-than a row for each move, and leaves nothing to fold up when the hand ends.
-"""
+"""A server's hold on its data folder: commits the journal, and gives tables back."""
 
 import os
 import time
@@ -28,17 +24,19 @@ from eights_server.storage.folder_lock import FolderInUse, locked
 from eights_server.storage.folders import make_private_folder
 from eights_server.storage.formats import StoredMatch, StoredTable
 from eights_server.storage.journal import (
+    DeviceLinked,
     Entry,
     HandDealt,
     HandFinished,
     MatchBegun,
     MatchEnded,
-    Milestone,
     Moved,
+    MoverChanged,
     StockRefilled,
     TableClosed,
     TableSaved,
 )
+from eights_server.storage.move_log import MoveLog
 from eights_server.storage.solo_matches import SOLO_FOLDER, find_solo_matches
 
 __all__ = ["FolderInUse", "Store"]
@@ -66,6 +64,7 @@ class Store:
             with storage_errors(self.path):
                 self._number_earlier_matches(folder)
             self._held = held.pop_all()
+        self._move_log: MoveLog | None = None
         self._archive = Archive(self._database, self.path)
         self.server_id: str = self._database.execute("SELECT id FROM server").fetchone()[0]
 
@@ -84,7 +83,13 @@ class Store:
     def next_id(self) -> int:
         """Tables, matches and hands draw their ids from one count."""
         highest = (f"SELECT max(id) FROM {name}" for name in ("tables", "matches", "hands"))
-        return 1 + max(0, *(self._database.execute(query).fetchone()[0] or 0 for query in highest))
+        ids = [self._database.execute(query).fetchone()[0] or 0 for query in highest]
+        return 1 + max(0, *ids, *self._log().moves)  # The log may name a hand that was deleted.
+
+    def devices(self) -> dict[str, str]:
+        """Players' keys, by the key of a device that does not show whose it is."""
+        with storage_errors(self.path):
+            return dict(self._database.execute("SELECT key, player FROM devices"))
 
     def table_ids(self) -> list[int]:
         return [row[0] for row in self._database.execute("SELECT id FROM tables ORDER BY id")]
@@ -99,28 +104,38 @@ class Store:
         if table.waiting or table.match_id is None:
             return table, None
         start, result, _ = self._archive.match(table.match_id)
-        hand_id, number, seq, sheet, *played = self._database.execute(
-            "SELECT id, number, seq, sheet, deck, reshuffles, moves FROM hands "
-            "WHERE match_id = ? ORDER BY number DESC LIMIT 1",
+        hand_id, number, seq, sheet, moves_before, is_finished, *played = self._database.execute(
+            "SELECT id, number, seq, sheet, moves_before, finished, deck, reshuffles, moves, "
+            "movers FROM hands WHERE match_id = ? ORDER BY number DESC LIMIT 1",
             (table.match_id,),
         ).fetchone()
+        hand = hand_record(*played)
+        if not is_finished:
+            hand.moves += self._log().moves.get(hand_id, "").split()
         stopped = bool(result and result.stopped)
         before = json.decode(sheet, type=Sheet)
-        return table, StoredMatch(
-            start, stopped, hand_id, number, seq, before, hand_record(*played)
-        )
+        counts = json.decode(moves_before, type=list[int])
+        return table, StoredMatch(start, stopped, hand_id, number, seq, before, hand, counts)
 
     def commit(self, journal: Mapping[int, Sequence[Entry]]) -> None:
         """Store all of the journal or, raising StorageError, none of it."""
-        moves = []
+        moves: dict[int, str] = {}
+        finished: list[int] = []
+        left_behind: list[int] = []
+        move_log, self._move_log = self._log(), None
         with storage_errors(self.path), self._database:
             for table_id, entries in journal.items():
                 for entry in entries:
-                    if isinstance(entry, Moved):
-                        moves.append((entry.move + " ", entry.hand_id))
+                    if type(entry) is Moved:
+                        moves[entry.hand_id] = f"{moves.get(entry.hand_id, '')}{entry.move} "
+                    elif type(entry) is HandFinished:
+                        finished.append(entry.hand_id)
                     else:
-                        self._store_milestone(table_id, entry)
-            self._database.executemany("UPDATE hands SET moves = moves || ? WHERE id = ?", moves)
+                        left_behind += self._store_milestone(table_id, entry)
+            move_log.write(moves, finished)
+            for match_id in left_behind:
+                self.delete_if_unscored(match_id)
+        self._move_log = move_log
 
     def delete_if_unscored(self, match_id: int) -> None:
         """Called within `commit`, for a match that its table has left behind."""
@@ -128,21 +143,26 @@ class Store:
             self._database.execute("DELETE FROM hands WHERE match_id = ?", (match_id,))
             self._database.execute("DELETE FROM matches WHERE id = ?", (match_id,))
 
-    def _store_milestone(self, table_id: int, entry: Milestone) -> None:
+    def _log(self) -> MoveLog:
+        if self._move_log is None:
+            with storage_errors(self.path):
+                self._move_log = MoveLog(self._database)
+        return self._move_log
+
+    def _store_milestone(self, table_id: int, entry: Entry) -> list[int]:
+        """Returns the match that the table leaves behind, if it does."""
+        left_behind = []
         if isinstance(entry, TableSaved | TableClosed):
             [[before]] = self._database.execute(
                 "SELECT (SELECT json_extract(state, '$.match_id') FROM tables WHERE id = ?)",
                 (table_id,),
             )
             if before and (isinstance(entry, TableClosed) or entry.table.match_id != before):
-                self.delete_if_unscored(before)
-        elif isinstance(entry, MatchEnded) and (entry.result.hands or any(entry.result.totals)):
-            if not entry.result.hands:  # Countdown scores within its one hand, which is over now.
-                self._database.execute(
-                    "UPDATE hands SET finished = 1 WHERE match_id = ?", (entry.match_id,)
-                )
+                left_behind.append(before)
+        elif isinstance(entry, MatchEnded) and entry.result.hands:
             numbering.number_match(self._database, entry.match_id, entry.result)
         self._database.execute(*_statement(table_id, entry))
+        return left_behind
 
     def _number_earlier_matches(self, folder: Path) -> None:
         """Those from before there was a `history` table must come before this server's first."""
@@ -165,16 +185,21 @@ def make_writable_folder(folder: Path) -> None:
         )
 
 
-def _statement(table_id: int, entry: Milestone) -> tuple[str, tuple[object, ...]]:
+def _statement(table_id: int, entry: Entry) -> tuple[str, tuple[object, ...]]:
     match entry:
-        case HandDealt(hand_id, match_id, number, seq, sheet, deck):
+        case HandDealt(hand_id, match_id, number, seq, sheet, deck, moves_before):
             return (
-                "INSERT INTO hands (id, match_id, number, seq, sheet, deck) "
-                "VALUES (?, ?, ?, ?, ?, ?)",
-                (hand_id, match_id, number, seq, _text(sheet), " ".join(deck)),
+                "INSERT INTO hands (id, match_id, number, seq, sheet, deck, moves_before) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (hand_id, match_id, number, seq, _text(sheet), " ".join(deck), _text(moves_before)),
             )
-        case HandFinished(hand_id):
-            return "UPDATE hands SET finished = 1 WHERE id = ?", (hand_id,)
+        case MoverChanged(hand_id, mover):
+            return "UPDATE hands SET movers = movers || ? WHERE id = ?", (
+                f"{_text(mover)},",
+                hand_id,
+            )
+        case DeviceLinked(device_key, player_key):
+            return "INSERT INTO devices VALUES (?, ?)", (device_key, player_key)
         case StockRefilled(hand_id, cards):
             return (
                 "UPDATE hands SET reshuffles = reshuffles || ? WHERE id = ?",
@@ -191,6 +216,8 @@ def _statement(table_id: int, entry: Milestone) -> tuple[str, tuple[object, ...]
             return "INSERT OR REPLACE INTO tables VALUES (?, ?)", (table_id, _text(table))
         case TableClosed():
             return "DELETE FROM tables WHERE id = ?", (table_id,)
+        case _:
+            raise TypeError(f"{entry} is the move log's to store")
 
 
 def _text(value: object) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
 from eights_server.storage.formats import StoredBarring, StoredVisitor
-from eights_server.table.seating import distinct_name, index_of_name
+from eights_server.table.names import distinct_name, index_of_name
 from eights_server.table.visitor import Visitor
 
 
@@ -34,11 +34,6 @@ class Barring:
     @property
     def asking_names(self) -> tuple[str, ...]:
         return tuple(self._asking)
-
-    @property
-    def keys(self) -> list[str]:
-        """Of those who must be recognised when they come back."""
-        return [*(visitor.key for visitor in self._barred), *self._admitted]
 
     def check(self, visitor: Visitor) -> None:
         """Raises Refusal unless `visitor` may come in."""

@@ -1,528 +1,403 @@
 """The table: each input is one method, which changes the state and returns the Effects.
 
-An input that raises Refusal has changed nothing.
+People and Play do the work, and the table decides what involves both. An input that raises
+Refusal has changed nothing.
 """
 
-import logging
 from collections.abc import Callable
-from functools import cache, partial
-from random import Random
-from typing import NamedTuple, Self
+from math import inf
+from typing import Self
 
-from msgspec import structs
-
-from eights_protocol.codec import encode
+from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.cards import Move
-from eights_protocol.game.match import Match
-from eights_protocol.messages import replies, requests
-from eights_protocol.messages.replies import Left, Listing, Notice, TableState
+from eights_protocol.messages import requests
+from eights_protocol.messages.replies import Left, Listing, TableState
 from eights_protocol.table_settings import TableSettings
-from eights_server import bots
-from eights_server.storage.formats import StoredMatch, StoredTable
+from eights_server.storage.formats import Fault, StoredMatch, StoredTable
 from eights_server.storage.journal import TableClosed, TableSaved
-from eights_server.table.barring import Barring
-from eights_server.table.dealer import Dealer
-from eights_server.table.effects import Effects
-from eights_server.table.host_input import (
-    bot_level,
-    changed_settings,
-    check_player_count,
-    check_version,
-)
-from eights_server.table.randomness import Randomness
-from eights_server.table.seating import STAND_IN_LEVEL, Seat, Seating
-from eights_server.table.timers import Timers
+from eights_server.table import request_checks as checks
+from eights_server.table.credits import Ending
+from eights_server.table.effects import Effects, Output
+from eights_server.table.people import People
+from eights_server.table.play import Play
+from eights_server.table.seating import Seat, Seating
+from eights_server.table.snapshots import Snapshots
+from eights_server.table.sources import Sources
 from eights_server.table.visitor import Visitor
-
-log = logging.getLogger(__name__)
-
-
-class Sources(NamedTuple):
-    """What a table cannot make for itself."""
-
-    randomness: Randomness
-    new_id: Callable[[], int]  # For matches and hands.
-    new_private_code: Callable[[], str]
+from eights_server.table.waiting_line import plan_line_up
 
 
 class Table:
-    def __init__(self, sources: Sources, stored: StoredTable, now: float) -> None:
-        """It is paused until somebody joins or comes back."""
+    def __init__(
+        self, sources: Sources, stored: StoredTable, match: StoredMatch | None, now: float
+    ) -> None:
+        """A table as it was stored. It is unattended until somebody joins or comes back."""
         self.code = stored.code
         self.settings = stored.settings
         self.opened_from = stored.opened_from
         self.is_closed = False
-        self._sources = sources
-        self._seating = Seating.restore(stored)
-        self._barring = Barring(stored.barring)
-        self._dealer = Dealer(self._seating, sources.randomness, sources.new_id)
-        self._timers = Timers(now)
-        self._bot_thinks_about: int | None = None  # A `seq`. One job at a time, so all get a turn.
-        self._out, self._now = Effects(), now  # Of the input in hand.
+        self._new_private_code = sources.new_private_code
+        self._seating = seating = Seating(stored)
+        self._out = Output(seating)
+        self._people = People(stored, seating, self._out)
+        self._play = Play(stored, match, seating, self._out, sources, now)
+        self._snapshots = Snapshots(seating, self._people, self._play)
+        self._unattended_since: float | None = now
+        self._absence_due = self._next_absence_deadline()
 
     @classmethod
     def open(
         cls, sources: Sources, code: str, settings: TableSettings, network: str, now: float
     ) -> Self:
         empty = StoredTable(code, network, settings, [], None, False, 0, None, True, 0)
-        return cls(sources, empty, now)
-
-    @classmethod
-    def restore(
-        cls, sources: Sources, stored: StoredTable, match: StoredMatch | None, now: float
-    ) -> Self:
-        table = cls(sources, stored, now)
-        table._dealer.restore(stored, match)
-        table._timers.plan_for_absences(table._seating, is_playing=table.state == "playing")
-        return table
+        return cls(sources, empty, None, now)
 
     # What the lobby may ask.
 
     @property
     def state(self) -> TableState:
-        if self._dealer.match is None:
-            return "waiting"
-        return "over" if self._dealer.match.over else "playing"
+        return self._play.state
 
     @property
-    def is_paused(self) -> bool:
-        return self._timers.paused_since is not None
+    def is_attended(self) -> bool:
+        return self._unattended_since is None
 
     @property
     def has_score_to_lose(self) -> bool:
-        match = self._dealer.match
-        if match is None or match.over:
-            return False
-        return match.hand_number > 1 or match.hand.over or any(match.sheet.totals)
+        return self.state == "playing" and self._play.dealer.running_match().has_score
 
     @property
     def has_person(self) -> bool:
-        return any(seat.owner and seat.is_person for seat in self._seating.seats)
+        return any(seat.is_person for seat in self._seating.seats)
 
     @property
     def connected_keys(self) -> list[str]:
         return list(self._seating.connected())
 
     @property
-    def owner_keys(self) -> list[str]:
-        return self._seating.owners
+    def awaited_keys(self) -> list[str]:
+        """Of those who are put back here when they connect: with a seat, or in line for one."""
+        return self._seating.owners + self._people.line.keys
 
-    @property
-    def remembered_keys(self) -> list[str]:
-        """Of those without a seat whom the host has barred or admitted."""
-        return self._barring.keys
+    def has_seat_for(self, key: str) -> bool:
+        return self._seating.seat_of(key) is not None
 
     def listing(self) -> Listing:
-        names, seats = tuple(seat.name for seat in self._seating.staying), self.settings.seats
-        is_open = self.state != "playing" and len(names) < seats and not self.is_paused
-        return Listing(self.code, self.state, self.settings.rules.preset, names, seats, is_open)
+        return self._snapshots.listing(self.code, self.settings, is_attended=self.is_attended)
 
     def check_version(self, version: int) -> None:
-        check_version(self.settings, version)
+        checks.check_version(self.settings, version)
 
     def latest_match_id(self) -> int:
-        if self._dealer.match_id is None:
+        if self._play.dealer.match_id is None:
             raise Refusal(Code.NO_MATCH, "no match has been played at this table")
-        return self._dealer.match_id
+        return self._play.dealer.match_id
 
     def hint_job(self, key: str) -> tuple[int, Callable[[], tuple[Move, str]]]:
         """The `seq` that a hint would be for, and the job that works it out."""
-        match, seq = self._dealer.running_match(), self._dealer.seq
         if not self.settings.hints:
             raise Refusal(Code.NO_HINT, "the host has turned hints off")
-        if match.hand.over or self._seating.seats[match.hand.turn].occupant != key:
-            raise Refusal(Code.NOT_YOUR_TURN, "a hint is for your own turn")
-        # Seeded by the position, so that asking twice gives the same advice.
-        return seq, partial(bots.advise, match.view(match.hand.turn), Random(seq))
+        return self._play.hint_job(key)
 
     # The inputs.
 
     def handle(self, visitor: Visitor, request: requests.Request, now: float) -> Effects:
         """`join` and `watch` from anyone, and any other request from someone who is here."""
-        self._now = now
+        key = visitor.key
         match request:
             case requests.MakeMove():
-                match = self._dealer.take_move(visitor.key, request.move, request.seq, self._out)
-                self._after_update(match)
-            case requests.Join():
-                self._join(visitor)
-            case requests.Watch():
-                self._watch(visitor)
+                self._play.take_move(key, request.move, request.seq, self.settings, now)
+            case requests.Join() | requests.Watch():
+                self._enter(visitor, request, now)
             case requests.Leave():
-                self._dismiss(visitor.key, Left("left", f"you left table {self.code}"), "leaves")
+                self._dismiss(key, Left("left", f"you left table {self.code}"), "left", now)
             case requests.Say():
-                connected, name = self._seating.connected(), self._seating.name_of(visitor.key)
-                line = replies.Chat(name, connected[visitor.key], request.text)
-                self._out.broadcast(connected, line)
+                self._people.say(key, request.text)
             case requests.Rename():
-                before = self._seating.name_of(visitor.key)
-                self._seating.rename(visitor.key, request.name)
-                self._changed(f"{before} is now called {self._seating.name_of(visitor.key)}")
+                self._people.rename(visitor._replace(name=request.name))
+            case requests.Ready() | requests.SitOut():
+                is_ready = isinstance(request, requests.Ready)
+                self._people.set_intent(key, "ready" if is_ready else "sitting_out")
+            case requests.GoOn():
+                self._play.end_reading([seat] if (seat := self._seating.seat_of(key)) else [])
             case _:
-                self._obey_host(visitor, request)
-        return self._effects()
+                self._obey_host(visitor, request, now)
+        return self._effects(now)
 
-    def ask_host(self, visitor: Visitor) -> Effects:
+    def ask_host(self, visitor: Visitor, now: float) -> Effects:
         """After a `join` or `watch` that was refused for want of the host's consent."""
-        host = self._seating.host
-        if name := self._barring.note_request(visitor):
-            removed = self._barring.barred_from(visitor.network)
-            news = f"{name} asks to come in, from the same address as {removed}, who was removed"
-            self._show()
-            if host and host.occupant:
-                self._out.send(host.occupant, Notice(news))
-        return self._effects()
+        self._people.ask_host(visitor)
+        return self._effects(now)
 
     def reconnect(self, visitor: Visitor, now: float, *, quietly: bool = False) -> Effects:
-        """Put someone back in the seat that they own, and tell them the table and the hand."""
-        self._now, key = now, visitor.key
-        if (seat := self._seating.seat_of(key)) and not seat.occupant:
-            if seat.is_past_grace and self.state != "waiting":
-                # First, since the moves that follow are told as the seat's own.
-                self._out.send(key, Notice("A house bot played for you while you were away"))
-            self._seating.note_return(seat, visitor)
-            self._presence_changed(None if quietly else f"{seat.name} is back", but_not=key)
+        """Put an awaited visitor back in their place, and tell them the table and the hand."""
+        if visitor.key in self._seating.connected():
+            self._show(visitor.key)
         else:
-            self._show(key)
-        self._dealer.catch_up(key, self._seating.connected()[key], self._out)
-        return self._effects()
+            self._people.come_back(visitor, self.state, quietly=quietly)
+            if seat := self._seating.seat_of(visitor.key):
+                self._play.show_result_to(seat, self.settings)
+            self._settle(now)
+        self._play.dealer.catch_up(visitor.key)
+        return self._effects(now)
 
     def disconnect(self, key: str, now: float) -> Effects:
-        """A seat is kept for its owner; a spectator is forgotten."""
-        self._now = now
-        if seat := self._seating.seat_of(key):
-            self._seating.note_absence(seat, now)
-            self._presence_changed(f"{seat.name} is away")
-        else:
-            self._presence_changed(f"{self._seating.remove_spectator(key)} stops watching")
-        return self._effects()
+        self._people.disconnect(key, now)
+        return self._effects(now)
+
+    def note_silence(self, key: str, is_silent: bool, now: float) -> Effects:
+        """Someone has missed a heartbeat, or has been heard from again."""
+        if (seat := self._seating.seat_of(key)) and seat.is_silent != is_silent:
+            self._people.note_silence(seat, is_silent, self.state, now)
+        return self._effects(now)
 
     def wake(self, now: float) -> Effects:
         """Take at most one step that is due, so that no table can keep the others waiting."""
-        self._now = now
-        if now < self._timers.absence_due:
-            if now >= self._next_wake():
-                self._step(self._dealer.running_match())
-        elif self.is_paused:
-            self._close("nobody came back to it")
-        else:
-            for seat in self._seating.end_grace_periods(now):
-                news = f"A house bot plays for {seat.name} until they are back"
-                self._presence_changed(news if self.state == "playing" else None)
-        return self._effects()
+        if now >= self._absence_due and not self.is_attended:
+            self._close("nobody came back to it", "abandoned")
+        elif now >= self._absence_due:
+            for seat in [seat for seat in self._seating.seats if seat.grace_ends <= now]:
+                self._people.bring_stand_in(seat, self.state)
+        elif self.is_attended and now >= self._play.next_step_at(self.settings):
+            if self._play.is_between_hands:
+                self._deal_next_hand(now)
+            else:
+                self._play.move_for_house(self.settings, now)
+        return self._effects(now)
 
     def bot_chose(self, move: Move | None, now: float) -> Effects:
         """The result of a `bot_job`, or None if it failed."""
-        self._now = now
-        seq, self._bot_thinks_about = self._bot_thinks_about, None
-        if seq == self._dealer.seq and not self.is_paused:
-            match = self._dealer.running_match()
-            self._play(match, move or self._quick_choice(match, STAND_IN_LEVEL))
-        return self._effects()
+        self._play.take_bot_move(move, self.settings, now, is_attended=self.is_attended)
+        return self._effects(now)
 
     def restart_clocks(self, now: float) -> Effects:
         """For when the last update has reached the players late."""
-        self._timers.restart(now)
-        return self._effects()
+        self._play.restart_clocks(now)
+        return self._effects(now)
 
-    def close(self, why: str) -> Effects:
-        self._close(why)
-        return self._effects()
+    def evict(self, now: float) -> Effects:
+        self._close("the server needed the room", "evicted")
+        return self._effects(now)
 
-    # Arriving and leaving.
+    # What involves both the people and the play.
 
-    def _join(self, visitor: Visitor) -> None:
-        if self._seating.seat_of(visitor.key):
-            self._show(visitor.key)
+    def _enter(self, visitor: Visitor, request: requests.Join | requests.Watch, now: float) -> None:
+        key, is_join = visitor.key, isinstance(request, requests.Join)
+        is_here = key in self._seating.connected()
+        if self.has_seat_for(key) or (is_here and not is_join):
+            self._show(key)
             return
         self.check_version(visitor.version)
-        self._barring.check(visitor)
-        self._check_room()
-        self._barring.note_arrival(visitor)
-        self._clear_match()
-        self._changed(f"{self._seating.add_player(visitor).name} sits down", but_not=visitor.key)
-
-    def _watch(self, visitor: Visitor) -> None:
-        if visitor.key in self._seating.spectators:
-            self._show(visitor.key)
-            return
-        self.check_version(visitor.version)
-        self._barring.check(visitor)
-        name = self._seating.add_spectator(visitor)
-        if self._barring.note_arrival(visitor):
-            self._save()
-        self._presence_changed(f"{name} is watching", but_not=visitor.key)
-        self._dealer.catch_up(visitor.key, None, self._out)
-
-    def _dismiss(self, key: str, why: Left, verb: str) -> None:
-        if key in self._seating.connected():
-            self._out.send(key, why)
-        if seat := self._seating.seat_of(key):
-            self._vacate(seat, f"{seat.name} {verb}")
+        self._people.barring.check(visitor)
+        refusal = self._why_no_seat()
+        if is_join and not refusal:
+            self._people.sit(visitor)
+            self._clear_match()
+        elif isinstance(request, requests.Join) and refusal and not request.wait:
+            raise refusal
         else:
-            self._presence_changed(f"{self._seating.remove_spectator(key)} stops watching")
+            self._people.watch(visitor, in_line=is_join)
+            self._settle(now)
+            if not is_here:
+                self._play.dealer.catch_up(key)
 
-    def _vacate(self, seat: Seat, news: str) -> None:
-        """Take a seat from its owner or its house bot. During a match the seat itself stays."""
-        seating = self._seating
-        if self.state == "playing" and seating.owners == [seat.owner] and not seating.spectators:
-            seating.note_absence(seat, self._now)
-            self._dealer.stop(self._out)  # While the seat still bears its owner's name.
+    def _why_no_seat(self) -> Refusal | None:
         if self.state == "playing":
-            seating.hand_to_bot(seat)
-            news += f"; the house bot {seat.name} takes the seat"
-        else:
-            seating.mark_left(seat)
-            if self.state == "waiting":
-                seating.drop_left()
-        self._changed(news)
-
-    def _check_room(self) -> None:
-        if self.state == "playing":
-            raise Refusal(Code.MATCH_IN_PROGRESS, f"a match is being played at {self.code}")
+            return Refusal(Code.MATCH_IN_PROGRESS, f"a match is being played at {self.code}")
         if len(self._seating.staying) >= self.settings.seats:
-            raise Refusal(Code.TABLE_FULL, f"all {self.settings.seats} seats are taken")
+            return Refusal(Code.TABLE_FULL, f"all {self.settings.seats} seats are taken")
+        return None
 
-    def _close(self, why: str) -> None:
-        if self.state == "playing":
-            self._dealer.stop(self._out)
-        self.is_closed = self._out.is_table_changed = True
-        self._out.entries.append(TableClosed())
-        left = Left("closed", f"table {self.code} closed, as {why}")
-        self._out.broadcast(self._seating.connected(), left)
-        log.info("%s: closed, as %s", self.code, why)
+    def _dismiss(self, key: str, why: Left, fault: Fault, now: float) -> None:
+        self._people.send_away(key, why)
+        if seat := self._seating.seat_of(key):
+            self._play.note_departure(seat, fault, now)
+            is_last = self._seating.owners == [key] and not self._seating.spectators
+            if is_last and self.state == "playing":
+                self._play.stop("stopped")  # While the seat still bears its owner's name.
+            verb = "is removed by the host" if fault == "removed" else "leaves"
+            self._people.vacate(seat, verb, self.state)
 
-    # The host's requests.
-
-    def _obey_host(self, visitor: Visitor, request: requests.Request) -> None:
-        host = self._seating.host
-        if host is None or host.owner != visitor.key:
+    def _obey_host(self, visitor: Visitor, request: requests.Request, now: float) -> None:
+        host, people, play = self._seating.host, self._people, self._play
+        if host is None or host.occupant != visitor.key:
             who = f", {host.name}," if host else ""
             raise Refusal(Code.NOT_HOST, f"only the host{who} can do that")
         match request:
             case requests.Configure():
-                self._configure(changed_settings(self.settings, request, visitor.version))
-            case requests.AddBot():
-                level = bot_level(request.level)
-                self._check_room()
-                self._clear_match()
-                self._changed(
-                    f"{self._seating.add_bot(level).name}, a house bot ({level}), sits down"
+                self._configure(
+                    checks.changed_settings(self.settings, request, visitor.version), now
                 )
-            case requests.Remove():
-                self._remove(self._seating.find(request.name))
-            case requests.Admit():
-                for admitted in self._barring.admit(request.name):
-                    self._out.send(admitted.key, replies.Admitted(self.code))
-                    self._announce(f"{admitted.name} may come in")
-                self._changed()
-            case requests.Arrange():
-                self._check_between_matches("change seats")
-                self._seating.arrange(request.order)
+            case requests.AddBot():
+                level = checks.bot_level(request.level)
+                if refusal := self._why_no_seat():
+                    raise refusal
+                people.add_bot(level)
                 self._clear_match()
-                self._changed()
+            case requests.Remove():
+                self._remove(people.find(request.name), now)
+            case requests.Admit():
+                people.admit(request.name, self.code)
+            case requests.Arrange():
+                checks.check_between_matches(self.state, "change seats")
+                people.arrange(request.order)
+                self._clear_match()
             case requests.GiveSeat():
-                self._dealer.running_match()
-                seat, taker = self._seating.promise(request.seat, request.watcher)
-                self._announce(f"The seat of {seat.name} goes to {taker.name} at the next deal")
+                play.dealer.running_match()
+                people.promise_seat(request.seat, request.watcher)
+            case requests.StandIn():
+                play.dealer.running_match()
+                people.bring_stand_in(checks.absent(people.find_player(request.name)), self.state)
+            case requests.MakeHost():
+                successor = people.find_player(request.name)
+                if successor.is_there:
+                    play.note_host()
+                people.make_host(successor)
             case requests.Start():
-                self._start()
+                self._start(host, now)
             case requests.Stop():
-                self._after_update(self._dealer.stop(self._out))
+                play.note_host()
+                play.stop("stopped")
+            case requests.Pause():
+                play.pause(now)
+            case requests.Resume():
+                play.resume(now)
+                self._catch_everyone_up(now)  # A bot whose move was refused must be asked again.
             case _:
                 raise Refusal(Code.BAD_REQUEST, "a table does not take that request")
 
-    def _configure(self, settings: TableSettings) -> None:
+    def _configure(self, settings: TableSettings, now: float) -> None:
         before = self.settings
         if settings == before:
             return
         if settings.seats < (taken := len(self._seating.staying)):
             raise Refusal(Code.BAD_REQUEST, f"{taken} seats are taken; remove someone first")
         if settings.rules != before.rules:
-            self._check_between_matches("change the rules")
+            checks.check_between_matches(self.state, "change the rules")
             self._clear_match()
-            self._dismiss_older_clients(settings)
+            connected = self._seating.connected()
+            for visitor in [each for each in self._people.everyone() if each.key in connected]:
+                if refusal := checks.version_refusal(settings, visitor.version):
+                    self._dismiss(visitor.key, Left("upgrade", refusal.message), "left", now)
         self.settings = settings
+        self._out.save_and_show()
         if settings.turn_clock != before.turn_clock:
-            self._timers.restart(self._now)
-        if before.private or not settings.private:
-            self._changed()
-            return
-        self.code = self._sources.new_private_code()  # Anyone may have seen the listed one.
-        self._changed(f"The table is now private, and its new code is {self.code}")
-        # A client may take a new code for a new table, and forget the hand.
-        for key, seat in self._seating.connected().items():
-            self._dealer.catch_up(key, seat, self._out)
+            self._play.restart_clocks(now)
+        if settings.private and not before.private:
+            self.code = self._new_private_code()  # Anyone may have seen the listed one.
+            self._out.announce(f"The table is now private, and its new code is {self.code}")
+            self._catch_everyone_up(now)  # A client may take a new code for a new table.
 
-    def _dismiss_older_clients(self, settings: TableSettings) -> None:
-        connected = self._seating.connected()
-        for visitor in [v for v in self._seating.visitors() if v.key in connected]:
-            try:
-                check_version(settings, visitor.version)
-            except Refusal as refusal:
-                self._dismiss(visitor.key, Left("upgrade", refusal.message), "must upgrade to play")
-
-    def _remove(self, who: Seat | Visitor) -> None:
+    def _remove(self, who: Seat | Visitor, now: float) -> None:
         if who is self._seating.host:
             raise Refusal(Code.BAD_REQUEST, "you can't remove yourself; leave instead")
-        if isinstance(who, Seat) and who.owner is None:
-            self._check_between_matches("remove a house bot")
-            self._vacate(who, f"{who.name} is removed by the host")
-            return
-        visitors = list(self._seating.visitors())
-        removed = next(visitor for visitor in visitors if visitor.name == who.name)
-        self._barring.bar(removed, visitors)
-        why = Left("removed", f"the host removed you from table {self.code}")
-        self._dismiss(removed.key, why, "is removed by the host")
-        self._save()
+        if removed := who.owner if isinstance(who, Seat) else who:
+            self._people.bar(removed.key)
+            why = Left("removed", f"the host removed you from table {self.code}")
+            self._dismiss(removed.key, why, "removed", now)
+        elif isinstance(who, Seat):
+            checks.check_between_matches(self.state, "remove a house bot")
+            self._people.vacate(who, "is removed by the host", self.state)
 
-    def _start(self) -> None:
-        self._check_between_matches("start another")
-        check_player_count(self.settings, len(self._seating.staying))
-        was_played_out = self._dealer.match and not self._dealer.match.sheet.running
-        self._clear_match()
-        self._keep_promises()
-        self._dealer.begin_match(self.code, self.settings.rules, self._out)
-        self._changed()
-        self._dealer.show_deal(self._out)
-        self._after_update(self._dealer.running_match())
-        if was_played_out:
-            self._out.broadcasts = 0  # Bots may play match after match as fast as they can move.
+    def _start(self, host: Seat, now: float) -> None:
+        checks.check_between_matches(self.state, "start another")
+        waiting = self._people.line.wanting_seats(self._seating.spectators)
+        line_up = plan_line_up(self._seating.staying, waiting, checks.room(self.settings), host)
+        checks.check_line_up(self.settings, line_up)
+        last_match = self._play.dealer.match
+        self._people.take_places(line_up)
+        self._play.begin(self.code, self.settings)
+        self._settle(now)
+        self._play.deal(now)
+        if last_match and not last_match.sheet.running:
+            self._out.effects.broadcasts = 0  # Bots may play match after match as fast as they can.
 
-    def _check_between_matches(self, deed: str) -> None:
-        if self.state == "playing":
-            raise Refusal(Code.MATCH_IN_PROGRESS, f"you can't {deed} during a match")
+    def _deal_next_hand(self, now: float) -> None:
+        self._play.end_reading(self._seating.seats)
+        for index in self._people.keep_promises():
+            self._play.note_takeover(index)
+        self._settle(now)
+        self._play.deal(now)
 
     def _clear_match(self) -> None:
-        """Put a finished match away, so that seats and rules can change."""
-        self._dealer.clear_match()
-        self._seating.drop_left()
+        """Put a finished match away, as its seats or rules change."""
+        self._play.dealer.clear_match()
+        self._people.drop_seats_left()
 
-    # What the table does by itself.
+    def _catch_everyone_up(self, now: float) -> None:
+        self._settle(now)
+        for key in self._seating.connected():
+            self._play.dealer.catch_up(key)
+        self._out.effects.broadcasts += 1
 
-    def _step(self, match: Match) -> None:
-        if match.hand.over:
-            self._keep_promises()
-            self._dealer.deal_next_hand(self._out)
-            self._after_update(match)
-            return
-        seat = self._seating.seats[match.hand.turn]
-        if seat.bot is None and not self._timers.is_turn_overdue:
-            self._timers.note_overdue()
-            news = "out of time; a house bot plays this turn"
-            self._announce(f"{seat.name} is {news}", but_not=seat.occupant)
-            if seat.occupant:
-                self._out.send(seat.occupant, Notice(f"You are {news}"))
-        level = seat.bot or STAND_IN_LEVEL
-        if level in bots.SLOW_LEVELS and len(match.hand.legal) > 1:
-            rng = Random(self._sources.randomness.lots.getrandbits(64))
-            self._out.bot_job = partial(bots.choose, level, match.view(match.hand.turn), rng)
-            self._bot_thinks_about = self._dealer.seq
-        else:
-            self._play(match, self._quick_choice(match, level))
+    def _close(self, why: str, ending: Ending) -> None:
+        if self.state == "playing":
+            self._play.stop(ending)
+        self._out.broadcast(Left("closed", f"table {self.code} closed, as {why}"))
+        self._out.log(f"closed, as {why}")
+        self._out.effects.entries.append(TableClosed())
+        self.is_closed = self._out.effects.is_table_changed = True
 
-    def _quick_choice(self, match: Match, level: str) -> Move:
-        return bots.choose(level, match.view(match.hand.turn), self._sources.randomness.lots)
+    # What follows every change.
 
-    def _play(self, match: Match, move: Move) -> None:
-        self._dealer.play(match, move, self._out)
-        self._after_update(match)
-
-    def _keep_promises(self) -> None:
-        for seat_name, taker, is_here in self._seating.keep_promises():
-            if is_here:
-                news = f"{taker.name} takes over the seat of {seat_name}"
-                self._changed(news, but_not=taker.key)
-                self._out.send(taker.key, Notice(f"You take over the seat of {seat_name}"))
-            else:
-                self._announce(f"{taker.name} is gone, so {seat_name} keeps the seat")
-
-    def _next_wake(self) -> float:
-        match, due = self._dealer.match, self._timers.absence_due
-        if match is None or match.winners:
-            return due
-        if self._bot_thinks_about is not None:
-            return due
-        return min(due, self._timers.step_due(match.hand, self._seating, self.settings))
-
-    # Telling and storing.
-
-    def _effects(self) -> Effects:
-        effects, self._out = self._out, Effects()
-        effects.wake_at = self._next_wake()
+    def _effects(self, now: float) -> Effects:
+        out = self._out
+        if out.must_show or out.must_save:
+            self._settle(now)
+        effects, out.effects = out.effects, Effects()
+        step_at = self._play.next_step_at(self.settings) if self._unattended_since is None else inf
+        effects.wake_at = min(step_at, self._absence_due)
         return effects
 
-    def _after_update(self, match: Match) -> None:
-        self._timers.note_update(match.hand, self._now)
-        if match.winners:
+    def _settle(self, now: float) -> None:
+        out, seating = self._out, self._seating
+        if not (self.is_closed or seating.owners or seating.spectators):
+            self._close("everyone left", "stopped")
+        if out.must_show and not self.is_closed:
+            self._seat_those_in_line()
+            self._follow_attendance(now)
+            had_host = seating.host is not None
+            if seating.settle_host():
+                out.must_save = True
+                if seating.host and had_host:
+                    out.announce(f"{seating.host.name} is now the host")
+            self._absence_due = self._next_absence_deadline()
             self._show()
+        if out.must_save and not self.is_closed:
+            stored = self._snapshots.stored(self.code, self.settings, self.opened_from)
+            out.effects.entries.append(TableSaved(stored))
+        out.must_show = out.must_save = False
 
-    def _changed(self, news: str | None = None, but_not: str | None = None) -> None:
-        """Store and show a change to the seats or settings."""
-        self._presence_changed(news, but_not)
-        self._save()
+    def _seat_those_in_line(self) -> None:
+        """After a match they wait for the next, unless nobody is left who could start it."""
+        if self.state == "waiting" or not self._seating.owners:
+            for visitor in self._people.line.wanting_seats(self._seating.spectators):
+                if not self._why_no_seat():
+                    self._people.sit(visitor)
+                    self._clear_match()
 
-    def _presence_changed(self, news: str | None, but_not: str | None = None) -> None:
-        seating = self._seating
-        if news:
-            self._announce(news, but_not)
-        if not seating.owners and not seating.spectators:
-            self._close("everyone left")
+    def _follow_attendance(self, now: float) -> None:
+        if self._seating.is_attended == self.is_attended:
             return
-        if self._timers.note_attendance(seating.is_attended, self._now):
+        self._unattended_since = now if self.is_attended else None
+        if self.is_attended:
             # Whatever cut everyone off, the first one back must not set bots on the rest.
-            seating.restart_grace_periods(self._now)
-        if seating.settle_host():
-            self._save()
-            if seating.host and seating.is_host_inherited:
-                self._announce(f"{seating.host.name} is now the host")
-        self._timers.plan_for_absences(seating, is_playing=self.state == "playing")
-        self._show()
+            self._seating.restart_grace_periods(now)
+            self._play.restart_clocks(now)
 
-    def _announce(self, text: str, but_not: str | None = None) -> None:
-        log.info("%s: %s", self.code, text)
-        self._out.broadcast((k for k in self._seating.connected() if k != but_not), Notice(text))
+    def _next_absence_deadline(self) -> float:
+        """When a grace period ends or, with nobody attending, the table closes."""
+        if self._unattended_since is None:
+            return min((seat.grace_ends for seat in self._seating.seats), default=inf)
+        if self.state == "playing" and self._seating.owners:
+            return self._unattended_since + limits.PAUSED_MATCH_TIMEOUT
+        return self._unattended_since + limits.IDLE_TABLE_TIMEOUT
 
     def _show(self, only_to: str | None = None) -> None:
-        """Send `table` to everyone, or to one client."""
-        seating, out = self._seating, self._out
-        info = replies.TableInfo(
-            code=self.code,
-            seat=None,
-            players=tuple(seat.shown() for seat in seating.seats),
-            host=seating.host_index,
-            state=self.state,
-            match=self._dealer.match_count,
-            watchers=tuple(spectator.name for spectator in seating.spectators.values()),
-            barred=self._barring.barred_names,
-            asking=self._barring.asking_names,
-            **structs.asdict(self.settings),
-        )
-        for_seat = cache(lambda seat: encode(structs.replace(info, seat=seat)))
-        out.messages += [
-            (key, for_seat(seat))
-            for key, seat in seating.connected().items()
-            if only_to in (None, key)
-        ]
-        if only_to is None:
-            out.broadcasts += 1
-            out.is_table_changed = True
-
-    def _save(self) -> None:
-        if self.is_closed:
-            return
-        stored = StoredTable(
-            code=self.code,
-            opened_from=self.opened_from,
-            settings=self.settings,
-            seats=[seat.stored() for seat in self._seating.seats],
-            host=self._seating.host_index,
-            host_inherited=self._seating.is_host_inherited,
-            matches=self._dealer.match_count,
-            match_id=self._dealer.match_id,
-            waiting=self._dealer.match is None,
-            seq=self._dealer.seq,
-            barring=self._barring.stored(),
-        )
-        self._out.entries.append(TableSaved(stored))
+        effects = self._out.effects
+        keys = [only_to] if only_to else self._seating.connected()
+        effects.messages += self._snapshots.table_messages(self.code, self.settings, keys)
+        if not only_to:
+            effects.broadcasts += 1
+            effects.is_table_changed = True

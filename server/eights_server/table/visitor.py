@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 
 class Visitor(NamedTuple):
-    key: str  # The hash of their token. A table addresses its messages by it.
+    key: str  # Stands for the player, on any of their devices. Messages are addressed by it.
     name: str
-    is_person: bool
-    network: str  # Their address or, for IPv6, its prefix.
-    version: int  # Of the protocol.
+    is_person: bool = False
+    network: str = ""  # Their address or, for IPv6, its prefix.
+    version: int = 0  # Of the protocol.
+    reads_results: bool = False  # The next deal waits until they say to go on.

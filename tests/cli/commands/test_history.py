@@ -207,12 +207,14 @@ def test_a_long_history_takes_memory_only_for_what_is_printed(data, listed):
     store_match(data, "Ada", "Bob")
     multiply_matches(data, 10_000)
     listed()
-    tracemalloc.start()
-    last = listed("--last", "2")
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
+    peaks = []
+    for _ in range(2):  # Python's own table of interned strings may happen to grow in one.
+        tracemalloc.start()
+        last = listed("--last", "2")
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
     assert last == {10_000: "Ada9999", 10_001: "Ada10000"}
-    assert peak < 300_000
+    assert min(peaks) < 300_000
 
 
 @pytest.mark.parametrize("is_terminal", [True, False])

@@ -30,7 +30,7 @@ def test_half_a_change_is_neither_stored_nor_shown_and_a_restart_brings_the_tabl
 ):
     mover = on_turn(rig.gather("Bob", "Cy"))
     [ada] = rig.gather("Ada", bots=["easy"], start=False)
-    breaking(Dealer, "show_deal")
+    breaking(Dealer, "deal")
     mover.queue("move", move=mover.update["legal"][0], seq=1)
     assert ada.refusal("start") == "internal_error"
     assert {table["state"] for table in ada.got("table")} == {"waiting"}
@@ -47,7 +47,7 @@ def test_the_table_that_is_stopped_is_the_one_that_was_asked_for(rig, breaking):
     [watched], [broken] = rig.gather("Ada", start=False), rig.gather("Bob", start=False)
     cy = rig.connect("Cy")
     cy.do("watch", code=watched.table["code"])
-    breaking(Table, "_check_room")
+    breaking(Table, "_why_no_seat")
     assert cy.refusal("join", code=broken.table["code"]) == "internal_error"
     assert (bool(watched.table), broken.table) == (True, None)
 

@@ -46,7 +46,10 @@ def test_a_commit_that_meets_a_lock_says_so_and_can_be_tried_again(data, monkeyp
 
 def test_the_migration_keeps_every_row(data):
     shutil.copytree(RELEASED, data)
-    statements = [f"SELECT * FROM {name}" for name in ("tables", "matches", "hands")]
+    statements = [f"SELECT * FROM {name}" for name in ("tables", "matches")]
+    statements.append(
+        "SELECT id, match_id, number, seq, sheet, deck, reshuffles, moves, finished FROM hands"
+    )
     statements.append("SELECT id FROM server")
     before = [query(data, statement) for statement in statements]
     Store(data).close()

@@ -36,7 +36,9 @@ def test_a_newcomer_from_the_same_address_needs_the_hosts_consent(rig, host):
     host.do("remove", name="Bo")
     cy = enter(rig, host, "Cy")
     assert (cy.code, host.table["asking"]) == ("consent_needed", ["Cy"])
-    assert host.inbox[-1]["text"].startswith("Cy asks to come in, from the same address as Bo")
+    assert host.got("notice")[-1]["text"].startswith(
+        "Cy asks to come in, from the same address as Bo"
+    )
     assert enter(rig, host, "Di", address="192.0.2.8").code is None
     host.do("admit", name="Cy")
     cy.do("join", code=host.table["code"])

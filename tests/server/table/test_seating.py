@@ -144,6 +144,6 @@ def test_the_table_is_told_when_a_promised_seat_finds_no_taker(rig):
     cy = rig.connect("Cy")
     cy.do("watch", code=ada.table["code"])
     ada.do("give_seat", seat=1, watcher="Cy")
-    cy.drop()
+    cy.do("leave")
     rig.play([ada], until=lambda: len(ada.events("dealt")) == 2)
     assert ada.got("notice")[-1]["text"] == "Cy is gone, so West keeps the seat"

@@ -1,0 +1,314 @@
+"""Arriving, leaving and changing seats, each with what the table is told of it.
+
+It knows nothing of cards. Where a match matters, the table says what state it is in.
+"""
+
+from collections.abc import Sequence
+
+from eights_protocol import limits
+from eights_protocol.error_codes import Code, Refusal
+from eights_protocol.messages.replies import Admitted, Chat, Intent, Left, Notice, TableState
+from eights_server.storage.formats import StoredTable
+from eights_server.table.barring import Barring
+from eights_server.table.effects import Output
+from eights_server.table.names import bot_name, distinct_name, index_of_name, listed
+from eights_server.table.seating import Seat, Seating
+from eights_server.table.visitor import Visitor
+from eights_server.table.waiting_line import LineUp, WaitingLine
+
+
+class People:
+    __slots__ = ("_out", "_seating", "barring", "line")
+
+    def __init__(self, stored: StoredTable, seating: Seating, out: Output) -> None:
+        self.barring = Barring(stored.barring)
+        self.line = WaitingLine(stored.line)
+        self._seating = seating
+        self._out = out
+
+    def everyone(self) -> list[Visitor]:
+        """The seats' owners, the spectators and those in line, under their names here."""
+        owners = [s.owner._replace(name=s.name) for s in self._seating.seats if s.owner]
+        spectators = self._seating.spectators
+        waiting_away = [waiter for waiter in self.line.visitors() if waiter.key not in spectators]
+        return [*owners, *spectators.values(), *waiting_away]
+
+    def find(self, name: str) -> Seat | Visitor:
+        """The seat of that name, or someone without a seat."""
+        owners = self._seating.owners
+        unseated = [visitor for visitor in self.everyone() if visitor.key not in owners]
+        candidates: list[Seat | Visitor] = [*self._seating.staying, *unseated]
+        if (index := index_of_name(name, [each.name for each in candidates])) is None:
+            raise Refusal(Code.BAD_REQUEST, f"nobody here is called {name[:40]!r}")
+        return candidates[index]
+
+    def find_player(self, name: str) -> Seat:
+        seat = self.find(name)
+        if not (isinstance(seat, Seat) and seat.owner):
+            raise Refusal(Code.BAD_REQUEST, f"{seat.name} is not a seated player")
+        return seat
+
+    # Arriving.
+
+    def sit(self, visitor: Visitor) -> None:
+        self._let_in(visitor)
+        name = self._free_name(visitor)
+        self._seating.spectators.pop(visitor.key, None)
+        self.line.remove(visitor.key)
+        self._seating.seats.append(Seat.taken_by(visitor._replace(name=name)))
+        self._out.announce(f"{name} sits down", (visitor.key, None))
+        self._out.save_and_show()
+
+    def watch(self, visitor: Visitor, *, in_line: bool) -> None:
+        key, spectators = visitor.key, self._seating.spectators
+        if key not in spectators:
+            if len(spectators) >= limits.MAX_WATCHERS:
+                raise Refusal(Code.TABLE_FULL, f"{limits.MAX_WATCHERS} people are already watching")
+            self._let_in(visitor)
+            spectators[key] = visitor._replace(name=self._free_name(visitor))
+        name = spectators[key].name
+        self._out.show()
+        if not in_line:
+            self._out.announce(f"{name} is watching", (key, None))
+            return
+        self.line.make_room(spectators)
+        self.line.add(spectators[key])
+        ahead = self.line.keys.index(key)
+        place = f"number {ahead + 1} in line" if ahead else "next in line"
+        self._out.announce(f"{name} is watching, and is {place} for a seat", (key, None))
+        self._out.save_and_show()
+
+    def come_back(self, visitor: Visitor, state: TableState, *, quietly: bool) -> None:
+        """To the seat or the place in line that they have kept."""
+        if seat := self._seating.seat_of(visitor.key):
+            self._tell_of_stand_in(seat, visitor.key, state)
+            seat.note_return(visitor)
+        name = seat.name if seat else self.line.name_of(visitor.key) or visitor.name
+        if not seat:
+            self._seating.spectators[visitor.key] = visitor._replace(name=name)
+        if not quietly:
+            self._out.announce(f"{name} is back", (visitor.key, None))
+        self._out.show()
+
+    def add_bot(self, level: str) -> None:
+        name = bot_name(self._names())
+        self._seating.seats.append(Seat(name, level=level))
+        self._out.announce(f"{name}, a house bot ({level}), sits down")
+        self._out.save_and_show()
+
+    def ask_host(self, visitor: Visitor) -> None:
+        host = self._seating.host
+        if name := self.barring.note_request(visitor):
+            removed = self.barring.barred_from(visitor.network)
+            news = f"{name} asks to come in, from the same address as {removed}, who was removed"
+            if host and host.occupant:
+                self._out.send(host.occupant, Notice(news))
+            self._out.show()
+
+    def admit(self, name: str, table_code: str) -> None:
+        for admitted in self.barring.admit(name):
+            self._out.send(admitted.key, Admitted(table_code))
+            self._out.announce(f"{admitted.name} may come in")
+        self._out.save_and_show()
+
+    # Being there.
+
+    def say(self, key: str, text: str) -> None:
+        self._out.broadcast(Chat(self._name_of(key), self._seating.connected()[key], text))
+
+    def rename(self, visitor: Visitor) -> None:
+        key, spectators = visitor.key, self._seating.spectators
+        before, name = self._name_of(key), self._free_name(visitor)
+        if seat := self._seating.seat_of(key):
+            seat.name = name
+        else:
+            spectators[key] = spectators[key]._replace(name=name)
+            self.line.rename(key, name)
+        self._out.announce(f"{before} is now called {name}")
+        self._out.save_and_show()
+
+    def set_intent(self, key: str, intent: Intent) -> None:
+        """A spectator who says either thereby gets in line."""
+        if seat := self._seating.seat_of(key):
+            seat.intent = intent
+        else:
+            self.line.make_room(self._seating.spectators)
+            self.line.add(self._seating.spectators[key], is_sitting_out=intent == "sitting_out")
+        news = "is ready" if intent == "ready" else "sits the next match out"
+        self._out.announce(f"{self._name_of(key)} {news}")
+        self._out.save_and_show()
+
+    def note_silence(self, seat: Seat, is_silent: bool, state: TableState, now: float) -> None:
+        assert seat.occupant
+        self._tell_of_stand_in(seat, seat.occupant, state)
+        seat.note_silence(is_silent, now)
+        news = "is not answering" if is_silent else "is back"
+        self._out.announce(f"{seat.name} {news}", (seat.occupant, None))
+        self._out.show()
+
+    def bring_stand_in(self, seat: Seat, state: TableState) -> None:
+        seat.has_stand_in = True
+        if state == "playing":
+            news = f"A house bot plays for {seat.name} until they are back"
+            self._out.announce(news, (seat.occupant, None))
+        self._out.show()
+
+    def make_host(self, seat: Seat) -> None:
+        if not seat.is_there:
+            raise Refusal(Code.BAD_REQUEST, f"{seat.name} is away")
+        self._seating.make_host(seat)
+        self._out.announce(f"{seat.name} is now the host")
+        self._out.save_and_show()
+
+    # Going.
+
+    def disconnect(self, key: str, now: float) -> None:
+        """A seat or a place in line is kept, and a mere spectator is forgotten."""
+        name = self._name_of(key)
+        if seat := self._seating.seat_of(key):
+            seat.note_absence(now)
+        self._seating.spectators.pop(key, None)
+        is_awaited = seat or self.line.name_of(key)
+        self._out.announce(f"{name} is away" if is_awaited else f"{name} stops watching")
+        self._out.show()
+
+    def send_away(self, key: str, why: Left) -> None:
+        """They hear nothing more. If they have a seat, `vacate` must follow."""
+        if key in self._seating.connected():
+            self._out.send(key, why)
+        if seat := self._seating.seat_of(key):
+            seat.occupant = None
+            return
+        name = self._name_of(key)
+        self._seating.spectators.pop(key, None)
+        self._out.announce(f"{name} stops watching")
+        self._out.show()
+        if self.line.name_of(key):
+            self.line.remove(key)
+            self._out.save_and_show()
+
+    def vacate(self, seat: Seat, verb: str, state: TableState) -> None:
+        """Take a seat from its owner or its house bot. During a match the seat itself stays."""
+        news = f"{seat.name} {verb}"
+        seat.vacate()
+        if state == "playing":
+            seat.name = bot_name(self._names())
+            news += f"; the house bot {seat.name} takes the seat"
+        elif state == "over":
+            seat.has_left = True
+        else:
+            self._seating.seats.remove(seat)
+        self._out.announce(news)
+        self._out.save_and_show()
+
+    def bar(self, key: str) -> None:
+        everyone = self.everyone()
+        self.barring.bar(next(visitor for visitor in everyone if visitor.key == key), everyone)
+        self._out.save_and_show()
+
+    # Changing seats.
+
+    def drop_seats_left(self) -> None:
+        self._seating.seats = self._seating.staying
+
+    def arrange(self, order: Sequence[int]) -> None:
+        seats = self._seating.seats
+        if sorted(order) != list(range(len(seats))):
+            raise Refusal(Code.BAD_REQUEST, f"list each seat from 0 to {len(seats) - 1} once")
+        self._seating.seats = [seats[index] for index in order]
+        self._out.save_and_show()
+
+    def promise_seat(self, index: int, spectator_name: str) -> None:
+        """Set the seat of a house bot or an absent player aside, until `keep_promises`."""
+        seats = self._seating.seats
+        if not 0 <= index < len(seats):
+            raise Refusal(Code.BAD_REQUEST, f"the seats are 0 to {len(seats) - 1}")
+        seat = seats[index]
+        if seat.is_there:
+            raise Refusal(Code.BAD_REQUEST, f"that seat belongs to {seat.name}, who is here")
+        if not isinstance(taker := self.find(spectator_name), Visitor):
+            raise Refusal(Code.BAD_REQUEST, f"{taker.name} has a seat already")
+        for other in seats:
+            if other.promised_to and other.promised_to.key == taker.key:
+                other.promised_to = None
+        seat.promised_to = taker
+        self.line.add(taker)  # Which keeps their name and place through a lost link.
+        unless = f", unless {seat.name} is back by then" if seat.owner else ""
+        self._out.announce(f"The seat of {seat.name} goes to {taker.name} at the next deal{unless}")
+        self._out.save_and_show()
+
+    def keep_promises(self) -> list[int]:
+        """Returns the seats that have changed hands."""
+        seats, changed = self._seating.seats, []
+        for index, seat in enumerate(seats):
+            if not (promised := seat.promised_to):
+                continue
+            taker = self._seating.spectators.get(promised.key)
+            if seat.is_there or not self.line.name_of(promised.key):
+                why = f"{seat.name} is back" if seat.is_there else f"{promised.name} is gone"
+                self._out.announce(f"{why}, so {seat.name} keeps the seat")
+                seat.promised_to = None
+            elif taker is None:
+                self._out.announce(f"{promised.name} is away, and takes the seat at a later deal")
+            else:
+                seats[index] = self._seat_spectator(Seat.taken_by(taker))
+                self._put_in_line(seat)
+                news = f"over the seat of {seat.name}"
+                self._out.announce(f"{taker.name} takes {news}", (taker.key, f"You take {news}"))
+                changed.append(index)
+        return changed
+
+    def take_places(self, line_up: LineUp) -> None:
+        for seat in line_up.seats:
+            if seat.occupant in self._seating.spectators:
+                self._seat_spectator(seat)
+                self._out.announce(f"{seat.name} is dealt in", (seat.occupant, "You are dealt in"))
+            seat.intent = seat.promised_to = None
+            seat.matches_in_a_row += 1
+        self.line.note_deal(self._seating.spectators)
+        self._seating.seats = line_up.seats
+        for seats, news in (
+            (line_up.sitting_out, "Sitting this match out"),
+            (line_up.away, "Away, and so not dealt in"),
+            (line_up.rotated_out, "Making way for those in line"),
+        ):
+            for seat in seats:
+                self._put_in_line(seat)
+            if seats:
+                self._out.announce(f"{news}: {listed([seat.name for seat in seats])}")
+        self._out.save_and_show()
+
+    def _seat_spectator(self, seat: Seat) -> Seat:
+        assert seat.occupant
+        del self._seating.spectators[seat.occupant]
+        self.line.remove(seat.occupant)
+        self._out.save_and_show()
+        return seat
+
+    def _put_in_line(self, former_seat: Seat) -> None:
+        if former_seat.owner:
+            visitor = former_seat.owner._replace(name=former_seat.name)
+            self.line.add(visitor)
+            if former_seat.occupant:
+                self._seating.spectators[visitor.key] = visitor
+            if former_seat is self._seating.host:
+                self._seating.usual_host = self._seating.usual_host or visitor.key
+
+    def _let_in(self, visitor: Visitor) -> None:
+        if self.barring.note_arrival(visitor):
+            self._out.save_and_show()
+
+    def _tell_of_stand_in(self, seat: Seat, key: str, state: TableState) -> None:
+        # Before all else, since the moves that follow are told as the seat's own.
+        if seat.has_stand_in and state != "waiting":
+            self._out.send(key, Notice("A house bot played for you while you were away"))
+
+    def _name_of(self, key: str) -> str:
+        return next(visitor.name for visitor in self.everyone() if visitor.key == key)
+
+    def _names(self, but_not: str = "") -> list[str]:
+        bots = [seat.name for seat in self._seating.staying if not seat.owner]
+        return bots + [visitor.name for visitor in self.everyone() if visitor.key != but_not]
+
+    def _free_name(self, visitor: Visitor) -> str:
+        return distinct_name(visitor.name, self._names(but_not=visitor.key))

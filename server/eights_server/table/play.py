@@ -1,0 +1,219 @@
+"""A match from its start to its end: people's moves, house bots' moves, pauses and the next deal.
+
+It reads the seating, and of the seats it changes only who is still reading a result.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from math import inf
+from random import Random
+
+from eights_protocol import limits
+from eights_protocol.error_codes import Code, Refusal
+from eights_protocol.game.cards import Move
+from eights_protocol.game.match import Match
+from eights_protocol.game.record import Role
+from eights_protocol.messages.replies import TableState
+from eights_protocol.table_settings import TableSettings
+from eights_server import bots
+from eights_server.storage.formats import Fault, Stint, StoredMatch, StoredTable
+from eights_server.table.credits import Credits, Ending
+from eights_server.table.dealer import Dealer
+from eights_server.table.effects import Output
+from eights_server.table.seating import STAND_IN_LEVEL, Seat, Seating
+from eights_server.table.sources import Sources
+from eights_server.table.timers import Timers
+
+
+class Play:
+    __slots__ = ("_bot_thinks_about", "_credits", "_lots", "_out", "_seating", "_timers", "dealer")
+
+    def __init__(
+        self,
+        stored: StoredTable,
+        match: StoredMatch | None,
+        seating: Seating,
+        out: Output,
+        sources: Sources,
+        now: float,
+    ) -> None:
+        self.dealer = Dealer(stored, match, seating, out, sources)
+        self._seating = seating
+        self._out = out
+        self._lots = sources.lots
+        self._timers = Timers(now, is_paused=stored.is_paused)
+        has_stints = stored.stints is not None
+        self._credits = (
+            Credits(stored.stints or ()) if has_stints else Credits.for_seats(seating.seats)
+        )
+        self._bot_thinks_about: int | None = None  # A `seq`. One job at a time, so all get a turn.
+
+    @property
+    def state(self) -> TableState:
+        if self.dealer.match is None:
+            return "waiting"
+        return "over" if self.dealer.match.over else "playing"
+
+    @property
+    def is_paused(self) -> bool:
+        return self._timers.paused_since is not None
+
+    @property
+    def is_between_hands(self) -> bool:
+        return self.state == "playing" and self.dealer.running_match().hand.over
+
+    @property
+    def stints(self) -> tuple[Stint, ...]:
+        return self._credits.stints
+
+    def next_step_at(self, settings: TableSettings) -> float:
+        match = self.dealer.match
+        if match is None or match.winners or self._bot_thinks_about is not None:
+            return inf
+        return self._timers.step_due(match.hand, self._seating, settings)
+
+    def hint_job(self, key: str) -> tuple[int, Callable[[], tuple[Move, str]]]:
+        match, seq = self.dealer.running_match(), self.dealer.seq
+        if match.hand.over or self._seating.seats[match.hand.turn].occupant != key:
+            raise Refusal(Code.NOT_YOUR_TURN, "a hint is for your own turn")
+        # Seeded by the position, so that asking twice gives the same advice.
+        return seq, partial(bots.advise, match.view(match.hand.turn), Random(seq))
+
+    def begin(self, code: str, settings: TableSettings) -> None:
+        """`deal` must follow, once the table has said that a match is on."""
+        self.dealer.begin_match(code, settings.rules)
+        self._credits = Credits.for_seats(self._seating.seats)
+        self._out.save_and_show()
+
+    def deal(self, now: float) -> None:
+        self._timers.note_update(self.dealer.deal().hand, now)
+
+    def take_move(self, key: str, text: str, seq: int, settings: TableSettings, now: float) -> None:
+        """Make a client's move, or refuse it with nothing changed."""
+        if key in self._seating.spectators:
+            raise Refusal(Code.NOT_SEATED, "you are watching, not playing")
+        if seq != self.dealer.seq:  # Before all else, so that any resent move is told the same.
+            raise Refusal(Code.STALE_MOVE, "the game has moved on since you chose that move")
+        match = self.dealer.running_match()
+        if not match.hand.legal:
+            raise Refusal(Code.NOT_YOUR_TURN, "the hand is over; wait for the next deal")
+        if (on_turn := self._seating.seats[match.hand.turn]).occupant != key:
+            raise Refusal(Code.NOT_YOUR_TURN, f"it is {on_turn.name}'s turn, not yours")
+        if self._timers.paused_since is not None:
+            raise Refusal(Code.NOT_YOUR_TURN, "the host has paused the match")
+        self.dealer.play(match, text, on_turn.name, "player")
+        self._after_move(match, settings, now)
+
+    def move_for_house(self, settings: TableSettings, now: float) -> None:
+        """For the house bot on turn, or for a player whose clock has run out."""
+        match = self.dealer.running_match()
+        seat = self._seating.seats[match.hand.turn]
+        if seat.bot is None and not self._timers.is_turn_overdue:
+            self._timers.is_turn_overdue = True
+            news = "out of time; a house bot plays this turn"
+            self._out.announce(f"{seat.name} is {news}", (seat.occupant, f"You are {news}"))
+        level, view = seat.bot or STAND_IN_LEVEL, match.view(match.hand.turn)
+        if level in bots.SLOW_LEVELS and len(view.legal) > 1:
+            rng = Random(self._lots.getrandbits(64))
+            self._out.effects.bot_job = partial(bots.choose, level, view, rng)
+            self._bot_thinks_about = self.dealer.seq
+        else:
+            self._play_for_house(match, bots.choose(level, view, self._lots), settings, now)
+
+    def take_bot_move(
+        self, move: Move | None, settings: TableSettings, now: float, *, is_attended: bool
+    ) -> None:
+        seq, self._bot_thinks_about = self._bot_thinks_about, None
+        if seq == self.dealer.seq and is_attended and not self.is_paused:
+            match = self.dealer.running_match()
+            move = move or bots.choose(STAND_IN_LEVEL, match.view(match.hand.turn), self._lots)
+            self._play_for_house(match, move, settings, now)
+
+    def pause(self, now: float) -> None:
+        self.dealer.running_match()
+        if self.is_paused:
+            raise Refusal(Code.BAD_REQUEST, "the match is paused already")
+        self._timers.pause(now)
+        self._out.announce("The host has paused the match")
+        self._out.save_and_show()
+
+    def resume(self, now: float) -> None:
+        if not self.is_paused:
+            raise Refusal(Code.BAD_REQUEST, "the match is not paused")
+        self._timers.resume(now)
+        self._out.announce("The match goes on")
+        self._out.save_and_show()
+
+    def restart_clocks(self, now: float) -> None:
+        self._timers.restart(now)
+
+    def show_result_to(self, seat: Seat, settings: TableSettings) -> None:
+        """Between hands, hold the next deal for this seat if its client will say when to go on."""
+        is_reader = seat.is_there and seat.owner and seat.owner.reads_results
+        if is_reader and settings.pace and self.is_between_hands:
+            seat.is_reading = True
+            self._out.show()
+
+    def end_reading(self, seats: list[Seat]) -> None:
+        for seat in seats:
+            if seat.is_reading:
+                seat.is_reading = False
+                self._out.show()
+
+    def stop(self, ending: Ending) -> None:
+        match = self.dealer.running_match()
+        self.end_reading(self._seating.seats)
+        self.dealer.stop()
+        self._end(match, ending)
+
+    # What the standings need to know.
+
+    def note_host(self) -> None:
+        """Whoever stops a match, or hands the role to someone who does, gains nothing by it."""
+        if self.state == "playing" and (host := self._seating.host_index) is not None:
+            self._credits.note_host(host)
+
+    def note_takeover(self, index: int) -> None:
+        self._credits.note_takeover(index, self._seating.seats[index], self.dealer.moves_by_seat)
+
+    def note_departure(self, seat: Seat, fault: Fault, now: float) -> None:
+        if self.state != "playing":
+            return
+        match, seats = self.dealer.running_match(), self._seating.seats
+        index, host = seats.index(seat), self._seating.host_index
+        if fault == "removed" and host is not None and not match.is_ahead(host, of=index):
+            self._credits.note_fault(host, "removed_leader")
+        if fault == "left" and self._timers.seconds_waited(now) >= limits.STALLING_TIME:
+            awaited = host if self.is_paused else match.hand.turn
+            if awaited is not None and seats[awaited].is_there:
+                self._credits.note_fault(awaited, "stalled")
+        self._credits.note_departure(index, seat.name, fault, self.dealer.moves_by_seat)
+
+    def _play_for_house(
+        self, match: Match, move: Move, settings: TableSettings, now: float
+    ) -> None:
+        index = match.hand.turn
+        seat = self._seating.seats[index]
+        role: Role = "bot" if seat.owner is None else "stand_in" if seat.has_stand_in else "clock"
+        self.dealer.play(match, move, seat.name, role)
+        if seat.owner:
+            is_hurried = seat.has_stand_in and now < seat.away_since + limits.GRACE_PERIOD
+            self._credits.note_stand_in_move(index, is_excused=is_hurried)
+            self._out.must_save = True
+        self._after_move(match, settings, now)
+
+    def _after_move(self, match: Match, settings: TableSettings, now: float) -> None:
+        self._timers.note_update(match.hand, now)
+        if match.winners:
+            self._end(match, "played_out")
+        elif not match.hand.legal:
+            for seat in self._seating.seats:
+                self.show_result_to(seat, settings)
+
+    def _end(self, match: Match, ending: Ending) -> None:
+        moves = self.dealer.moves_by_seat
+        self.dealer.enter_result(self._credits.settle(match, self._seating.seats, moves, ending))
+        if self.is_paused:
+            self._timers.paused_since = None
+            self._out.must_save = True
+        self._out.show()

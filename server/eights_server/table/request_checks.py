@@ -1,0 +1,84 @@
+"""Checks what clients ask of a table. Each raises Refusal, and changes nothing."""
+
+from contextlib import suppress
+
+from msgspec import structs
+
+from eights_protocol.error_codes import Code, Refusal
+from eights_protocol.game.errors import BadRules
+from eights_protocol.game.options import nearest, read_rules
+from eights_protocol.game.rules import MIN_PLAYERS
+from eights_protocol.messages.replies import TableState
+from eights_protocol.messages.requests import BOT_LEVELS, TableChanges
+from eights_protocol.table_settings import TableSettings
+from eights_server.table.names import listed
+from eights_server.table.seating import Seat
+from eights_server.table.waiting_line import LineUp
+
+
+def changed_settings(settings: TableSettings, request: TableChanges, version: int) -> TableSettings:
+    try:
+        rules = read_rules(request.rules or {}, settings.rules)
+    except BadRules as error:
+        raise Refusal(Code.BAD_RULES, str(error)) from None
+    settings = structs.replace(settings.with_changes(**request.settings), rules=rules)
+    check_version(settings, version)
+    return settings
+
+
+def check_version(settings: TableSettings, version: int) -> None:
+    if refusal := version_refusal(settings, version):
+        raise refusal
+
+
+def version_refusal(settings: TableSettings, version: int) -> Refusal | None:
+    """For a client that could not explain these rules, or sample deals under them."""
+    if version >= (needed := settings.rules.protocol_version):
+        return None
+    problem = f"the table's house rules need protocol version {needed}; upgrade the client"
+    return Refusal(Code.UNSUPPORTED_VERSION, problem)
+
+
+def check_between_matches(state: TableState, deed: str) -> None:
+    if state == "playing":
+        raise Refusal(Code.MATCH_IN_PROGRESS, f"you can't {deed} during a match")
+
+
+def room(settings: TableSettings) -> int:
+    """The most players that both the seats and the rules allow."""
+    for players in range(settings.seats, MIN_PLAYERS, -1):
+        with suppress(BadRules):
+            settings.rules.check(players)
+            return players
+    return MIN_PLAYERS
+
+
+def check_line_up(settings: TableSettings, line_up: LineUp) -> None:
+    try:
+        settings.rules.check(len(line_up.seats))
+    except BadRules as error:
+        missing = {"away": line_up.away, "sitting out": line_up.sitting_out}
+        notes = [
+            f"{why}: {listed([s.name for s in seats])}" for why, seats in missing.items() if seats
+        ]
+        raise Refusal(Code.BAD_RULES, "; ".join([str(error), *notes])) from None
+
+
+def absent(seat: Seat) -> Seat:
+    """The seat, if a stand-in could be brought in for it."""
+    if seat.is_there:
+        raise Refusal(Code.BAD_REQUEST, f"{seat.name} is here, and needs no stand-in")
+    if seat.has_stand_in:
+        raise Refusal(Code.BAD_REQUEST, f"a house bot plays for {seat.name} already")
+    return seat
+
+
+def bot_level(written: str) -> str:
+    level = written.strip().lower()
+    if level not in BOT_LEVELS:
+        raise Refusal(
+            Code.BAD_REQUEST,
+            f"there is no bot level {written[:40]!r}{nearest(level, BOT_LEVELS)}; "
+            f"the levels are {', '.join(BOT_LEVELS)}",
+        )
+    return level

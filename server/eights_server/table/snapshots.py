@@ -1,0 +1,85 @@
+"""A table as it is shown to its people, listed in the lobby, and stored."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from msgspec import structs
+
+from eights_protocol.codec import encode
+from eights_protocol.game.options import rules_title
+from eights_protocol.messages.replies import Listing, TableInfo
+from eights_protocol.table_settings import TableSettings
+from eights_server.storage.formats import StoredTable
+from eights_server.table.people import People
+from eights_server.table.play import Play
+from eights_server.table.seating import Seating
+
+MAX_TITLE_LENGTH = 200  # In a listing, of which one message holds 200.
+
+
+class Snapshots:
+    """It only reads."""
+
+    __slots__ = ("_people", "_play", "_seating")
+
+    def __init__(self, seating: Seating, people: People, play: Play) -> None:
+        self._seating = seating
+        self._people = people
+        self._play = play
+
+    def table_messages(
+        self, code: str, settings: TableSettings, keys: Iterable[str]
+    ) -> list[tuple[str, bytes]]:
+        seating, line, barring = self._seating, self._people.line, self._people.barring
+        info = TableInfo(
+            code=code,
+            seat=None,
+            players=tuple(seat.shown() for seat in seating.seats),
+            host=seating.host_index,
+            state=self._play.state,
+            match=self._play.dealer.match_count,
+            watchers=tuple(spectator.name for spectator in seating.spectators.values()),
+            barred=barring.barred_names,
+            asking=barring.asking_names,
+            line=line.shown(seating.spectators),
+            paused=self._play.is_paused,
+            **structs.asdict(settings),
+        )
+        frame = cache(lambda seat, place: encode(structs.replace(info, seat=seat, place=place)))
+        seats, places = seating.connected(), {key: place for place, key in enumerate(line.keys)}
+        return [(key, frame(seats[key], places.get(key))) for key in keys]
+
+    def listing(self, code: str, settings: TableSettings, *, is_attended: bool) -> Listing:
+        seats, state = self._seating.staying, self._play.state
+        return Listing(
+            code,
+            state,
+            settings.rules.preset,
+            players=tuple(seat.name for seat in seats),
+            seats=settings.seats,
+            open=state != "playing" and len(seats) < settings.seats and is_attended,
+            title=rules_title(settings.rules)[:MAX_TITLE_LENGTH],
+            present=sum(1 for seat in seats if seat.occupant),
+            people=sum(1 for seat in seats if seat.occupant and seat.is_person),
+            waiting=len(self._people.line.keys),
+        )
+
+    def stored(self, code: str, settings: TableSettings, opened_from: str) -> StoredTable:
+        seating, dealer = self._seating, self._play.dealer
+        return StoredTable(
+            code=code,
+            opened_from=opened_from,
+            settings=settings,
+            seats=[seat.stored() for seat in seating.seats],
+            host=seating.host_index,
+            host_inherited=seating.is_host_inherited,
+            matches=dealer.match_count,
+            match_id=dealer.match_id,
+            waiting=dealer.match is None,
+            seq=dealer.seq,
+            barring=self._people.barring.stored(),
+            line=self._people.line.stored(),
+            usual_host=seating.usual_host,
+            is_paused=self._play.is_paused,
+            stints=self._play.stints,
+        )

@@ -1,0 +1,112 @@
+"""Who is waiting for a seat, and who plays the next match.
+
+A place in line is kept while its holder is disconnected, and across a restart.
+"""
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec import structs
+
+from eights_protocol import limits
+from eights_protocol.messages.replies import Waiter
+from eights_server.storage.formats import StoredWaiter
+from eights_server.table.seating import Seat
+from eights_server.table.visitor import Visitor
+
+MAX_DEALS_MISSED = 2  # Whoever is away for more has gone home.
+
+
+class WaitingLine:
+    __slots__ = ("_waiters",)
+
+    def __init__(self, stored: Iterable[StoredWaiter]) -> None:
+        self._waiters = {waiter.key: waiter for waiter in stored}
+
+    def stored(self) -> tuple[StoredWaiter, ...]:
+        return tuple(self._waiters.values())
+
+    def shown(self, present: Container[str]) -> tuple[Waiter, ...]:
+        return tuple(
+            Waiter(waiter.name, key in present, "sitting_out" if waiter.is_sitting_out else None)
+            for key, waiter in self._waiters.items()
+        )
+
+    @property
+    def keys(self) -> list[str]:
+        return list(self._waiters)
+
+    def visitors(self) -> list[Visitor]:
+        return [Visitor(w.key, w.name, w.is_person, w.network) for w in self._waiters.values()]
+
+    def name_of(self, key: str) -> str | None:
+        return self._waiters[key].name if key in self._waiters else None
+
+    def wanting_seats(self, present: Mapping[str, Visitor]) -> list[Visitor]:
+        waiters = self._waiters.items()
+        return [present[key] for key, w in waiters if key in present and not w.is_sitting_out]
+
+    def add(self, visitor: Visitor, *, is_sitting_out: bool = False) -> None:
+        """At the end, unless they have a place already."""
+        key, name, is_person, network, *_ = visitor
+        self._waiters[key] = StoredWaiter(key, name, is_person, network, is_sitting_out)
+
+    def rename(self, key: str, name: str) -> None:
+        if key in self._waiters:
+            self._waiters[key] = structs.replace(self._waiters[key], name=name)
+
+    def remove(self, key: str) -> None:
+        self._waiters.pop(key, None)
+
+    def make_room(self, present: Container[str]) -> None:
+        """Spectators are limited, and this keeps those who are away from growing past them."""
+        away = [key for key in self._waiters if key not in present]
+        for key in away[: max(0, len(self._waiters) + 1 - limits.MAX_WATCHERS)]:
+            del self._waiters[key]
+
+    def note_deal(self, present: Container[str]) -> None:
+        """A match has begun without those who are in line now."""
+        for key, waiter in list(self._waiters.items()):
+            missed = 0 if key in present else waiter.deals_missed + 1
+            self._waiters[key] = structs.replace(waiter, is_sitting_out=False, deals_missed=missed)
+            if missed > MAX_DEALS_MISSED:
+                del self._waiters[key]
+
+
+class LineUp(NamedTuple):
+    """The seats of the next match, and those that make way."""
+
+    seats: list[Seat]
+    away: list[Seat]
+    sitting_out: list[Seat]
+    rotated_out: list[Seat]
+
+
+def plan_line_up(
+    seats: Sequence[Seat], waiting: Sequence[Visitor], room: int, host: Seat
+) -> LineUp:
+    """Those in line take the seats promised to them, the places that fall free, and the free seats.
+
+    At a person's table, people then take the house bots' seats, and lastly the seats of the people
+    who have played most matches in a row. Each takes a place as it is, so partners stay together.
+    """
+    away = [seat for seat in seats if seat.owner and not seat.is_there]
+    sitting_out = [seat for seat in seats if seat.is_there and seat.intent == "sitting_out"]
+    places: list[Seat | None] = [None if s in away or s in sitting_out else s for s in seats]
+    unplaced = {visitor.key: visitor for visitor in waiting}
+    for index, seat in enumerate(seats):
+        if seat.promised_to and not seat.is_there and seat.promised_to.key in unplaced:
+            places[index] = Seat.taken_by(unplaced.pop(seat.promised_to.key))
+    places += [None] * (room - len(places))
+    bots = [seat for seat in reversed(places) if seat and not seat.owner]
+    veterans = [seat for seat in places if seat and seat.is_person and seat.matches_in_a_row]
+    veterans.sort(key=lambda seat: (-seat.matches_in_a_row, seat is host))
+    yielding = [*bots, *veterans] if host.is_person else []
+    rotated_out = []
+    for visitor in unplaced.values():
+        if len(places) - places.count(None) < room:
+            places[places.index(None)] = Seat.taken_by(visitor)
+        elif visitor.is_person and yielding:
+            rotated_out.append(yielding.pop(0))
+            places[places.index(rotated_out[-1])] = Seat.taken_by(visitor)
+    return LineUp([seat for seat in places if seat], away, sitting_out, rotated_out)
