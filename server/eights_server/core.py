@@ -44,6 +44,7 @@ class Config:
     password: str | None = None
     encrypt: bool = True  # Solo play has no key, which keeps its start quick.
     allow_plain: bool = False  # From other machines, although there is a password.
+    bridge_secret: str | None = None  # With which the web bridge speaks for browsers.
     seed: int | None = None  # For solo play and tests. A LAN server has none.
     max_connections: int = limits.MAX_CONNECTIONS
 
@@ -70,6 +71,7 @@ class Core:
             config.password,
             config.max_connections,
             allow_plain=config.allow_plain,
+            bridge_secret=config.bridge_secret,
         )
         self._identities = Identities(
             store.server_id, store.devices(), self._rate_limits.link_codes, clock

@@ -144,15 +144,17 @@ class Router:
             self._rate_limits.charge_table(session, entry.id, self._lobby.reconnect(entry, session))
 
     def _identify(self, session: Session, hello: requests.Hello) -> Identity:
-        known = self._identities.known(hello.token)
+        if hello.bridge is not None:
+            self._admission.admit_browser(session, hello.bridge, hello.address or "")
+        known = self._identities.known(hello.token, is_browser=session.is_browser)
         # Counted apart for a seated player, whom a guesser at the same address must not lock out.
         guesser = (
             known.key if known and self._lobby.directory.awaiting(known.key) else session.network
         )
         self._admission.check_password(session, hello.password, guesser)
         if hello.link is None:
-            return known or self._identities.new()
-        identity, linked = self._identities.link(hello.link, session.network)
+            return known or self._identities.new(is_browser=session.is_browser)
+        identity, linked = self._identities.link(hello.link, session)
         self._outbox.hold(session, self._journal.write(0, [linked]))
         return identity
 
@@ -163,9 +165,7 @@ class Router:
             case requests.ListTables():
                 self._outbox.send_frame(session, self._lobby.listing.frame())
             case requests.AskLinkCode():
-                self._outbox.send(
-                    session, self._identities.offer_link(session.key, session.visitor.name)
-                )
+                self._outbox.send(session, self._identities.offer_link(session))
             case requests.Create():
                 self._check_unseated(session)
                 entry = self._lobby.new_table(

@@ -3,18 +3,20 @@
 import logging
 import sys
 import tempfile
+import traceback
 from pathlib import Path
 
 from tests.simulation.world import World
 
 logging.getLogger().addHandler(logging.NullHandler())
 count, first = (*map(int, sys.argv[1:]), 0)[:2]
-updates = 0
+updates = failures = 0
 for seed in range(first, first + count):
     with tempfile.TemporaryDirectory() as folder:
         try:
             updates += World(Path(folder), seed).run()
-        except Exception as error:
-            error.add_note(f"seed {seed}")
-            raise
-print(f"{count} seeds passed; {updates} updates audited")
+        except Exception:
+            failures += 1
+            print(f"seed {seed} failed: {traceback.format_exc(limit=-3)}", flush=True)
+print(f"{count - failures} seeds passed and {failures} failed; {updates} updates audited")
+sys.exit(failures > 0)

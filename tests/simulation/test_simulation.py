@@ -5,6 +5,7 @@ import pytest
 from eights_protocol.messages.replies import Update
 from eights_server.net.outbox import Outbox
 from eights_server.table import dealer
+from eights_server.table.credits import Credits
 from tests.simulation.world import Link, World
 from tests.support.rig import Rig
 
@@ -48,3 +49,10 @@ def test_the_audit_notices_a_leaked_card(tmp_path, monkeypatch):
     monkeypatch.setattr(dealer, "Update", with_a_drawn_king)
     with pytest.raises(AssertionError, match="a hidden card was sent"):
         World(tmp_path, 1).run()
+
+
+def test_the_audit_notices_a_leaver_who_is_not_charged(tmp_path, monkeypatch):
+    monkeypatch.setattr(Credits, "note_departure", lambda *_: None)
+    with pytest.raises(AssertionError, match=r"and was not charged|and won"):
+        for seed in range(20):
+            World(tmp_path / str(seed), seed).run()

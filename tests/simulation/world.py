@@ -11,11 +11,13 @@ from random import Random
 from eights_client.match_progress import Tracker
 from eights_protocol import limits
 from eights_protocol.codec import decode_reply
+from eights_protocol.game.rules import PRESETS
 from eights_server import bots
 from eights_server.core import STORAGE_RETRY
 from eights_server.storage.database import StorageError
 from eights_server.storage.journal import TableSaved
 from tests.simulation.audit import Sighting, audit
+from tests.simulation.standings_audit import Deed, audit_standings
 from tests.support.rig import Peer, Rig
 
 PEOPLE = 7
@@ -38,6 +40,12 @@ class Link(Peer):
             self.asked[number] = kind
             self.queue(kind, id=number, **fields)
 
+    def note_deed(self, deed):
+        table = self.tracker.table
+        if table.seat is not None:
+            table_id = self.world.table_ids[table.code]
+            self.world.deeds.append(Deed(table_id, table.match, self.person.name, deed))
+
     def take(self, message):
         super().take(message)
         reply = decode_reply(dict(message))
@@ -45,12 +53,18 @@ class Link(Peer):
             oldest = next((n for n, kind in self.asked.items() if kind != "hint"), None)
             kind = self.asked.pop(message["id"])  # Raises if it is answered twice.
             assert kind == "hint" or message["id"] == oldest, "an answer overtook another"
+            if (kind, message["type"]) == ("stop", "ok"):
+                self.note_deed("stopped")
         match message["type"]:
             case "welcome":
                 self.person.token = reply.token
             case "table":
                 self.tracker.take_table(reply)
+            case "link_code":
+                self.person.link_code = reply.code
             case "left":
+                if reply.reason in ("left", "removed") and self.tracker.table.state == "playing":
+                    self.note_deed(reply.reason)
                 self.tracker.leave()
             case "update":
                 progress = self.tracker.take_update(reply)
@@ -73,7 +87,7 @@ class Person:
     def __init__(self, name, address):
         self.name = name
         self.address = address
-        self.token = None
+        self.token = self.link_code = None
         self.link = None
         self.stalled_until = 0
         self.last_move = None
@@ -110,6 +124,7 @@ class World:
         self.rig = WatchedRig(folder, seed, self.table_ids)
         self.people = [Person(f"P{n}", f"192.0.2.{n % 5}") for n in range(PEOPLE)]
         self.records = []
+        self.deeds = []
         self.request_ids = itertools.count(1)
         self.sightings = []
 
@@ -125,6 +140,7 @@ class World:
             self.heal()
             assert not faults.buffer, logging.Formatter().format(faults.buffer[0])
             audit(self.rig.store.path, self.table_ids, self.sightings, self.records)
+            audit_standings(self.rig.store.path, self.table_ids, self.deeds)
         finally:
             logger.removeHandler(faults)
             self.rig.store.close()
@@ -169,8 +185,12 @@ class World:
             link.request("leave")
         elif link.table is None or (link.table["seat"] is None and luck < 0.1):
             self.find_a_table(link)
+        elif luck < 0.045:
+            link.request(rng.choice(["ready", "sit_out", "link_code"]))
         elif luck < 0.08 and person.last_move:
             link.request("move", **person.last_move)
+        elif link.is_host and link.table["paused"] and luck < 0.5:
+            link.request("resume")
         elif luck < 0.1:
             link.request(rng.choice(["hint", "record", "ping", "list_tables", "chat"]), text="hi")
         elif link.is_host and (luck < 0.2 or link.table["state"] != "playing"):
@@ -181,13 +201,19 @@ class World:
     def connect(self, person):
         person.link = Link(self, person)
         hello = {"versions": [1, 2], "name": person.name, "token": person.token}
-        person.link.queue("hello", **hello, heartbeat=self.rng.random() < 0.3, person=True)
+        hello["link"], person.link_code = person.link_code, None  # As if from another device.
+        habits = {habit: self.rng.random() < 0.3 for habit in ("heartbeat", "reads_results")}
+        person.link.queue("hello", **hello, **habits, person=True)
 
     def find_a_table(self, link):
         rng = self.rng
         codes = [entry.code for entry in self.rig.core.lobby.tables.values()]
         if codes and rng.random() < 0.9:
-            link.request(rng.choice(["join", "join", "watch"]), code=rng.choice(codes))
+            link.request(
+                rng.choice(["join", "join", "watch"]),
+                code=rng.choice(codes),
+                wait=rng.random() < 0.5,
+            )
             return
         rules = {
             "preset": rng.choice(["classic", "deckhand", "hollywood"]),
@@ -197,7 +223,7 @@ class World:
         }
         if rng.random() < 0.3:
             rules = {
-                "preset": "classic",
+                "preset": rng.choice(list(PRESETS)),
                 "hand_size": 3,
                 "target": None,
                 "games": 1,
@@ -219,6 +245,7 @@ class World:
                 ("arrange", {"order": rng.sample(range(size), size)}),
                 ("configure", {"rules": {"partners": size == 4}}),
                 ("configure", {"private": rng.random() < 0.3}),
+                (rng.choice(["stand_in", "make_host", "pause"]), {"name": name}),
                 ("admit", {"name": outside[0]}),
                 rng.choice([("stop", {}), ("remove", {"name": name}), ("ping", {})]),
             ]
@@ -231,6 +258,8 @@ class World:
             plays = [move for move in progress.legal if move.card] or progress.legal
             person.last_move = {"move": str(self.rng.choice(plays)), "seq": progress.seq}
             person.link.request("move", **person.last_move)
+        elif progress and progress.position.turn is None:
+            person.link.request("go_on")
         else:
             person.link.queue("ping")
 
@@ -248,8 +277,11 @@ class World:
         rig.advance(STORAGE_RETRY)
         for _ in range(20_000):
             for person in self.people:
+                person.link_code = None
                 if not person.is_connected:
                     self.connect(person)
+                elif person.link.table and person.link.is_host and person.link.table["paused"]:
+                    person.link.request("resume")
                 elif person.link.update and person.link.update["legal"]:
                     self.move(person)
             self.finish_jobs()

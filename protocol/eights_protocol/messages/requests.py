@@ -29,6 +29,8 @@ class Hello(Request, tag="hello"):
     )
     reads_results: bool = False
     link: str | None = None
+    bridge: str | None = None
+    address: str | None = None
 
 
 if TYPE_CHECKING:

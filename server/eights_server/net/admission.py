@@ -22,13 +22,20 @@ class Sweep(NamedTuple):
 
 class Admission:
     def __init__(
-        self, rate_limits: RateLimits, password: str | None, capacity: int, *, allow_plain: bool
+        self,
+        rate_limits: RateLimits,
+        password: str | None,
+        capacity: int,
+        *,
+        allow_plain: bool,
+        bridge_secret: str | None,
     ) -> None:
         # Each counts until its socket is gone. An ordered set, so that a seed replays.
         self.sessions: dict[Session, None] = {}
         self.by_key: dict[str, Session] = {}  # Those that are open and have said hello.
         self._rate_limits = rate_limits
         self._password = digest(password) if password else None
+        self._bridge_secret = digest(bridge_secret) if bridge_secret else None
         self._capacity = capacity
         self._allow_plain = allow_plain
         self._by_network: Counter[str] = Counter()
@@ -53,8 +60,20 @@ class Admission:
             if not self._by_network[session.network]:
                 del self._by_network[session.network]
 
+    def admit_browser(self, session: Session, secret: str, address: str) -> None:
+        """From now on the session counts as the browser's, not as the bridge's."""
+        if not (self._bridge_secret and hmac.compare_digest(digest(secret), self._bridge_secret)):
+            raise Refusal(Code.WRONG_PASSWORD, "that is not the secret of this server's bridge")
+        self.release(session)
+        try:
+            session.set_address(address)
+        except ValueError:
+            raise Refusal(Code.BAD_REQUEST, "a bridge must give the browser's address") from None
+        session.is_browser = True
+        self.admit(session)
+
     def check_password(self, session: Session, offered: str | None, guesser: str) -> None:
-        if self._password is None:
+        if self._password is None or session.is_browser:
             return
         if not (session.wire.is_encrypted or session.is_local or self._allow_plain):
             raise Refusal(

@@ -3,6 +3,9 @@
 A token ends in a checksum with the server's id. The server so recognises every token that it has
 issued, for ever, without storing one. A player's key is the hash of their first token. Only a
 device that was linked to a player, or that got its token from release 1.0.0, needs a stored row.
+
+What a browser holds may have crossed the network in the clear, so its token works only through the
+web bridge, and its link code makes only another such token.
 """
 
 import hashlib
@@ -15,6 +18,7 @@ from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.messages.replies import LinkCode
 from eights_server.net.rate_limits import Guesses
+from eights_server.net.session import Session
 from eights_server.net.typed_codes import random_code
 from eights_server.storage.journal import DeviceLinked
 
@@ -32,6 +36,7 @@ class _Offer(NamedTuple):
     key: str
     name: str
     expires: float
+    is_browser: bool
 
 
 class Identities:
@@ -45,34 +50,37 @@ class Identities:
         self._offers: dict[str, _Offer] = {}  # By link code, the oldest first.
         self._codes: dict[str, str] = {}  # By player's key: each has only their latest.
 
-    def known(self, token: str | None) -> Identity | None:
-        if not token:
+    def known(self, token: str | None, *, is_browser: bool) -> Identity | None:
+        if not token or self._is_issued(token, is_browser=not is_browser):
             return None
         key = self._devices.get(digest(token))
-        if key is None and token == self._with_checksum(token[:-CHECKSUM_LENGTH]):
-            key = digest(token)
-        return Identity(token, key) if key else None
+        if self._is_issued(token, is_browser=is_browser):
+            return Identity(token, key or digest(token))
+        return Identity(token, key) if key and not is_browser else None
 
-    def new(self) -> Identity:
-        token = self._with_checksum(secrets.token_urlsafe(24))
+    def new(self, *, is_browser: bool) -> Identity:
+        token = self._with_checksum(secrets.token_urlsafe(24), is_browser=is_browser)
         return Identity(token, digest(token))
 
-    def offer_link(self, key: str, name: str) -> LinkCode:
+    def offer_link(self, session: Session) -> LinkCode:
+        key, expires = session.key, self._clock() + limits.LINK_CODE_TIMEOUT
         self._offers.pop(self._codes.get(key, ""), None)
         code = self._codes[key] = random_code(LINK_CODE_LENGTH)
-        self._offers[code] = _Offer(key, name, self._clock() + limits.LINK_CODE_TIMEOUT)
+        self._offers[code] = _Offer(key, session.visitor.name, expires, session.is_browser)
         return LinkCode(code, limits.LINK_CODE_TIMEOUT)
 
-    def link(self, written: str, guesser: str) -> tuple[Identity, DeviceLinked]:
+    def link(self, written: str, session: Session) -> tuple[Identity, DeviceLinked]:
         """A new token for the player who asked for that code, and what to store about it."""
-        self._guesses.check(guesser)
+        self._guesses.check(session.network)
         self.forget_expired()
-        offer = self._offers.pop("".join(filter(str.isalnum, written)).upper(), None)
-        if offer is None:
-            self._guesses.count_wrong(guesser)
+        code = "".join(filter(str.isalnum, written)).upper()
+        if (offer := self._offers.get(code)) is None:
+            self._guesses.count_wrong(session.network)
             raise Refusal(Code.WRONG_LINK_CODE, "that link code is wrong, used or expired")
-        del self._codes[offer.key]
-        token, device_key, _ = self.new()
+        if offer.is_browser and not session.is_browser:
+            raise Refusal(Code.WRONG_LINK_CODE, "a code from a browser links only another browser")
+        del self._offers[code], self._codes[offer.key]
+        token, device_key, _ = self.new(is_browser=session.is_browser)
         self._devices[device_key] = offer.key
         return Identity(token, offer.key, offer.name), DeviceLinked(device_key, offer.key)
 
@@ -82,8 +90,12 @@ class Identities:
         ].expires <= self._clock():
             del self._codes[self._offers.pop(code).key]
 
-    def _with_checksum(self, secret: str) -> str:
-        return secret + digest(self._server_id + secret)[:CHECKSUM_LENGTH]
+    def _is_issued(self, token: str, *, is_browser: bool) -> bool:
+        return token == self._with_checksum(token[:-CHECKSUM_LENGTH], is_browser=is_browser)
+
+    def _with_checksum(self, secret: str, *, is_browser: bool) -> str:
+        kind = "browser" if is_browser else "client"
+        return secret + digest(f"{self._server_id} {kind} {secret}")[:CHECKSUM_LENGTH]
 
 
 def digest(secret: str) -> str:

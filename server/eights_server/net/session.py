@@ -42,6 +42,7 @@ class Session:
         "address",
         "heartbeat_seconds",
         "held_until_batch",
+        "is_browser",
         "is_local",
         "is_open",
         "is_silent",
@@ -58,9 +59,8 @@ class Session:
 
     def __init__(self, wire: Wire, address: str) -> None:
         self.wire = wire
-        self.address = address
-        self.network = network_of(address)
-        self.is_local = is_loopback(address)
+        self.set_address(address)
+        self.is_browser = False  # It comes through the web bridge.
         self.is_open = True
         self.key = ""  # Its player's; empty until it has said hello.
         self.heartbeat_seconds = 0  # 0 if it sends none.
@@ -69,3 +69,8 @@ class Session:
         self.moves_made = 0  # Since the rate limits last counted them.
         self.table_id = 0  # Where it sits or watches; 0 in the lobby.
         self.held_until_batch = 0  # Its messages wait until the journal is stored this far.
+
+    def set_address(self, address: str) -> None:
+        """Raises ValueError unless it is an IP address."""
+        self.network, self.is_local = network_of(address), is_loopback(address)
+        self.address = address

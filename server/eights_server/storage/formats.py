@@ -21,7 +21,7 @@ class StoredSeat(Struct):
     left: bool
     network: str = ""  # The owner's latest.
     is_sitting_out: bool = False
-    matches_in_a_row: int = 0
+    rotation_place: int = 0
 
 
 class StoredWaiter(Struct, frozen=True):

@@ -259,12 +259,17 @@ class People:
         return changed
 
     def take_places(self, line_up: LineUp) -> None:
+        places = {key: place for place, key in enumerate(self.line.keys, 1)}
+        new = [seat for seat in line_up.seats if not seat.rotation_place]
+        new.sort(key=lambda seat: (places.get(seat.occupant or "", 0), seat is self._seating.host))
+        last = max(seat.rotation_place for seat in line_up.seats)
+        for place, seat in enumerate(new, last + 1):
+            seat.rotation_place = place
         for seat in line_up.seats:
             if seat.occupant in self._seating.spectators:
                 self._seat_spectator(seat)
                 self._out.announce(f"{seat.name} is dealt in", (seat.occupant, "You are dealt in"))
             seat.intent = seat.promised_to = None
-            seat.matches_in_a_row += 1
         self.line.note_deal(self._seating.spectators)
         self._seating.seats = line_up.seats
         for seats, news in (

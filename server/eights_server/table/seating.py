@@ -24,7 +24,7 @@ class Seat:
     has_stand_in: bool = False
     is_reading: bool = False
     intent: Intent = None
-    matches_in_a_row: int = 0
+    rotation_place: int = 0  # The lowest makes way first; 0 until its first match.
     promised_to: Visitor | None = None
 
     @classmethod
@@ -39,7 +39,7 @@ class Seat:
             level=stored.level,
             has_left=stored.left,
             intent="sitting_out" if stored.is_sitting_out else None,
-            matches_in_a_row=stored.matches_in_a_row,
+            rotation_place=stored.rotation_place,
         )
 
     @property
@@ -98,7 +98,7 @@ class Seat:
             self.has_left,
             self.owner.network if self.owner else "",
             self.intent == "sitting_out",
-            self.matches_in_a_row,
+            self.rotation_place,
         )
 
 

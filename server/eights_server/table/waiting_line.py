@@ -88,7 +88,7 @@ def plan_line_up(
     """Those in line take the seats promised to them, the places that fall free, and the free seats.
 
     At a person's table, people then take the house bots' seats, and lastly the seats of the people
-    who have played most matches in a row. Each takes a place as it is, so partners stay together.
+    who have sat longest. Each takes a place as it is, so partners stay together.
     """
     away = [seat for seat in seats if seat.owner and not seat.is_there]
     sitting_out = [seat for seat in seats if seat.is_there and seat.intent == "sitting_out"]
@@ -99,8 +99,8 @@ def plan_line_up(
             places[index] = Seat.taken_by(unplaced.pop(seat.promised_to.key))
     places += [None] * (room - len(places))
     bots = [seat for seat in reversed(places) if seat and not seat.owner]
-    veterans = [seat for seat in places if seat and seat.is_person and seat.matches_in_a_row]
-    veterans.sort(key=lambda seat: (-seat.matches_in_a_row, seat is host))
+    veterans = [seat for seat in places if seat and seat.is_person and seat.rotation_place]
+    veterans.sort(key=lambda seat: seat.rotation_place)
     yielding = [*bots, *veterans] if host.is_person else []
     rotated_out = []
     for visitor in unplaced.values():

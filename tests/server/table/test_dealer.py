@@ -28,7 +28,7 @@ def test_each_deal_and_move_sends_everyone_exactly_one_update(rig):
         assert [update["seq"] for update in peer.got("update")] == list(range(1, steps + 1))
 
 
-@pytest.mark.parametrize("preset", [preset for preset in PRESETS if preset != "pesten"])
+@pytest.mark.parametrize("preset", PRESETS)
 def test_the_record_replays_to_the_sheet_that_the_table_saw(rig, preset):
     peers = rig.gather("Ada", "Bob", bots=["hard"], rules={"preset": preset})
     rig.play(peers)

@@ -1,0 +1,180 @@
+"""Who gets a win or a loss in the standings."""
+
+import pytest
+from msgspec import json
+
+from eights_protocol import limits
+from eights_server.storage.formats import MatchResult
+from tests.support.rig import on_turn
+
+LONG = {"target": 10_000}
+
+
+@pytest.fixture(autouse=True)
+def keep_every_match(rig, monkeypatch):
+    monkeypatch.setattr(type(rig.store), "delete_if_unscored", lambda *_: None)
+
+
+def results(rig):
+    rows = rig.store._database.execute(
+        "SELECT result FROM matches WHERE result NOT NULL ORDER BY id"
+    )
+    return [json.decode(row, type=MatchResult) for [row] in rows]
+
+
+def credits(rig):
+    return {credit.name: (credit.outcome, credit.fault) for credit in results(rig)[-1].credits}
+
+
+def after_a_hand(rig, *names, **settings):
+    """The players, the leader first."""
+    peers = rig.gather(*names, rules=LONG, **settings)
+    rig.play(
+        peers, until=lambda: any(peers[0].update["events"][0].get("scores", {}).get("totals", []))
+    )
+    totals = peers[0].update["events"][0]["scores"]["totals"]
+    return sorted(peers, key=lambda peer: -totals[peer.table["seat"]])
+
+
+def name(peer):
+    return peer.names[peer.table["seat"]]
+
+
+def make_host(peers, host):
+    """As if they had opened the table."""
+    rig = host.rig
+    [present] = [peer for peer in peers if peer.is_host]
+    if present is not host:
+        seating = rig.core.lobby.tables[1].table._seating
+        seating.make_host(seating.seats[host.table["seat"]])
+
+
+def test_a_match_that_is_played_out_counts_for_everyone_as_the_cards_say(rig):
+    ada, _ = peers = rig.gather("Ada", "Bob")
+    rig.play(peers)
+    [winner] = ada.events("match_over")[0]["winners"]
+    assert credits(rig) == {
+        n: ("won" if s == winner else "lost", None) for s, n in enumerate(ada.names)
+    }
+
+
+def test_leaving_is_a_forfeit_even_before_any_score_and_whatever_the_seat_goes_on_to_do(rig):
+    [bob] = rig.gather("Bob", bots=["easy"])
+    bob.do("leave")
+    assert credits(rig) == {"Bob": ("forfeited", "left")}
+    for _ in range(4):
+        ada, bob = rig.gather("Ada", "Bob")
+        bob.do("leave")
+        rig.play([ada])
+        assert credits(rig)["Bob"] == ("forfeited", "left")
+    assert any(result.winners == (1,) for result in results(rig)[1:])
+
+
+@pytest.mark.parametrize("how", ["dies", "stalls"])
+def test_a_seat_that_a_stand_in_or_the_clock_mostly_played_wins_nothing(rig, how):
+    for _ in range(4):
+        ada, script = rig.gather("Ada", "script", turn_clock=1 if how == "stalls" else 0)
+        if how == "dies":
+            script.drop()
+        rig.play([ada], until=lambda ada=ada: ada.update["seq"] > 30)
+        rig.crash()
+        ada = rig.connect("x", token=ada.token)
+        if how == "stalls":
+            rig.connect("x", token=script.token)
+        rig.play([ada])
+        assert credits(rig)["script"][0] == "lost"
+    assert any(result.winners == (1,) for result in results(rig))
+
+
+def test_a_brief_loss_of_wifi_costs_nothing_even_if_the_host_hurries_the_stand_in(rig):
+    for _ in range(8):
+        ada, bob = rig.gather("Ada", "Bob", rules={"preset": "deckhand"})
+        rig.play([ada, bob], until=lambda bob=bob: bob.update["legal"])
+        bob.move()
+        bob.drop()
+        ada.do("stand_in", name="Bob")
+        rig.play([ada])
+    wins = [result.credits[1].outcome == "won" for result in results(rig)]
+    assert wins == [result.winners == (1,) for result in results(rig)]
+    assert any(wins)
+
+
+def test_a_stop_before_any_score_is_no_result(rig):
+    ada, _ = rig.gather("Ada", "Bob")
+    ada.do("stop")
+    assert credits(rig) == {}
+
+
+@pytest.mark.parametrize("stopper", ["leader", "leader's friend", "trailer"])
+def test_a_host_gets_no_win_by_stopping_short(rig, stopper):
+    leader, trailer = peers = after_a_hand(rig, "Ada", "Bob")
+    make_host(peers, trailer if stopper == "trailer" else leader)
+    if stopper == "leader's friend":
+        leader.do("make_host", name=name(trailer))
+    (leader if stopper == "leader" else trailer).do("stop")
+    assert results(rig)[-1].winners == (leader.table["seat"],)
+    assert credits(rig) == {
+        name(leader): ("won", None) if stopper == "trailer" else ("lost", "stopped"),
+        name(trailer): ("lost", None),
+    }
+
+
+def test_stopping_is_the_proper_end_of_an_endless_match(rig):
+    ada, _ = peers = rig.gather(
+        "Ada", "Bob", rules={"preset": "hollywood", "games": None, "target": 1}
+    )
+    rig.play(peers, until=lambda: ada.events("hand_over"))
+    [leader] = (
+        peer for peer in peers if peer.table["seat"] in ada.events("hand_over")[0]["winners"]
+    )
+    make_host(peers, leader)
+    leader.do("stop")
+    assert credits(rig)[name(leader)] == ("won", None)
+
+
+@pytest.mark.parametrize("is_host_ahead", [True, False])
+def test_a_host_forfeits_by_removing_someone_who_is_not_behind(rig, is_host_ahead):
+    peers = after_a_hand(rig, "Ada", "Bob")
+    host, other = peers if is_host_ahead else peers[::-1]
+    names = name(host), name(other)
+    make_host(peers, host)
+    host.do("remove", name=names[1])
+    host.do("stop")
+    assert credits(rig) == {
+        names[0]: ("lost", "stopped") if is_host_ahead else ("forfeited", "removed_leader"),
+        names[1]: ("lost", "removed"),
+    }
+
+
+def test_whoever_stalls_until_the_other_leaves_forfeits_too(rig):
+    peers = rig.gather("Ada", "Bob")
+    staller = on_turn(peers)
+    [other] = set(peers) - {staller}
+    names = name(staller), name(other)
+    rig.advance(limits.STALLING_TIME)
+    other.do("leave")
+    rig.play([staller])
+    assert credits(rig) == {names[0]: ("forfeited", "stalled"), names[1]: ("forfeited", "left")}
+
+
+def test_nobody_wins_a_match_that_nobody_comes_back_to(rig):
+    leader, trailer = after_a_hand(rig, "Ada", "Bob")
+    leader.drop()
+    trailer.drop()
+    rig.leap(limits.PAUSED_MATCH_TIMEOUT)
+    assert credits(rig) == {name(leader): ("lost", "abandoned"), name(trailer): ("lost", None)}
+
+
+@pytest.mark.parametrize(("hands_before", "hands_after", "counts"), [(6, 1, False), (1, 6, True)])
+def test_a_latecomer_is_credited_only_with_a_seat_that_they_mostly_played(
+    rig, hands_before, hands_after, counts
+):
+    [ada] = rig.gather("Ada", bots=["easy"], rules=LONG)
+    cy = rig.connect("Cy")
+    cy.do("watch", code=ada.table["code"])
+    rig.play([ada], until=lambda: len(ada.events("dealt")) == hands_before)
+    ada.do("give_seat", seat=1, watcher="Cy")
+    rig.play([ada, cy], until=lambda: len(ada.events("hand_over")) == hands_before + hands_after)
+    rig.crash()
+    rig.connect("x", token=ada.token).do("stop")
+    assert ("Cy" in credits(rig)) == counts

@@ -1,0 +1,124 @@
+"""Pauses, results that wait to be read, silent players, and who a record says played."""
+
+import pytest
+
+from eights_protocol import limits
+from tests.support.rig import on_turn
+
+
+def readers_after_a_hand(rig, pace, *hellos):
+    host, *guests = peers = [rig.connect(f"P{n}", **hello) for n, hello in enumerate(hellos)]
+    host.do("create", pace=pace, rules={"target": 10_000})
+    for guest in guests:
+        guest.do("join", code=host.table["code"])
+    host.do("start")
+    rig.play(peers, until=lambda: host.events("hand_over"))
+    return peers
+
+
+READER, OLD_CLIENT, SCRIPT = {"person": True, "reads_results": True}, {"person": True}, {}
+
+
+def deals(peer):
+    return len(peer.events("dealt"))
+
+
+def test_the_next_deal_waits_until_everyone_has_read_the_result(rig):
+    ada, bob, _ = readers_after_a_hand(rig, 1, READER, READER, SCRIPT)
+    ada.do("go_on")
+    rig.advance(limits.READING_TIMEOUT - 1)
+    assert [player["reading"] for player in ada.table["players"]] == [False, True, False]
+    bob.do("go_on")
+    assert deals(ada) == 2
+
+
+def test_a_timeout_covers_whoever_has_walked_off(rig):
+    ada, _ = readers_after_a_hand(rig, 1, READER, READER)
+    rig.advance(limits.READING_TIMEOUT)
+    assert deals(ada) == 2
+    assert not any(player["reading"] for player in ada.table["players"])
+
+
+def test_a_person_with_an_old_client_keeps_the_usual_time_to_read(rig):
+    ada, _ = readers_after_a_hand(rig, 1, READER, OLD_CLIENT)
+    ada.do("go_on")
+    rig.advance(4.9)
+    assert deals(ada) == 1
+    rig.advance(0.2)
+    assert deals(ada) == 2
+
+
+def test_nobody_waits_at_pace_0(rig):
+    ada, _ = readers_after_a_hand(rig, 0, READER, READER)
+    rig.turn()
+    assert deals(ada) == 2
+
+
+def test_a_pause_stops_moves_and_clocks_also_across_a_restart(rig):
+    ada, _ = peers = rig.gather("Ada", "Bob", turn_clock=10)
+    rig.advance(6)
+    ada.do("pause")
+    mover = on_turn(peers)
+    assert "paused" in mover.ask("move", move=mover.update["legal"][0], seq=1)["message"]
+    rig.advance(100)
+    ada.do("resume")
+    assert (mover.inbox[-1 - (mover is ada)]["seq"], ada.table["paused"]) == (1, False)
+    rig.advance(3.9)
+    assert ada.update["seq"] == 1
+    rig.advance(0.2)
+    assert ada.update["seq"] > 1
+    ada.do("pause")
+    rig.crash()
+    assert rig.connect("x", token=ada.token).table["paused"]
+
+
+@pytest.fixture
+def closed_laptop(rig):
+    """A host, and a player on turn who has been silent for five seconds."""
+    [ada] = rig.gather("Ada", start=False, rules={"preset": "deckhand"})
+    bob = rig.connect("Bob", heartbeat=True, heartbeat_seconds=2)
+    bob.do("join", code=ada.table["code"])
+    ada.do("start")
+    rig.play([ada], until=lambda: bob.update["legal"])
+    assert ada.refusal("stand_in", name="Bob") == "bad_request"
+    rig.advance(5)
+    return ada, bob
+
+
+def test_the_table_sees_a_closed_laptop_within_seconds_and_the_host_brings_a_stand_in(
+    rig, closed_laptop
+):
+    ada, bob = closed_laptop
+    assert (ada.table["players"][1]["silent"], ada.got("notice")[-1]["text"]) == (
+        True,
+        "Bob is not answering",
+    )
+    ada.do("stand_in", name="Bob")
+    rig.play([ada], until=lambda: ada.update["legal"])
+    bob.send("ping")
+    rig.advance(1)
+    assert (ada.table["players"][1]["silent"], ada.table["players"][1]["bot"]) == (False, None)
+
+
+def test_a_record_says_who_made_each_move(rig, closed_laptop):
+    ada, bob = closed_laptop
+    first = ada.update["seq"]
+    ada.do("stand_in", name="Bob")
+    rig.play([ada], until=lambda: ada.update["legal"])
+    bob.do("leave")
+    rig.crash()
+    ada = rig.connect("x", token=ada.token)
+    rig.play([ada])
+    ada.do("record")
+    record = ada.got("record")[0]["record"]
+    stand_in, bot = record["hands"][0]["movers"]
+    assert (record["players"], record["bots"]) == (["Ada", "Bob"], [None, None])
+    assert stand_in == {"move": first, "seat": 1, "name": "Bob", "role": "stand_in"}
+    assert (bot["name"], bot["role"]) == ("West", "bot")
+
+
+def test_the_host_hands_the_role_over_for_good(rig):
+    ada, bob = rig.gather("Ada", "Bob", bots=["easy"])
+    assert ada.refusal("make_host", name="West") == "bad_request"
+    ada.do("make_host", name="bob")
+    assert (bob.is_host, ada.refusal("stop")) == (True, "not_host")

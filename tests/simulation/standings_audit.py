@@ -1,0 +1,75 @@
+"""Checks each match's credits against its record, and against what the clients know they did."""
+
+import sqlite3
+from collections import Counter
+from contextlib import closing
+from typing import NamedTuple
+
+from eights_protocol.game.replay import replay
+from eights_server.storage.archive import Archive
+
+
+class Deed(NamedTuple):
+    table_id: int
+    match: int  # Its number at that table.
+    name: str
+    what: str  # "left", "removed" or "stopped".
+
+
+def audit_standings(path, table_ids, deeds):
+    matches_at = Counter()
+    with closing(sqlite3.connect(path)) as database:
+        archive = Archive(database, path)
+        for [match_id] in database.execute("SELECT id FROM matches WHERE id > 0 ORDER BY id"):
+            start, result, _ = archive.match(match_id)
+            table_id = table_ids[start.code]
+            matches_at[table_id] += 1
+            done = [deed for deed in deeds if deed[:2] == (table_id, matches_at[table_id])]
+            audit_match(start, result, archive.record(match_id), done)
+
+
+def audit_match(start, result, record, deeds):
+    credits = {person(credit.name): credit for credit in result.credits}
+    assert len(credits) == len(result.credits), "a match counts twice for someone"
+    for deed in deeds:
+        credit = credits.get(deed.name)
+        assert credit or deed.what == "stopped", f"{deed.name} {deed.what}, and was not charged"
+        assert not credit or credit.outcome != "won", f"{deed.name} {deed.what}, and won"
+
+    moves = moves_by_role(record)
+    for name, credit in credits.items():
+        if credit.outcome == "won":
+            assert credit.seat in result.winners, f"{name} won against the cards"
+            own = moves[credit.seat, name, "player"]
+            assert result.stopped or own >= moves[credit.seat, name, "clock"], "the clock won"
+            assert result.stopped or own or not moves[credit.seat, name, "stand_in"], "a bot won"
+    if result.stopped:
+        return
+    is_untroubled = not any(credit.fault in ("left", "removed") for credit in credits.values())
+    for seat, (name, level) in enumerate(zip(start.players, start.bots, strict=True)):
+        assert level or person(name) in credits, f"{name} was dealt in, and has not played"
+        movers = {key[1:] for key, count in moves.items() if key[0] == seat and count}
+        if is_untroubled and movers == {(person(name), "player")} and name == result.players[seat]:
+            has_won = credits[person(name)].outcome == "won"
+            assert has_won == (seat in result.winners), f"{name} played it all, and was wronged"
+
+
+def person(name):
+    """Without the number that a table may add."""
+    return name.split()[0]
+
+
+def moves_by_role(record):
+    """By seat, person and role."""
+    counts = Counter()
+    for written, hand in zip(record.hands, replay(record).hands, strict=True):
+        levels = zip(record.players, record.bots, strict=True)
+        movers = [(name, "bot" if level else "player") for name, level in levels]
+        changes = {mover.move: mover for mover in written.movers}
+        for number, turn in enumerate(hand.turns, 1):
+            if change := changes.get(number):
+                assert change.seat == turn.seat
+                movers[turn.seat] = change.name, change.role
+            name, role = movers[turn.seat]
+            counts[turn.seat, person(name), role] += 1
+    return counts
