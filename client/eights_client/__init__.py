@@ -28,11 +28,12 @@ from eights_protocol.game.events import (
 from eights_protocol.game.hand import Hand
 from eights_protocol.game.rules import Rules
 from eights_protocol.game.view import View
-from eights_protocol.messages.replies import Chat, Error, Left, Notice, TableInfo
+from eights_protocol.messages.replies import Admitted, Chat, Error, Left, Notice, TableInfo
 
 __all__ = [
     "DRAW",
     "PASS",
+    "Admitted",
     "BadRules",
     "Bot",
     "BotFailed",

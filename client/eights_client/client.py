@@ -19,9 +19,18 @@ from eights_protocol.game.cards import Move
 from eights_protocol.game.record import Record
 from eights_protocol.game.rules import Rules
 from eights_protocol.messages import VERSIONS, requests
-from eights_protocol.messages.replies import Hint, Listing, RecordPage, TableInfo, Tables
+from eights_protocol.messages.replies import (
+    Hint,
+    LinkCode,
+    Listing,
+    RecordPage,
+    Standings,
+    TableInfo,
+    Tables,
+)
 
 DEFAULT_PATIENCE = 15 * 60.0
+PERSON_HEARTBEAT = 2  # Seconds, so that a table soon learns that a laptop has been closed.
 
 RulesLike = Rules | str | Mapping[str, str | int | bool | None]
 _Answer = TypeVar("_Answer")
@@ -47,7 +56,9 @@ class Client(ReconnectingClient):
         name: str,
         password: str | None = None,
         token: str | None = None,
+        link: str | None = None,
         person: bool = False,
+        reads_results: bool = False,
         patience: float = DEFAULT_PATIENCE,
         accept_key: str | None = None,
         data: str | Path | None = None,
@@ -56,6 +67,8 @@ class Client(ReconnectingClient):
 
         `password` defaults to $EIGHTS_PASSWORD. `person` puts this client ahead of programs when
         the host's role passes on. A broken connection is retried for `patience` seconds.
+        `link` is a code from `link_code`, and brings that player's name and seat. With
+        `reads_results`, the next deal waits for `go_on`.
 
         The server's key is remembered in the folder `data`, and KeyChanged is raised if it
         changes, unless `accept_key` is the new one's fingerprint.
@@ -64,7 +77,7 @@ class Client(ReconnectingClient):
         password = password or os.environ.get("EIGHTS_PASSWORD")
         login = Login(
             where,
-            _hello(name, password, person),
+            structs.replace(_hello(name, password, person, reads_results), link=link),
             Token.parse(token) if token else None,
             KnownKeys(data),
             read_fingerprint(accept_key) if accept_key else None,
@@ -94,8 +107,9 @@ class Client(ReconnectingClient):
         """
         return await self._enter(requests.Create(_changes(rules), **settings))
 
-    async def join(self, code: str) -> TableInfo:
-        return await self._enter(requests.Join(code))
+    async def join(self, code: str, *, wait: bool = False) -> TableInfo:
+        """Take a seat. With `wait`, if none is free now, watch and get in line for one."""
+        return await self._enter(requests.Join(code, wait))
 
     async def watch(self, code: str) -> TableInfo:
         return await self._enter(requests.Watch(code))
@@ -114,12 +128,16 @@ class Client(ReconnectingClient):
         """Send a player, house bot or spectator away from the table."""
         await self.request(requests.Remove(name))
 
+    async def admit(self, name: str) -> None:
+        """Let in someone who is among the table's `barred` or `asking`."""
+        await self.request(requests.Admit(name))
+
     async def arrange(self, order: Sequence[int]) -> None:
         """Reseat everyone: `order` lists the present seats in their new order."""
         await self.request(requests.Arrange(list(order)))
 
     async def give_seat(self, seat: int, watcher: str) -> None:
-        """Give a house bot's seat to a spectator, from the next deal on."""
+        """Give a house bot's or an absent player's seat to a spectator, from the next deal on."""
         await self.request(requests.GiveSeat(seat, watcher))
 
     async def start(self) -> None:
@@ -128,6 +146,44 @@ class Client(ReconnectingClient):
 
     async def stop(self) -> None:
         await self.request(requests.Stop())
+
+    async def pause(self) -> None:
+        """Halt the match and its clocks until `resume`."""
+        await self.request(requests.Pause())
+
+    async def resume(self) -> None:
+        await self.request(requests.Resume())
+
+    async def stand_in(self, name: str) -> None:
+        """Have a house bot play at once for someone who is away, until they are back."""
+        await self.request(requests.StandIn(name))
+
+    async def make_host(self, name: str) -> None:
+        """Hand the host's role to a seated player."""
+        await self.request(requests.MakeHost(name))
+
+    async def ready(self) -> None:
+        """Ask to play the next match. A spectator thereby gets in line."""
+        await self.request(requests.Ready())
+
+    async def sit_out(self) -> None:
+        """Miss the next match, and get in line for the one after it."""
+        await self.request(requests.SitOut())
+
+    async def go_on(self) -> None:
+        """Say that the hand's result has been read; see `reads_results`."""
+        await self.request(requests.GoOn())
+
+    async def link_code(self) -> LinkCode:
+        """A code with which another device becomes this player. It works once."""
+        return _expect(LinkCode, await self.request(requests.AskLinkCode()))
+
+    async def standings(
+        self, tonight: bool = False, versus: str | Sequence[str] | None = None
+    ) -> Standings:
+        """`versus` names two players, or one to compare with this one."""
+        names = [versus] if isinstance(versus, str) else list(versus or ())
+        return _expect(Standings, await self.request(requests.AskStandings(tonight, names or None)))
 
     async def chat(self, text: str) -> None:
         await self.request(requests.Say(text))
@@ -184,16 +240,30 @@ class Client(ReconnectingClient):
 
 
 async def connect_solo(
-    port: int, *, name: str, password: str, token: str | None = None, person: bool = False
+    port: int,
+    *,
+    name: str,
+    password: str,
+    token: str | None = None,
+    person: bool = False,
+    reads_results: bool = False,
 ) -> Client:
     """Connect to the server that a solo game runs on loopback, which has no key."""
-    hello = _hello(name, password, person)
+    hello = _hello(name, password, person, reads_results)
     login = Login(Address("127.0.0.1", port), hello, Token(token) if token else None, None)
     return await Client._log_in(login, DEFAULT_PATIENCE)
 
 
-def _hello(name: str, password: str | None, person: bool) -> requests.Hello:
-    return requests.Hello(list(VERSIONS), name, password=password, heartbeat=True, person=person)
+def _hello(name: str, password: str | None, person: bool, reads_results: bool) -> requests.Hello:
+    hello = requests.Hello(
+        list(VERSIONS),
+        name,
+        password=password,
+        heartbeat=True,
+        person=person,
+        reads_results=reads_results,
+    )
+    return structs.replace(hello, heartbeat_seconds=PERSON_HEARTBEAT) if person else hello
 
 
 def _changes(rules: RulesLike | None) -> requests.RuleChanges | None:

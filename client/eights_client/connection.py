@@ -21,6 +21,7 @@ class Connection:
         self._frames = FrameReader.for_replies()
         self._unread: Iterator[dict[str, Any]] = iter(())
         self._silent_beats = 0
+        self._beat_seconds: float = limits.HEARTBEAT_INTERVAL
         self._next_beat: asyncio.TimerHandle | None = None
 
     async def greet(self, address: Address, hello: Hello) -> Welcome:
@@ -37,6 +38,7 @@ class Connection:
             raise refusal_of(reply)
         if not isinstance(reply, Welcome) or reply.version not in hello.versions:
             raise streams.not_a_server(address)
+        self._beat_seconds = min(self._beat_seconds, hello.heartbeat_seconds)
         self._schedule_beat()
         return reply
 
@@ -79,7 +81,7 @@ class Connection:
 
     def _schedule_beat(self) -> None:
         loop = asyncio.get_running_loop()
-        self._next_beat = loop.call_later(limits.HEARTBEAT_INTERVAL, self._beat)
+        self._next_beat = loop.call_later(self._beat_seconds, self._beat)
 
     def _beat(self) -> None:
         self._silent_beats += 1
@@ -90,4 +92,4 @@ class Connection:
             self.send(Ping())
 
     def _is_dead(self) -> bool:
-        return self._silent_beats * limits.HEARTBEAT_INTERVAL > limits.SILENCE_TIMEOUT
+        return self._silent_beats * self._beat_seconds > limits.SILENCE_TIMEOUT

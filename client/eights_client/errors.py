@@ -82,6 +82,18 @@ class Replaced(Refusal):
     """Another connection resumed this identity."""
 
 
+class WrongLinkCode(Refusal):
+    """The link code is wrong, used or expired."""
+
+
+class Barred(Refusal):
+    """The host removed this player from the table. Admitted follows if they relent."""
+
+
+class ConsentNeeded(Refusal):
+    """The table's host has been asked to let this player in. Admitted follows if they do."""
+
+
 class NoSuchTable(Refusal):
     pass
 
@@ -98,6 +110,9 @@ _REFUSALS: dict[str, type[Refusal]] = {
     Code.WRONG_PASSWORD: WrongPassword,
     Code.UNSUPPORTED_VERSION: VersionMismatch,
     Code.REPLACED: Replaced,
+    Code.WRONG_LINK_CODE: WrongLinkCode,
+    Code.BARRED: Barred,
+    Code.CONSENT_NEEDED: ConsentNeeded,
     Code.NO_SUCH_TABLE: NoSuchTable,
     Code.BAD_RULES: RulesRefused,
     Code.ILLEGAL_MOVE: MoveRefused,

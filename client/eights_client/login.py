@@ -43,6 +43,8 @@ class Login:
         secret = self.token.secret if self.token else None
         connection = Connection(stream)
         welcome = await connection.greet(self.address, structs.replace(self.hello, token=secret))
+        # A link code works once, and brings its player's name.
+        self.hello = structs.replace(self.hello, link=None, name=welcome.name or self.hello.name)
         if not (self.token and self.token.issuer and welcome.token == secret):
             self.token = known.issued(key, welcome.token) if known and key else Token(welcome.token)
         if key:

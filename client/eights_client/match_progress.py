@@ -64,7 +64,8 @@ class Tracker:
         if not {table.seat, table.host} <= {None, *range(len(table.players))}:
             raise BadServer("the server named a seat that its table does not have")
         before = self.progress.table if self.progress else table
-        if (before.code, before.match) != (table.code, table.match) or table.state == "waiting":
+        is_same_match = is_same_table(self.table, table) and before.match == table.match
+        if not is_same_match or table.state == "waiting":
             self.progress = None
         elif len(before.players) != len(table.players):
             raise BadServer("the server changed the number of seats during a match")
@@ -76,6 +77,14 @@ class Tracker:
 
     def leave(self) -> None:
         self.table = self.progress = None
+
+
+def is_same_table(before: TableInfo | None, after: TableInfo) -> bool:
+    """For two messages with no Left between them. A table that turns private gets a new code."""
+    if before is None:
+        return False
+    has_turned_private = after.private and not before.private
+    return before.code == after.code or (has_turned_private and before.match == after.match)
 
 
 def _advance(before: Progress | None, table: TableInfo | None, update: Update) -> Progress:

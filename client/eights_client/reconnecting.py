@@ -9,8 +9,10 @@ import itertools
 import random
 from collections import deque
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
+
+from msgspec import structs
 
 from eights_client.address import Address
 from eights_client.connection import Connection
@@ -18,6 +20,7 @@ from eights_client.errors import (
     ConnectFailed,
     ConnectionLost,
     KeyChanged,
+    Replaced,
     ServerTooOld,
     WrongKey,
     refusal_of,
@@ -26,8 +29,17 @@ from eights_client.login import Login
 from eights_client.match_progress import Progress, Tracker
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.messages import replies
-from eights_protocol.messages.replies import Chat, Error, Left, Notice, Reply, TableInfo, Welcome
-from eights_protocol.messages.requests import Request, RequestId, Watch
+from eights_protocol.messages.replies import (
+    Admitted,
+    Chat,
+    Error,
+    Left,
+    Notice,
+    Reply,
+    TableInfo,
+    Welcome,
+)
+from eights_protocol.messages.requests import Join, Leave, Ping, Request, RequestId, Watch
 
 FIRST_RETRY = 0.2
 LONGEST_RETRY = 4.0
@@ -50,7 +62,7 @@ class Reconnected:
     """The connection is back. The table and the hand follow, or Left if the seat is gone."""
 
 
-News = TableInfo | Progress | Chat | Notice | Left | Error | Disconnected | Reconnected
+News = TableInfo | Progress | Chat | Notice | Left | Admitted | Error | Disconnected | Reconnected
 
 
 class ReconnectingClient:
@@ -62,6 +74,8 @@ class ReconnectingClient:
         self.on_new_identity: Callable[[], None] = lambda: None
         self.locate: Callable[[], Awaitable[Address | None]] | None = None
         self.last_departure: Left | None = None
+        self.linked_token = str(login.token) if welcome.name else None  # From the latest link.
+        self._linking: asyncio.Task[tuple[Login, Connection]] | None = None
         self._tracker = Tracker()
         self._login = login
         self._connection = connection
@@ -134,21 +148,72 @@ class ReconnectingClient:
         While the connection is down this waits for it. If it breaks before the `ok`, this raises
         ConnectionLost, and the request may or may not have been carried out.
         """
-        while not self._settled.is_set():
-            await self._settled.wait()
-        if self._reader.done():
-            raise self._failure or ConnectionLost("the client is closed")
+        await self._wait_for_connection()
         request.id = next(self._ids)
         self._connection.send(request)
         self._awaited[request.id] = asyncio.get_running_loop().create_future()
         return await self._awaited[request.id]
+
+    async def link(self, code: str) -> None:
+        """Become the player who asked for this link code, seat included.
+
+        WrongLinkCode changes nothing. Otherwise the player that this client was leaves their
+        table, unless that would forfeit a match, and their token still resumes them.
+        """
+        await self._wait_for_connection()
+        self._settled.clear()
+        self._linking = asyncio.create_task(self._connect_by_link(code))
+        await asyncio.shield(self._linking)  # Once the code is spent, its token must be kept.
+        await self.request(Ping())  # Answered after the catching up.
+
+    async def _connect_by_link(self, code: str) -> tuple[Login, Connection]:
+        """The reader takes up the new connection when it finds the old one closed."""
+        hello = structs.replace(self._login.hello, link=code)
+        login = replace(self._login, hello=hello)
+        try:
+            connection, _ = await login.connect()
+        except BaseException:
+            self._linking = None
+            self._settled.set()
+            raise
+        if self.table and (self.table.seat is None or self.table.state != "playing"):
+            self._connection.send(Leave())
+        self._connection.close()
+        return login, connection
+
+    async def _take_up_link(self) -> bool:
+        """Whether a link code has brought a connection in place of the one that just ended."""
+        if (linking := self._linking) is None:
+            return False
+        await asyncio.wait([linking])
+        if linking.exception():
+            return False
+        self._hang_up(ConnectionLost("the client has become another player"))
+        self._linking, (self._login, self._connection) = None, linking.result()
+        self.linked_token = self.token
+        if self.table:
+            self._take(Left("linked", f"you are now {self.name}"))
+        self.on_new_identity()
+        self._settled.set()
+        return True
+
+    async def _wait_for_connection(self) -> None:
+        while not self._settled.is_set():
+            await self._settled.wait()
+        if self._reader.done():
+            raise self._failure or ConnectionLost("the client is closed")
 
     async def _read_and_reconnect(self) -> None:
         try:
             while True:
                 try:
                     self._take(await self._connection.receive())
+                except Replaced:
+                    if not await self._take_up_link():  # The code may have been this player's own.
+                        raise
                 except ConnectionLost as loss:
+                    if await self._take_up_link():
+                        continue
                     self._settled.clear()
                     self._hang_up(loss)
                     self._tell(Disconnected(str(loss)))
@@ -156,6 +221,8 @@ class ReconnectingClient:
         except Exception as error:
             self._failure = error  # Raised to whoever next asks for anything.
         finally:
+            if self._linking:
+                self._linking.cancel()
             self._hang_up(self._failure or ConnectionLost("the client is closed"))
             self._settled.set()
             self._has_news.set()
@@ -178,9 +245,15 @@ class ReconnectingClient:
                 self._tracker.leave()
                 self.last_departure = reply
                 self._tell(reply)
-            case Chat() | Notice() | Error():
+            case Chat() | Notice() | Admitted() | Error():
                 self._tell(reply)
-            case replies.Tables() | replies.Hint() | replies.RecordPage():
+            case (
+                replies.Tables()
+                | replies.Hint()
+                | replies.RecordPage()
+                | replies.Standings()
+                | replies.LinkCode()
+            ):
                 self._answer = reply
 
     def _settle(self, answer: asyncio.Future[Reply | None], reply: Reply) -> None:
@@ -241,7 +314,7 @@ class ReconnectingClient:
             delay = min(2 * delay, LONGEST_RETRY)
 
     def _find_table_again(self, table: TableInfo) -> None:
-        """The server keeps seats but forgets spectators, so a spectator asks again."""
+        """The server forgets spectators, and in time those in line, so they ask again."""
         gone = Left("gone", f"your place at table {table.code} is gone")
         if table.seat is not None:
             self._take(gone)
@@ -251,7 +324,8 @@ class ReconnectingClient:
             if isinstance(answer.exception(), Refusal):
                 self._take(gone)
 
-        watch = Watch(table.code, id=next(self._ids))
-        self._awaited[watch.id] = asyncio.get_running_loop().create_future()
-        self._awaited[watch.id].add_done_callback(leave_if_refused)
-        self._connection.send(watch)
+        request = Watch(table.code) if table.place is None else Join(table.code, wait=True)
+        request.id = next(self._ids)
+        self._awaited[request.id] = asyncio.get_running_loop().create_future()
+        self._awaited[request.id].add_done_callback(leave_if_refused)
+        self._connection.send(request)

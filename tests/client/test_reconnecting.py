@@ -113,3 +113,14 @@ async def test_a_client_gives_up_when_its_patience_ends(tmp_path):
         ada = await Client.connect(f"127.0.0.1:{server.port}", name="Ada", patience=0.05)
     with pytest.raises(ConnectionLost, match="was stopped"):
         await next_news(ada, Reconnected)
+
+
+async def test_a_hand_that_is_sent_again_is_not_told_again(ada):
+    before = ada.progress
+    await ada.configure(private=True)
+    await ada.pause()
+    await ada.resume()
+    await ada.close()
+    assert ada.table.code != before.table.code
+    assert [news.events async for news in ada if isinstance(news, Progress)] == [(), ()]
+    assert ada.progress.history == before.history
