@@ -11,7 +11,7 @@ from msgspec import structs
 from eights_client.address import Address, read_fingerprint
 from eights_client.errors import BadServer, ConnectionLost, MoveRefused
 from eights_client.known_keys import KnownKeys
-from eights_client.login import Login
+from eights_client.login import Bridged, Login
 from eights_client.reconnecting import ReconnectingClient
 from eights_client.tokens import Token
 from eights_protocol.error_codes import Code, Refusal
@@ -62,6 +62,7 @@ class Client(ReconnectingClient):
         patience: float = DEFAULT_PATIENCE,
         accept_key: str | None = None,
         data: str | Path | None = None,
+        bridged: Bridged | None = None,
     ) -> Self:
         """Connect, and if `token` holds a seat, return with `table` and `progress` caught up.
 
@@ -71,15 +72,19 @@ class Client(ReconnectingClient):
         `reads_results`, the next deal waits for `go_on`.
 
         The server's key is remembered in the folder `data`, and KeyChanged is raised if it
-        changes, unless `accept_key` is the new one's fingerprint.
+        changes, unless `accept_key` is the new one's fingerprint. `bridged` is for the web bridge.
         """
         where = Address.parse(address) if isinstance(address, str) else address
         password = password or os.environ.get("EIGHTS_PASSWORD")
+        hello = structs.replace(_hello(name, password, person, reads_results), link=link)
+        if bridged:
+            secret, browser = bridged
+            hello = structs.replace(hello, password=None, bridge=secret, address=browser)
         login = Login(
             where,
-            structs.replace(_hello(name, password, person, reads_results), link=link),
+            hello,
             Token.parse(token) if token else None,
-            KnownKeys(data),
+            None if bridged else KnownKeys(data),
             read_fingerprint(accept_key) if accept_key else None,
         )
         return await cls._log_in(login, patience)

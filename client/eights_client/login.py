@@ -4,6 +4,7 @@ This is the only code that sends a password or a token, and it checks the server
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -18,12 +19,19 @@ from eights_protocol.messages.requests import Hello
 from eights_protocol.server_key import ServerKey
 
 
+class Bridged(NamedTuple):
+    """How the web bridge speaks for a browser to the server in its own process."""
+
+    secret: str
+    browser_address: str
+
+
 @dataclass(repr=False)  # It holds secrets.
 class Login:
     address: Address
     hello: Hello
     token: Token | None
-    known_keys: KnownKeys | None  # None in solo play, which does not encrypt.
+    known_keys: KnownKeys | None  # None in solo play and for the bridge, which do not encrypt.
     accept_key: str | None = None
     key: ServerKey | None = None  # That of the latest connection.
 
