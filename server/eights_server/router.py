@@ -113,6 +113,11 @@ class Router:
         elif isinstance(request, requests.AskRecord):
             self._records.ask(self._table_of(session), session, request)
             return
+        elif isinstance(request, requests.AskStandings):
+            if session.table_id:
+                self._table_of(session)  # The match that has just ended there must be stored first.
+            self._records.ask_standings(session, request)
+            return
         else:
             self._serve(session, request)
         if request.id is not None:

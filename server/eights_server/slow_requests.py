@@ -1,5 +1,6 @@
-"""`hint` and `record`, which take too long for the event loop and so are answered by workers."""
+"""`hint`, `record` and `standings`: too slow for the event loop, so workers answer them."""
 
+import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing
@@ -11,13 +12,15 @@ from eights_protocol.codec import encode
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.cards import Move
 from eights_protocol.messages.replies import Hint, RecordPage
-from eights_protocol.messages.requests import AskRecord, RequestId
+from eights_protocol.messages.requests import AskRecord, AskStandings, RequestId
 from eights_server.job_pool import RunJob
 from eights_server.lobby.directory import Directory, OpenTable
 from eights_server.net.outbox import Outbox, answer_frame
 from eights_server.net.session import Session
+from eights_server.storage import players
 from eights_server.storage.archive import Archive
 from eights_server.storage.database import open_for_reading
+from eights_server.storage.standings import Period, Selection
 
 
 class Hints:
@@ -49,7 +52,11 @@ class Hints:
 
 
 class Records:
-    """One page at a time for each address, so that no address can crowd the others out."""
+    """Reads records and standings.
+
+    One read at a time for each address, so that no address can crowd the others out. Each is read
+    when its turn to be sent comes, by which time the asker's table is stored.
+    """
 
     def __init__(self, database: Path, outbox: Outbox, run_job: RunJob) -> None:
         self._database = database.absolute()
@@ -58,8 +65,16 @@ class Records:
         self._queues: dict[str, deque[Callable[[], None]]] = {}  # The first is being read.
 
     def ask(self, entry: OpenTable, session: Session, request: AskRecord) -> None:
-        """The page is read when its turn to be sent comes, by which time the table is stored."""
         job = partial(_read_page, self._database, entry.table.latest_match_id(), request)
+        self._read(session, request.id, job, "that record")
+
+    def ask_standings(self, session: Session, request: AskStandings) -> None:
+        job = partial(_read_standings, self._database, session.key, request)
+        self._read(session, request.id, job, "the standings")
+
+    def _read(
+        self, session: Session, request: RequestId, job: Callable[[], bytes], what: str
+    ) -> None:
         network = session.network
 
         def enqueue(send: Callable[[bytes], None]) -> None:
@@ -69,8 +84,8 @@ class Records:
                 queue[0]()
 
         def finish(send: Callable[[bytes], None], frames: bytes | None) -> None:
-            failure = Refusal(Code.STORAGE_FAILED, "the server cannot read that record")
-            send(frames or answer_frame(request.id, failure))
+            failure = Refusal(Code.STORAGE_FAILED, f"the server cannot read {what}")
+            send(frames or answer_frame(request, failure))
             queue = self._queues[network]
             queue.popleft()
             if queue:
@@ -92,3 +107,22 @@ def _read_page(path: Path, match_id: int, request: AskRecord) -> bytes:
             return bytes(answer_frame(request.id, refusal))
         record = archive.record(match_id, (page - 1) * size + 1, page * size)
     return encode(RecordPage(record, page, pages)) + answer_frame(request.id)
+
+
+def _read_standings(path: Path, key: str, request: AskStandings) -> bytes:
+    """The frames that answer `request`."""
+    period = Period.evening_at(time.time()) if request.tonight else Period()
+    with closing(open_for_reading(path)) as database:
+        database.execute("BEGIN")  # So that the rows and the count of matches agree.
+        asker = players.with_key(database, key)
+        try:
+            ids = [players.named(database, name) for name in request.versus or ()]
+            if len(ids) == 1:
+                if asker is None:
+                    raise players.BadPlayer("no match has counted for you yet")
+                ids.insert(0, asker)
+            selection = Selection(database, period, (ids[0], ids[1]) if ids else None)
+        except players.BadPlayer as error:
+            return bytes(answer_frame(request.id, Refusal(Code.BAD_REQUEST, str(error))))
+        standings = selection.standings(limits.MAX_STANDINGS_ROWS, asker)
+    return encode(standings) + answer_frame(request.id)

@@ -199,7 +199,7 @@ class Peer:
         """The one `ok` or `error` that answers a request."""
         request = next(self._ids)
         self.send(kind, id=request, **fields)
-        if kind == "record":
+        if kind in ("record", "standings"):
             self.rig.finish_jobs()
         [answer] = [message for message in self.inbox if message.get("id") == request]
         return answer

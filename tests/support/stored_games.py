@@ -22,7 +22,7 @@ _AS_OTHER_USER = f"""
 import os, pkgutil, sys
 from importlib import import_module
 import concurrent.futures.thread, encodings.ascii, encodings.idna
-import filelock, gettext, locale, resource, uvloop
+import filelock, gettext, locale, openskill.models, resource, uvloop
 import cryptography.x509, cryptography.hazmat.backends.openssl.backend
 import eights_cli, eights_client, eights_server
 for package in eights_cli, eights_client, eights_server:
@@ -90,7 +90,8 @@ def query(folder, statement):
 def back_to_schema_1(folder):
     run_sql(
         folder,
-        "DROP TABLE history; DROP TABLE standings; ALTER TABLE server DROP COLUMN key;"
+        "DROP TABLE history; DROP TABLE players; DROP TABLE credits;"
+        "ALTER TABLE server DROP COLUMN key;"
         "DROP TABLE move_log; DROP TABLE devices; ALTER TABLE hands DROP COLUMN movers;"
         "ALTER TABLE hands DROP COLUMN moves_before; PRAGMA user_version = 1",
     )

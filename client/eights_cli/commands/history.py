@@ -17,12 +17,14 @@ from typing import Literal
 
 from eights_cli import arguments
 from eights_cli.user_files import user_path
+from eights_client.text.standings_in_words import standings_lines
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRecord
 from eights_protocol.game.replay import Replayer
 from eights_protocol.safe_text import printable
 from eights_server.storage.database import StorageError, storage_errors
 from eights_server.storage.history import DamagedMatch, FinishedMatch, History
+from eights_server.storage.standings import Period
 
 Columns = Sequence[tuple[Literal["left", "right"], int]]  # Side and width, for all but the last.
 
@@ -147,14 +149,9 @@ def _match_row(number: int, match: FinishedMatch) -> Sequence[str]:
 
 
 def _print_standings(history: History, most: int) -> None:
-    players = history.count_players()
-    print(f"\nStandings (the first {most} of {players})" if players > most else "\nStandings")
-    rows = [("won", "played", "share", "player")] + [
-        (str(won), str(played), f"{won / played:.0%}", f"house bots ({name})" if is_bot else name)
-        for name, is_bot, played, won in history.standings(most)
-    ]
-    count_width = max(len(played) for _, played, _, _ in rows)
-    _print_rows(rows, [("right", count_width), ("right", count_width), ("right", 5)])
+    print()
+    for line in standings_lines(history.select(Period()).standings(most)):
+        print(line.text)
 
 
 def _print_rows(rows: Iterable[Sequence[str]], columns: Columns) -> None:

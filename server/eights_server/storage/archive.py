@@ -17,9 +17,10 @@ from eights_server.storage.schema import schema_version
 
 ALL_HANDS = 2**62
 
-_ENDINGS = """
-    SELECT id, coalesce(CAST(finished_at AS REAL), 0), CAST(result AS BLOB) FROM matches
-    WHERE result IS NOT NULL
+HAS_PARTNERS = "iif(json_valid(start), json_extract(start, '$.rules.partners'), 0) IS 1"
+_ENDINGS = f"""
+    SELECT id, coalesce(CAST(finished_at AS REAL), 0), CAST(result AS BLOB), {HAS_PARTNERS}
+    FROM matches WHERE result IS NOT NULL
 """
 _decode_result = json.Decoder(MatchResult).decode
 
@@ -28,6 +29,7 @@ class Ending(NamedTuple):
     match_id: int
     finished_at: float
     result: MatchResult | None  # None if it is damaged.
+    has_partners: bool
 
 
 class Archive:
@@ -36,15 +38,12 @@ class Archive:
         self._path = path
 
     def endings(self) -> Iterator[Ending]:
-        """Of every finished match, damaged or not, that has a scored hand."""
+        """Of every finished match, damaged or not, that counts."""
         with storage_errors(self._path):
-            for match_id, finished_at, written in self._ending_rows():
-                try:
-                    result = _read_result(written)
-                except (DecodeError, UnicodeError):
-                    result = None
-                if (result and result.hands) or self.finished_hands(match_id):
-                    yield Ending(match_id, finished_at, result)
+            for match_id, finished_at, written, has_partners in self._ending_rows():
+                result = sound_result(written)
+                if (result and result.counts) or self.finished_hands(match_id):
+                    yield Ending(match_id, finished_at, result, has_partners)
 
     def finished_hands(self, match_id: int) -> int:
         with storage_errors(self._path):
@@ -108,11 +107,12 @@ class Archive:
             began = json.decode(start or b"", type=MatchStart)
             return began, None if result is None else _read_result(result), finished_at
 
-    def _ending_rows(self) -> Iterator[tuple[int, float, bytes]]:
+    def _ending_rows(self) -> Iterator[tuple[int, float, bytes, bool]]:
         last_id, finished_at = 0, 0.0
         try:
-            for last_id, finished_at, result in self._database.execute(f"{_ENDINGS} ORDER BY id"):
-                yield last_id, finished_at, result
+            for row in self._database.execute(f"{_ENDINGS} ORDER BY id"):
+                last_id, finished_at = row[:2]
+                yield row
         except sqlite3.DatabaseError:
             # A damaged page ends that scan, so the index of hands names the matches after it.
             rest = "SELECT DISTINCT match_id FROM hands WHERE match_id > ?"
@@ -120,7 +120,7 @@ class Archive:
                 try:
                     yield from self._database.execute(f"{_ENDINGS} AND id = ?", (match_id,))
                 except sqlite3.DatabaseError:
-                    yield match_id, finished_at, b""
+                    yield match_id, finished_at, b"", False
 
 
 def movers_column(database: sqlite3.Connection) -> str:
@@ -138,11 +138,20 @@ def hand_record(deck: str, reshuffles: str, moves: str, movers: str = "") -> Han
     )
 
 
+def sound_result(written: bytes | None) -> MatchResult | None:
+    """None if it is damaged."""
+    try:
+        return _read_result(written or b"")
+    except (DecodeError, UnicodeError):
+        return None
+
+
 def _read_result(written: bytes) -> MatchResult:
     result = _decode_result(written)
     seats = len(result.players)
+    named = (*result.winners, *(credit.seat for credit in result.credits or ()))
     if not len(result.bots) == len(result.totals) == seats or not all(
-        0 <= seat < seats for seat in result.winners
+        0 <= seat < seats for seat in named
     ):
         raise ValidationError("its result does not fit its seats")
     return result

@@ -109,6 +109,11 @@ class MatchResult(Struct):
     stopped: bool
     credits: list[Credit] | None = None  # One for each player whom it counts for; None in schema 1.
 
+    @property
+    def counts(self) -> bool:
+        """Whether it belongs in the history. Leaving counts even before any score."""
+        return bool(self.hands or self.credits)
+
 
 class StoredMatch(NamedTuple):
     """A match as far as its last hand, which is all that play needs."""

@@ -3,14 +3,14 @@
 import os
 import sqlite3
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from eights_protocol.game.record import Record
-from eights_server.storage import numbering
+from eights_server.storage import numbering, players
 from eights_server.storage.archive import Archive
 from eights_server.storage.database import (
     FILE_NAME,
@@ -28,6 +28,7 @@ from eights_server.storage.schema import (
     schema_version,
 )
 from eights_server.storage.solo_matches import SoloMatch, find_solo_matches, solo_database
+from eights_server.storage.standings import Period, Selection
 
 
 class FinishedMatch(NamedTuple):
@@ -36,13 +37,6 @@ class FinishedMatch(NamedTuple):
     finished_at: datetime
     start: MatchStart
     result: MatchResult
-
-
-class Standing(NamedTuple):
-    name: str  # For house bots, their level.
-    is_house_bot: bool
-    played: int
-    won: int
 
 
 class DamagedMatch(StorageError):
@@ -86,15 +80,10 @@ class History:
         with self._locate(number) as (archive, match_id, _):
             return archive.record(match_id)
 
-    def standings(self, most: int) -> list[Standing]:
-        """Most wins first, and among equals the fewest matches."""
-        query = "SELECT * FROM standings ORDER BY won DESC, played, name, is_house_bot LIMIT ?"
-        with storage_errors(self.path):
-            return [Standing(*row) for row in self._database.execute(query, (most,))]
-
-    def count_players(self) -> int:
-        with storage_errors(self.path):
-            return int(self._database.execute("SELECT count(*) FROM standings").fetchone()[0])
+    def select(self, period: Period, versus: Sequence[str] | None = None) -> Selection:
+        """Its methods raise SQLite's own errors: call them within `storage_errors`."""
+        ids = [players.named(self._database, name) for name in versus or ()]
+        return Selection(self._database, period, (ids[0], ids[1]) if ids else None)
 
     @contextmanager
     def _locate(self, number: int) -> Iterator[tuple[Archive, int, int | None]]:
@@ -136,7 +125,8 @@ class History:
                     if has_history:
                         database.executescript(
                             "BEGIN; INSERT INTO temp.history SELECT * FROM main.history;"
-                            "INSERT INTO temp.standings SELECT * FROM main.standings; COMMIT"
+                            "INSERT INTO temp.players SELECT * FROM main.players;"
+                            "INSERT INTO temp.credits SELECT * FROM main.credits; COMMIT"
                         )
                     numbering.number_waiting_matches(database, self._data, solo, for_good=False)
         except BaseException:

@@ -6,46 +6,32 @@ was a `history` table, get theirs in `number_waiting_matches`, in the order in w
 """
 
 import sqlite3
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from eights_server.storage.archive import Archive
+from msgspec import json
+
+from eights_server.storage.archive import HAS_PARTNERS, Archive, Ending, sound_result
+from eights_server.storage.counting import NumberedMatch, enter_match
 from eights_server.storage.database import FILE_NAME, StorageError
 from eights_server.storage.formats import MatchResult
 from eights_server.storage.schema import FIRST_VERSION_WITH_HISTORY, schema_version
 from eights_server.storage.solo_matches import SoloMatch, copy_solo_match
 
-
-class _Tally:
-    """What some matches add to the standings."""
-
-    def __init__(self) -> None:
-        self._played: Counter[tuple[str, bool]] = Counter()
-        self._won: Counter[tuple[str, bool]] = Counter()
-
-    def add(self, result: MatchResult | None) -> None:
-        if result:
-            for seat, (name, level) in enumerate(zip(result.players, result.bots, strict=True)):
-                player = level or name, bool(level)
-                self._played[player] += 1
-                self._won[player] += seat in result.winners
-
-    def store(self, database: sqlite3.Connection) -> None:
-        database.executemany(
-            "INSERT INTO standings VALUES (?, ?, ?, ?) ON CONFLICT (name, is_house_bot) "
-            "DO UPDATE SET played = played + excluded.played, won = won + excluded.won",
-            ((*player, played, self._won[player]) for player, played in self._played.items()),
-        )
+_ADD_TO_HISTORY = "INSERT INTO history VALUES (NULL, ?, ?, ?, ?)"
 
 
-def number_match(database: sqlite3.Connection, match_id: int, result: MatchResult) -> None:
+def number_match(
+    database: sqlite3.Connection, match_id: int, finished_at: float, result: MatchResult
+) -> None:
     """For a server, within the transaction that stores the result."""
-    database.execute("INSERT INTO history (match_id) VALUES (?)", (match_id,))
-    tally = _Tally()
-    tally.add(result)
-    tally.store(database)
+    [[has_partners]] = database.execute(
+        f"SELECT {HAS_PARTNERS} FROM matches WHERE id = ?", (match_id,)
+    )
+    number = database.execute(_ADD_TO_HISTORY, (finished_at, match_id, None, None)).lastrowid
+    assert number
+    enter_match(database, NumberedMatch(number, finished_at, result, has_partners, is_solo=False))
 
 
 def last_number(database: sqlite3.Connection) -> int:
@@ -77,41 +63,33 @@ def number_waiting_matches(
     """Unless it is `for_good`, only the history is written to, and no solo match is copied."""
     # A scratch database does the sorting, which keeps a million matches out of memory.
     with closing(sqlite3.connect("")) as queue:
-        queue.execute("CREATE TABLE waiting (finished_at, game, match_id)")
-        enqueue = "INSERT INTO waiting VALUES (?, ?, ?)"
-        tally = _Tally()
+        queue.execute("CREATE TABLE waiting (finished_at, game, match_id, result, has_partners)")
+        enqueue = "INSERT INTO waiting VALUES (?, ?, ?, ?, ?)"
         is_first = not last_number(database)
         if is_first:  # Outside the transaction, which meeting a damaged page would spoil.
-            queue.executemany(enqueue, _own_matches(database, data, tally))
+            endings = Archive(database, data / FILE_NAME).endings()
+            queue.executemany(enqueue, (_waiting(None, ending) for ending in endings))
         with database:
             database.execute("BEGIN IMMEDIATE" if for_good else "BEGIN")
             if is_first and last_number(database):  # Another process has just numbered them.
                 queue.execute("DELETE FROM waiting")
-                tally = _Tally()
             copies: dict[tuple[str, int], int | None] = {}
-            for game, (match_id, finished_at, result) in unnumbered(database, solo):
+            for game, ending in unnumbered(database, solo):
                 with suppress(StorageError):  # It stays in its game, which is then never removed.
-                    copies[game, match_id] = (
-                        copy_solo_match(data, game, match_id, database) if for_good else None
+                    copies[game, ending.match_id] = (
+                        copy_solo_match(data, game, ending.match_id, database) if for_good else None
                     )
-                    queue.execute(enqueue, (finished_at, game, match_id))
-                    tally.add(result)
-            in_order = queue.execute(
-                "SELECT game, match_id FROM waiting ORDER BY finished_at, 1, 2"
-            )
-            database.executemany(
-                "INSERT INTO history (match_id, solo_game, solo_match_id) VALUES (?, ?, ?)",
-                (
-                    (copies[game, match_id], game, match_id) if game else (match_id, None, None)
-                    for game, match_id in in_order
-                ),
-            )
-            tally.store(database)
+                    queue.execute(enqueue, _waiting(game, ending))
+            in_order = queue.execute("SELECT * FROM waiting ORDER BY 1, 2, 3")
+            for finished_at, game, match_id, written, has_partners in in_order:
+                ids = (copies[game, match_id], game, match_id) if game else (match_id, None, None)
+                number = database.execute(_ADD_TO_HISTORY, (finished_at, *ids)).lastrowid
+                assert number
+                if result := sound_result(written):
+                    match = NumberedMatch(number, finished_at, result, has_partners, bool(game))
+                    enter_match(database, match)
 
 
-def _own_matches(
-    database: sqlite3.Connection, data: Path, tally: _Tally
-) -> Iterator[tuple[float, None, int]]:
-    for match_id, finished_at, result in Archive(database, data / FILE_NAME).endings():
-        tally.add(result)
-        yield finished_at, None, match_id
+def _waiting(game: str | None, ending: Ending) -> tuple[object, ...]:
+    match_id, finished_at, result, has_partners = ending
+    return finished_at, game, match_id, json.encode(result), has_partners

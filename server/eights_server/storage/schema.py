@@ -4,22 +4,43 @@ import sqlite3
 
 APPLICATION_ID = int.from_bytes(b"CRZ8")
 
-# `history` numbers the finished matches that have a scored hand. A solo match is also known by its
-# game's folder and its id there. `standings` sums them up; a house bot's name is its level.
+# `history` numbers the finished matches that count. A solo match is also known by its game's folder
+# and its id there. `players` has each one's totals, and `credits` what each match added to them.
+# `looks` is the appearance of a player's name; a player who was merged into another has none.
 HISTORY_TABLES = """
     CREATE TABLE {schema}.history (
-        number INTEGER PRIMARY KEY, match_id INTEGER, solo_game TEXT, solo_match_id INTEGER
+        number INTEGER PRIMARY KEY,
+        finished_at REAL NOT NULL,
+        match_id INTEGER,
+        solo_game TEXT,
+        solo_match_id INTEGER
     );
+    CREATE INDEX {schema}.history_by_time ON history (finished_at);
     CREATE UNIQUE INDEX {schema}.history_by_solo_game ON history (solo_game, solo_match_id)
         WHERE solo_game IS NOT NULL;
-    CREATE TABLE {schema}.standings (
-        name TEXT NOT NULL,
+    CREATE TABLE {schema}.players (
+        id INTEGER PRIMARY KEY,
+        key TEXT NOT NULL UNIQUE,
         is_house_bot INTEGER NOT NULL,
+        played_as TEXT NOT NULL,
+        name TEXT NOT NULL,
+        looks TEXT UNIQUE,
+        merged_into INTEGER,
+        played INTEGER NOT NULL DEFAULT 0,
+        won INTEGER NOT NULL DEFAULT 0,
+        played_people INTEGER NOT NULL DEFAULT 0,
+        mu REAL NOT NULL DEFAULT 25.0,
+        sigma REAL NOT NULL DEFAULT (25.0 / 3)
+    );
+    CREATE TABLE {schema}.credits (
+        player INTEGER NOT NULL,
+        finished_at REAL NOT NULL,
+        number INTEGER NOT NULL,
         played INTEGER NOT NULL,
         won INTEGER NOT NULL,
-        PRIMARY KEY (name, is_house_bot)
+        won_over_people INTEGER NOT NULL,
+        PRIMARY KEY (player, finished_at, number)
     ) WITHOUT ROWID;
-    CREATE INDEX {schema}.standings_by_rank ON standings (won DESC, played);
 """
 FIRST_VERSION_WITH_HISTORY = 2
 

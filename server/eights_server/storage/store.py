@@ -22,7 +22,7 @@ from eights_server.storage.database import (
 )
 from eights_server.storage.folder_lock import FolderInUse, locked
 from eights_server.storage.folders import make_private_folder
-from eights_server.storage.formats import StoredMatch, StoredTable
+from eights_server.storage.formats import MatchResult, StoredMatch, StoredTable
 from eights_server.storage.journal import (
     DeviceLinked,
     Entry,
@@ -130,6 +130,8 @@ class Store:
                         moves[entry.hand_id] = f"{moves.get(entry.hand_id, '')}{entry.move} "
                     elif type(entry) is HandFinished:
                         finished.append(entry.hand_id)
+                    elif type(entry) is MatchEnded:
+                        self._end_match(entry.match_id, entry.result)
                     else:
                         left_behind += self._store_milestone(table_id, entry)
             move_log.write(moves, finished)
@@ -139,7 +141,12 @@ class Store:
 
     def delete_if_unscored(self, match_id: int) -> None:
         """Called within `commit`, for a match that its table has left behind."""
-        if not self._archive.finished_hands(match_id):
+        [[credits]] = self._database.execute(
+            "SELECT (SELECT json_array_length(result, '$.credits') FROM matches "
+            "WHERE id = ? AND json_valid(result))",
+            (match_id,),
+        )
+        if not (credits or self._archive.finished_hands(match_id)):
             self._database.execute("DELETE FROM hands WHERE match_id = ?", (match_id,))
             self._database.execute("DELETE FROM matches WHERE id = ?", (match_id,))
 
@@ -159,10 +166,17 @@ class Store:
             )
             if before and (isinstance(entry, TableClosed) or entry.table.match_id != before):
                 left_behind.append(before)
-        elif isinstance(entry, MatchEnded) and entry.result.hands:
-            numbering.number_match(self._database, entry.match_id, entry.result)
         self._database.execute(*_statement(table_id, entry))
         return left_behind
+
+    def _end_match(self, match_id: int, result: MatchResult) -> None:
+        now = time.time()
+        self._database.execute(
+            "UPDATE matches SET result = ?, finished_at = ? WHERE id = ?",
+            (_text(result), now, match_id),
+        )
+        if result.counts:
+            numbering.number_match(self._database, match_id, now, result)
 
     def _number_earlier_matches(self, folder: Path) -> None:
         """Those from before there was a `history` table must come before this server's first."""
@@ -207,17 +221,12 @@ def _statement(table_id: int, entry: Entry) -> tuple[str, tuple[object, ...]]:
             )
         case MatchBegun(match_id, start):
             return "INSERT INTO matches (id, start) VALUES (?, ?)", (match_id, _text(start))
-        case MatchEnded(match_id, result):
-            return (
-                "UPDATE matches SET result = ?, finished_at = ? WHERE id = ?",
-                (_text(result), time.time(), match_id),
-            )
         case TableSaved(table):
             return "INSERT OR REPLACE INTO tables VALUES (?, ?)", (table_id, _text(table))
         case TableClosed():
             return "DELETE FROM tables WHERE id = ?", (table_id,)
         case _:
-            raise TypeError(f"{entry} is the move log's to store")
+            raise TypeError(f"{entry} takes more than one statement to store")
 
 
 def _text(value: object) -> str:

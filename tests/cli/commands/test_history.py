@@ -45,8 +45,9 @@ def test_history_lists_finished_matches_and_standings_while_the_server_runs(rig,
     matches, standings = capsys.readouterr().out.split("\nStandings")
     _, first, second = matches.splitlines()
     assert ("Tom & <3" in first, "stopped early" in second) == (True, True)
-    played = {line[23:]: int(line.split()[1]) for line in standings.splitlines()[2:]}
-    assert played == {"Ada": 2, "Tom & <3": 1, "house bots (easy)": 1}
+    rows = re.findall(r"^  (.+?) +\d+ +(\d+) +\d+%", standings, re.M)
+    played = {name: int(count) for name, count in rows}
+    assert played == {"Ada": 1, "Ada (2)": 1, "Tom & <3": 1, "house bots (easy)": 1}
 
 
 def test_an_export_replays_and_shows_no_unfinished_hand(rig, capsys):
@@ -125,7 +126,7 @@ def test_numbers_stay_while_a_server_and_a_solo_game_run_side_by_side(data, list
     assert listed() == {1: "Solo", 2: "Ada", 3: "Again", 4: "Cy"}
     assert main(["history", "--export", "3"]) == 0
     assert json.loads(capsys.readouterr().out)["players"] == ["Again", "Bob"]
-    assert query(data, "SELECT played FROM standings WHERE name = 'Bob'") == [(4,)]
+    assert query(data, "SELECT sum(played) FROM players WHERE played_as = 'Bob'") == [(4,)]
 
 
 @pytest.mark.parametrize("history_comes_first", [True, False])

@@ -1,0 +1,140 @@
+"""Counts a finished match in the standings: a credit for each player, their totals and ratings."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from eights_server.storage import players
+from eights_server.storage.formats import MatchResult
+from eights_server.storage.ratings import Skill, rate
+
+_PLACES = {"won": 0, "lost": 1, "forfeited": 2}
+_PRECEDENCE = ("lost", "won", "forfeited")  # For a merged player with two results in one match.
+
+
+class NumberedMatch(NamedTuple):
+    number: int
+    finished_at: float
+    result: MatchResult
+    has_partners: bool
+    is_solo: bool
+
+
+class CreditRow(NamedTuple):
+    player: int
+    finished_at: float
+    number: int
+    played: int  # House bots of one level can hold several seats.
+    won: int
+    won_over_people: int
+
+
+@dataclass(slots=True)
+class Totals:
+    played: int = 0
+    won: int = 0
+    played_people: int = 0
+    skill: Skill = field(default_factory=Skill)
+
+
+class _Part(NamedTuple):
+    seat: int
+    outcome: str
+
+
+class Lineup(NamedTuple):
+    """Those whom a match counts for, by their ids."""
+
+    people: dict[int, _Part]  # And scripts.
+    house_bots: dict[int, list[bool]]  # Whether each of their seats won.
+
+
+def enter_match(database: sqlite3.Connection, match: NumberedMatch) -> None:
+    lineup = line_up(match, lambda key, name: players.register(database, key, name))
+    totals = {}
+    for player in (*lineup.people, *lineup.house_bots):
+        [[played, won, played_people, *skill]] = database.execute(
+            "SELECT played, won, played_people, mu, sigma FROM players WHERE id = ?", (player,)
+        )
+        totals[player] = Totals(played, won, played_people, Skill(*skill))
+    credits = count_match(match, lineup, totals)
+    database.executemany("INSERT INTO credits VALUES (?, ?, ?, ?, ?, ?)", credits)
+    store_totals(database, totals)
+
+
+def store_totals(database: sqlite3.Connection, totals: Mapping[int, Totals]) -> None:
+    database.executemany(
+        "UPDATE players SET played = ?, won = ?, played_people = ?, mu = ?, sigma = ? WHERE id = ?",
+        ((t.played, t.won, t.played_people, *t.skill, player) for player, t in totals.items()),
+    )
+
+
+def line_up(match: NumberedMatch, identify: Callable[[str, str], int]) -> Lineup:
+    """`identify` gives the id for a key and the name that it played under."""
+    result, lineup = match.result, Lineup({}, {})
+    for key, name, part in _people(match):
+        player = identify(key, name)
+        earlier = lineup.people.get(player, part)
+        lineup.people[player] = max(earlier, part, key=lambda p: _PRECEDENCE.index(p.outcome))
+    for seat, level in enumerate(result.bots):
+        if level and result.hands:
+            player = identify(players.HOUSE_BOTS + level, players.house_bots_name(level))
+            lineup.house_bots.setdefault(player, []).append(seat in result.winners)
+    return lineup
+
+
+def count_match(
+    match: NumberedMatch, lineup: Lineup, totals: Mapping[int, Totals]
+) -> list[CreditRow]:
+    """Adds the match to `totals`."""
+    opposed = {
+        part.seat % 2 if match.has_partners else part.seat for part in lineup.people.values()
+    }
+    has_rivals = len(opposed) > 1
+    when, credits = (match.finished_at, match.number), []
+    for player, part in lineup.people.items():
+        has_won = part.outcome == "won"
+        credits.append(CreditRow(player, *when, 1, int(has_won), int(has_won and has_rivals)))
+        totals[player].played_people += has_rivals
+    for player, wins in lineup.house_bots.items():
+        credits.append(CreditRow(player, *when, len(wins), sum(wins), 0))
+    for credit in credits:
+        totals[credit.player].played += credit.played
+        totals[credit.player].won += credit.won
+    if has_rivals:
+        _rate_people(lineup.people, totals, has_partners=match.has_partners)
+    return credits
+
+
+def _people(match: NumberedMatch) -> Iterator[tuple[str, str, _Part]]:
+    """Release 1.0.0 stored no keys, and a solo game's key lasts no longer than that game."""
+    result = match.result
+    if result.credits is None:
+        for seat, name in enumerate(result.players):
+            if not result.bots[seat]:
+                outcome = "won" if seat in result.winners else "lost"
+                yield players.BY_NAME + name.casefold(), name, _Part(seat, outcome)
+    for credit in result.credits or ():
+        key = players.BY_NAME + credit.name.casefold() if match.is_solo else credit.key
+        yield key, credit.name, _Part(credit.seat, credit.outcome)
+
+
+def _rate_people(
+    people: Mapping[int, _Part], totals: Mapping[int, Totals], *, has_partners: bool
+) -> None:
+    """Partners are rated together only if their results agree: one may have walked out."""
+    together: defaultdict[tuple[int, str], list[Totals]] = defaultdict(list)
+    for player, (seat, outcome) in people.items():
+        together[seat % 2 if has_partners else player, outcome].append(totals[player])
+    # Seats can change hands, so more than two may have played for one side.
+    sides = [
+        (members[first : first + 2], _PLACES[outcome])
+        for (_, outcome), members in together.items()
+        for first in range(0, len(members), 2)
+    ]
+    rated = rate([[t.skill for t in side] for side, _ in sides], [place for _, place in sides])
+    for (side, _), skills in zip(sides, rated, strict=True):
+        for member, skill in zip(side, skills, strict=True):
+            member.skill = skill

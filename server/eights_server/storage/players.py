@@ -1,0 +1,110 @@
+"""The players of the standings: who is who, and the one name under which each is shown.
+
+A row of `players` is one key. That is a server's key for a player, or else it is made from a name
+or from a house bot's level, in a way that no server's key can be. A row that was merged into
+another keeps its key, and so can be split off again.
+"""
+
+import itertools
+import re
+import sqlite3
+
+from eights_protocol.errors import EightsError
+from eights_protocol.names import appearance, checked_name
+
+BY_NAME = "name:"
+HOUSE_BOTS = "house:"
+
+_NUMBER = re.compile(r" \(\d+\)$")  # As a table or the standings put it after a shared name.
+
+
+class BadPlayer(EightsError):
+    """A name that is nobody's, or a change that cannot be made to that player."""
+
+
+def house_bots_name(level: str) -> str:
+    return f"house bots ({level})"
+
+
+def register(database: sqlite3.Connection, key: str, name: str) -> int:
+    """Note that `key` has played as `name`. Returns the id of the player that it counts for."""
+    row = database.execute(
+        "SELECT id, merged_into, played_as FROM players WHERE key = ?", (key,)
+    ).fetchone()
+    if row is None:
+        is_house = key.startswith(HOUSE_BOTS)
+        [[player]] = database.execute("SELECT coalesce(max(id), 0) + 1 FROM players")
+        shown = name if is_house else _free_name(database, player, name)
+        database.execute(
+            "INSERT INTO players (id, key, is_house_bot, played_as, name, looks) "
+            "VALUES (?, ?, ?, ?, ?, ?)",
+            (player, key, is_house, name, shown, appearance(shown)),
+        )
+        return int(player)
+    player, merged_into, played_as = row
+    while merged_into:
+        player = merged_into
+        [[merged_into]] = database.execute(
+            "SELECT merged_into FROM players WHERE id = ?", (player,)
+        )
+    # A number that a table adds or drops is no change of name.
+    if name != played_as and unnumbered(name) != unnumbered(played_as):
+        database.execute("UPDATE players SET played_as = ? WHERE key = ?", (name, key))
+        show_as(database, player, name)
+    return int(player)
+
+
+def with_key(database: sqlite3.Connection, key: str) -> int | None:
+    query = "SELECT id, merged_into FROM players WHERE {} = ?"
+    row = database.execute(query.format("key"), (key,)).fetchone()
+    while row and row[1]:
+        row = database.execute(query.format("id"), (row[1],)).fetchone()
+    return row[0] if row else None
+
+
+def named(database: sqlite3.Connection, written: str) -> int:
+    """The player who is shown under that name, in any case."""
+    if player := _holder(database, written):
+        return player
+    raise BadPlayer(f"nobody in the standings is called {written[:40]!r}")
+
+
+def name_of(database: sqlite3.Connection, player: int) -> str:
+    return str(database.execute("SELECT name FROM players WHERE id = ?", (player,)).fetchone()[0])
+
+
+def show_as(database: sqlite3.Connection, player: int, wanted: str) -> None:
+    """With a number after it, if it could be taken for another player's name."""
+    name = _free_name(database, player, wanted)
+    database.execute(
+        "UPDATE players SET name = ?, looks = ? WHERE id = ?", (name, appearance(name), player)
+    )
+
+
+def rename(database: sqlite3.Connection, player: int, written: str) -> None:
+    name = checked_name(written)
+    if not _is_free(database, player, name):
+        raise BadPlayer(f"the name {name!r} is taken; if the two are one player, merge them")
+    show_as(database, player, name)
+
+
+def unnumbered(name: str) -> str:
+    return _NUMBER.sub("", name)
+
+
+def _free_name(database: sqlite3.Connection, player: int, wanted: str) -> str:
+    # Going on from the player's id keeps this quick when thousands of scripts share one name.
+    numbers = itertools.chain(range(2, 10), itertools.count(max(10, player)))
+    names = itertools.chain([wanted], (f"{unnumbered(wanted)} ({n})" for n in numbers))
+    return next(name for name in names if _is_free(database, player, name))
+
+
+def _is_free(database: sqlite3.Connection, player: int, name: str) -> bool:
+    is_reserved = re.fullmatch(r"house bots \([a-z]+\)", appearance(name))
+    return not is_reserved and _holder(database, name) in (None, player)
+
+
+def _holder(database: sqlite3.Connection, name: str) -> int | None:
+    looks = appearance(name.encode(errors="replace").decode())
+    row = database.execute("SELECT id FROM players WHERE looks = ?", (looks,)).fetchone()
+    return row[0] if row else None
