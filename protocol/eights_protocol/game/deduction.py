@@ -57,16 +57,21 @@ def discards(history: Sequence[Event]) -> tuple[Card, ...]:
 
 
 def deduce(
-    rules: Rules, history: Sequence[Event], counts: Sequence[int], *, presume: bool = False
+    rules: Rules,
+    history: Sequence[Event],
+    counts: Sequence[int],
+    *,
+    presume: bool = False,
+    recall: int = RECALL,
 ) -> Knowledge:
     """What is certain after `history`, which left each seat with `counts` cards.
 
     `presume` adds what is only likely: that nobody draws by choice or spends a wild card while
     they hold another card to play. It may then be wrong, even leaving a card an empty set.
     """
-    events = history[-RECALL:]
+    events = history[-recall:]
     held = [[ANY_CARD] * count for count in _counts_before(events, counts)]
-    roles = _roles_after(rules, history[:-RECALL] if rules.has_levels else (), len(counts))
+    roles = _roles_after(rules, history[:-recall] if rules.has_levels else (), len(counts))
     draws_are_forced = presume or not rules.free_draw
     may_choose = rules.after_draw == "choose"
     stock = ANY_CARD

@@ -21,3 +21,7 @@ class BadRules(GameError):
 
 class BadRecord(GameError):
     """A match record is malformed or does not replay."""
+
+
+class BadPosition(GameError):
+    """A typed position is impossible, or a record has no such move."""

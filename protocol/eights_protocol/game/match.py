@@ -104,16 +104,7 @@ class Match:
 
     def view(self, seat: int) -> View:
         """What `seat` knows. It holds no reference to anything hidden."""
-        hand = self.hand
-        return View(
-            seat=seat,
-            rules=self.rules,
-            hand=tuple(hand.held[seat]),
-            legal=hand.legal if seat == hand.turn else (),
-            position=hand.position(),
-            history=tuple(hand.events),
-            scores=self.sheet,
-        )
+        return View.of(self.hand, seat, scores=self.sheet)
 
     def _deal(self) -> None:
         dealer = (self.first_dealer + self.hand_number) % self.players

@@ -11,7 +11,7 @@ from eights_protocol.game.card_sets import CardSet, card_set, cards_in
 from eights_protocol.game.cards import Card, Move, Suit, shuffler
 from eights_protocol.game.deduction import Knowledge, deduce, discards
 from eights_protocol.game.errors import GameError
-from eights_protocol.game.events import Drew, Event, Passed, Played, Reshuffled
+from eights_protocol.game.events import Dealt, Drew, Event, Passed, Played, Reshuffled, sheet_after
 from eights_protocol.game.hand import Hand
 from eights_protocol.game.position import Position
 from eights_protocol.game.rules import Rules
@@ -30,6 +30,26 @@ class View:
     position: Position
     history: tuple[Event, ...]  # This hand's events, from the deal on.
     scores: Sheet
+
+    @classmethod
+    def of(cls, hand: Hand, seat: int | None = None, *, scores: Sheet | None = None) -> "View":
+        """What `seat`, by default the one on turn, knows of `hand`, such as a sampled one.
+
+        The view holds no reference to anything hidden. `scores` default to those in the events.
+        """
+        if seat is None:
+            seat = hand.turn
+        elif not 0 <= seat < len(hand.held):
+            raise GameError(f"there is no seat {seat}; the seats are 0 to {len(hand.held) - 1}")
+        return cls(
+            seat=seat,
+            rules=hand.rules,
+            hand=tuple(hand.held[seat]),
+            legal=hand.legal if seat == hand.turn else (),
+            position=hand.position(),
+            history=tuple(hand.events),
+            scores=scores or _sheet_of(hand),
+        )
 
     @property
     def top(self) -> Card:
@@ -217,3 +237,10 @@ class View:
                 break
             passes += 1
         return min(passes, len(self.counts) - 1)
+
+
+def _sheet_of(hand: Hand) -> Sheet:
+    dealt = hand.events[0] if hand.events else None
+    sheet = dealt.scores if type(dealt) is Dealt else Sheet.blank(hand.rules, len(hand.held))
+    # Only Countdown scores in the middle of a hand, and a playout asks for a view at every move.
+    return sheet_after(sheet, hand.events) if hand.levels or hand.over else sheet

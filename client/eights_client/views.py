@@ -1,0 +1,20 @@
+"""Views for testing and studying a bot; docs/testing-bots.md is their guide.
+
+They are apart from the rest of the library so that a game does not have to load them.
+"""
+
+from eights_protocol.game.errors import BadPosition, BadRecord
+from eights_protocol.game.record import Record, read_record
+from eights_protocol.game.record_positions import Decision, decisions, view_at
+from eights_protocol.game.typed_position import make_view
+
+__all__ = [
+    "BadPosition",
+    "BadRecord",
+    "Decision",
+    "Record",
+    "decisions",
+    "make_view",
+    "read_record",
+    "view_at",
+]

@@ -1,0 +1,226 @@
+"""A view of a position that someone typed, for testing a bot.
+
+The position is set up on the real engine, with the cards that were not named dealt at random, so
+the view is one that a table could send. The history that leads to it is made up: the seats played
+the pile in turn and nobody drew, from which nothing follows about any hidden card.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, islice
+from random import Random
+from typing import Literal
+
+from msgspec import structs
+
+from eights_protocol.game.cards import SUITS, Card, Move, shuffler
+from eights_protocol.game.errors import BadPosition, IllegalMove
+from eights_protocol.game.events import Dealt, Event, Played, WentDown
+from eights_protocol.game.given_rules import GivenRules, as_rules
+from eights_protocol.game.hand import Hand
+from eights_protocol.game.rules import PARTNER_PLAYERS, Rules
+from eights_protocol.game.score_sheet import Game, Sheet
+from eights_protocol.game.typed_cards import Typed, read_cards, read_moves, read_suit
+from eights_protocol.game.view import View
+
+Holding = int | str  # How many cards a seat holds, or which.
+
+
+def make_view(
+    hand: Typed,
+    top: str,
+    *,
+    suit: str | None = None,
+    others: Holding | Sequence[Holding] | None = None,
+    rules: GivenRules = "classic",
+    pile: Typed = (),
+    stock: int | None = None,
+    debt: int = 0,
+    seat: int = 0,
+    direction: Literal[1, -1] = 1,
+    scores: Sequence[int] = (),
+    levels: Sequence[int] = (),
+    moves: Typed = (),
+    turn: int | None = None,
+    draws: Typed = (),
+) -> View:
+    """The view of a seat that holds `hand` and is to play on `top`.
+
+    `others` are the other seats in order, and `pile` is what lies under `top`. Any `moves` are then
+    played, beginning with the seat on `turn`, and `draws` are the next cards of the stock.
+
+    >>> make_view("7c 10h 8s", top="5h").legal
+    ('TH', '8S:C', '8S:D', '8S:H', '8S:S')
+    >>> view = make_view("KH 2C 9H", "5H", others="9S 4D", moves="KH draw KC", draws="KC")
+    >>> "AH" in view.lacks[1]
+    True
+    """
+    rules = as_rules(rules)
+    holdings = _other_holdings(others, rules)
+    players = len(holdings) + 1
+    rules.check(players)
+    turn = seat if turn is None else turn
+    _check_seating(players, seat, turn, direction)
+    holdings.insert(seat, read_cards(hand))
+    last_play = _last_play(top, suit, rules)
+    assert last_play.card and last_play.suit
+
+    shuffle = shuffler(Random(0))
+    under, next_draws = read_cards(pile), read_cards(draws)
+    named = [cards for cards in holdings if isinstance(cards, list)]
+    spare = list(
+        shuffle(_unnamed(rules, players, [*chain(*named), last_play.card, *under, *next_draws]))
+    )
+    held = _deal(holdings, spare)
+    # A wild card is never the starter, so some card lies under it.
+    buried = _buried(len(spare), len(next_draws), stock, at_least=int(last_play.wild and not under))
+    _check_debt(debt, last_play.card, rules)
+    table = Hand(
+        rules,
+        held,
+        stock=spare[buried:] + next_draws[::-1],
+        pile=[*spare[:buried], *under, last_play.card],
+        shuffle=shuffle,
+        turn=turn,
+        suit=last_play.suit,
+        wild=last_play.wild,
+        direction=direction,
+        debt=debt,
+        levels=_levels(levels, rules, players),
+    )
+    table.events += _made_up_history(table, _sheet(scores, rules, players))
+    _play(table, read_moves(moves))
+    return View.of(table, seat)
+
+
+def _other_holdings(
+    others: Holding | Sequence[Holding] | None, rules: Rules
+) -> list[int | list[Card]]:
+    if others is None:
+        players = PARTNER_PLAYERS if rules.partners else 2
+        return [rules.cards_dealt(players)] * (players - 1)
+    listed = [others] if isinstance(others, int | str) else others
+    return [other if isinstance(other, int) else read_cards(other) for other in listed]
+
+
+def _check_seating(players: int, seat: int, turn: int, direction: int) -> None:
+    for name, number in (("seat", seat), ("turn", turn)):
+        if not 0 <= number < players:
+            raise BadPosition(f"{name} is {number}, but the seats are 0 to {players - 1}")
+    if direction not in (1, -1):
+        raise BadPosition(f"direction is 1 or -1, not {direction!r}")
+
+
+def _last_play(top: str, suit: str | None, rules: Rules) -> Move:
+    plays = read_moves(top)
+    if len(plays) != 1 or not (card := plays[0].card) or plays[0] != plays[0].unmarked:
+        raise BadPosition(f"top is one card, such as 5H or 8H:S, not {top[:20]!r}")
+    named = plays[0].suit if plays[0].wild else None
+    to_follow = read_suit(suit) if suit else named
+    if named and to_follow != named:
+        raise BadPosition(f"top is {plays[0]}, but suit is {to_follow}")
+    # In Countdown it depends on the level at which the card was played.
+    wild_by_level = [rules.is_wild(card, level) for level in range(rules.starting_level + 1)]
+    if not (named or all(wild_by_level)) and to_follow in (None, card.suit):
+        return Move(card)
+    if not any(wild_by_level) and card.suit:
+        raise BadPosition(f"{card} is not wild by these rules, so it cannot name a suit")
+    if not to_follow:
+        raise BadPosition(f"{card} is wild, so say which suit it named, as in {card}:S")
+    return Move.of(card, to_follow)
+
+
+def _unnamed(rules: Rules, players: int, named: list[Card]) -> list[Card]:
+    deck, counted = Counter(rules.deck(players)), Counter(named)
+    for card in counted - deck:
+        if not deck[card]:
+            raise BadPosition(f"{card} is not in the deck by these rules")
+        raise BadPosition(f"{card} is named {counted[card]} times, but the deck has {deck[card]}")
+    return list((deck - counted).elements())
+
+
+def _deal(holdings: list[int | list[Card]], spare: list[Card]) -> list[list[Card]]:
+    """Every seat's cards. Those that were only counted are taken out of `spare`."""
+    for seat, holding in enumerate(holdings):
+        if (holding if isinstance(holding, int) else len(holding)) < 1:
+            raise BadPosition(f"seat {seat} holds no cards, so the hand would be over")
+    needed = sum(holding for holding in holdings if isinstance(holding, int))
+    if needed > len(spare):
+        raise BadPosition(f"others need {needed} cards, but only {len(spare)} are left in the deck")
+    dealt = iter([spare.pop() for _ in range(needed)])
+    return [list(islice(dealt, cards)) if isinstance(cards, int) else cards for cards in holdings]
+
+
+def _buried(spare: int, draws: int, stock: int | None, *, at_least: int) -> int:
+    """How many of the `spare` cards go under the pile, which leaves the rest to the stock."""
+    if spare < at_least:
+        raise BadPosition("no card is left to lie under the wild card on top")
+    most = spare + draws - at_least
+    if stock is not None and not draws <= stock <= most:
+        raise BadPosition(f"stock is {stock}, but the other cards leave it {draws} to {most}")
+    return at_least if stock is None else spare + draws - stock
+
+
+def _check_debt(debt: int, top: Card, rules: Rules) -> None:
+    effect = rules.effect(top)
+    least = effect.cards if effect else 0
+    if debt and not least:
+        raise BadPosition(f"debt is {debt}, but {top} makes nobody pick up by these rules")
+    if debt and debt < least:
+        raise BadPosition(f"debt is {debt}, but {top} alone makes it {least}")
+
+
+def _levels(levels: Sequence[int], rules: Rules, players: int) -> tuple[int, ...]:
+    highest = rules.starting_level
+    if levels and not highest:
+        raise BadPosition("only countdown scoring has levels")
+    if levels and (len(levels) != players or not 1 <= min(levels) <= max(levels) <= highest):
+        raise BadPosition(f"levels needs a number from 1 to {highest} for each of {players} seats")
+    return tuple(levels)
+
+
+def _sheet(scores: Sequence[int], rules: Rules, players: int) -> Sheet:
+    """Under Hollywood scoring, `scores` are one win each in the first game."""
+    blank, totals = Sheet.blank(rules, players), tuple(scores)
+    if totals and len(totals) != players:
+        raise BadPosition(f"scores needs a number for each of {players} seats")
+    if not any(totals):
+        return blank
+    if rules.ends_at is None:
+        raise BadPosition("by these rules a match is one hand, so it begins with no scores")
+    if not 0 <= min(totals) <= max(totals) < rules.ends_at:
+        raise BadPosition(f"scores go from 0 to {rules.ends_at - 1} until the game is over")
+    if any(totals[seat] != totals[rules.side(seat)[0]] for seat in range(players)):
+        raise BadPosition("partners have the same score")
+    games = (Game(1, totals), *blank.games[1:])
+    won = tuple(int(rules.has_columns and total > 0) for total in totals)
+    return structs.replace(blank, games=games, totals=totals, hands_won=won, first_game=won)
+
+
+def _made_up_history(table: Hand, sheet: Sheet) -> list[Event]:
+    rules, players, (starter, *played) = table.rules, len(table.held), table.pile
+    dealer = (table.turn - (len(played) + 1) * table.direction) % players
+    events: list[Event] = [Dealt(2 if any(sheet.totals) else 1, dealer, starter, sheet)]
+    for seat, level in enumerate(table.levels):
+        events += [WentDown(seat, to, 0) for to in reversed(range(level, rules.starting_level))]
+    for number, card in enumerate(played, 1):
+        seat = (dealer + number * table.direction) % players
+        if number == len(played):
+            events.append(Played(seat, card, table.suit, table.last_play.wild))
+        else:
+            events.append(Played(seat, card, card.suit or SUITS[0], rules.is_wild(card)))
+    table.move_count = len(played)
+    return events
+
+
+def _play(table: Hand, moves: list[Move]) -> None:
+    for number, move in enumerate(moves, 1):
+        try:
+            table.play(move)
+        except IllegalMove as error:
+            raise BadPosition(
+                f"move {number} is {move}, by seat {table.turn}, "
+                f"who holds {' '.join(table.held[table.turn])}: {error}"
+            ) from None
+        if table.over:
+            raise BadPosition(f"move {number} is {move}, which ends the hand")
