@@ -10,6 +10,7 @@ import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
+from random import Random
 
 from harness import EIGHTS
 
@@ -30,26 +31,38 @@ def measure(*arguments: object) -> dict[str, float]:
 
 
 def fill(folder: Path, matches: int, players: int) -> None:
-    """A 1.0.0 database with copies of its finished match, but not of the hands: none is listed."""
+    """A 1.0.0 database with copies of its finished match, but not of the hands: none is listed.
+
+    Each copy has four people, and they end evenly over the past hour, so that all are "tonight".
+    """
     shutil.copy(RELEASED, folder)
+    luck, now = Random(1), time.time()
     with closing(sqlite3.connect(folder / "eights.db")) as database, database:
-        database.execute(
-            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) "
-            "INSERT INTO matches SELECT 1000 + i, start, replace(result, 'Ada', 'Ada' || (i % ?)), "
-            "finished_at + i FROM n, matches WHERE result IS NOT NULL",
-            (matches - 1, players),
-        )
+        [[start, written]] = database.execute("SELECT start, result FROM matches WHERE finished_at")
+        result = json.loads(written) | {"bots": [None] * 4}
+        for index in range(1, matches):
+            result["players"] = [f"Player {n}" for n in luck.sample(range(players), 4)]
+            row = 1000 + index, start, json.dumps(result), now - 3600 * (1 - index / matches)
+            database.execute("INSERT INTO matches VALUES (?, ?, ?, ?)", row)
 
 
 def measure_history(folder: Path, matches: int, players: int) -> dict[str, object]:
     fill(folder, matches, players)
-    return {
-        "matches": matches,
-        "first_run_after_upgrade": measure("history", "--data", folder),
-        "last_20": measure("history", "--data", folder),
-        "last_10000": measure("history", "--data", folder, "--last", 10_000),
-        "export": measure("history", "--data", folder, "--export", 1),
+    pair = "Player 2", "Player 3"
+    commands: dict[str, tuple[object, ...]] = {
+        "first_run_after_upgrade": ("history",),
+        "last_20": ("history",),
+        "tonight": ("history", "--tonight"),
+        "season": ("history", "--since", "2000-01-01"),
+        "versus": ("history", "--versus", *pair),
+        "json": ("history", "--json"),
+        "csv": ("history", "--csv"),
+        "last_10000": ("history", "--last", 10_000),
+        "export": ("history", "--export", 1),
+        "merge": ("players", "merge", *pair),
     }
+    figures = {name: measure(*words, "--data", folder) for name, words in commands.items()}
+    return {"matches": matches, "players": players, **figures}
 
 
 def measure_replay(file: Path, mib: int) -> dict[str, object]:
@@ -71,7 +84,7 @@ def measure_replay(file: Path, mib: int) -> dict[str, object]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", choices=["history", "replay"])
-    parser.add_argument("--matches", type=int, default=1_000_000)
+    parser.add_argument("--matches", type=int, default=100_000)
     parser.add_argument("--players", type=int, default=10_000)
     parser.add_argument("--mib", type=int, default=60)
     args = parser.parse_args()

@@ -51,3 +51,13 @@ def test_its_saved_seat_resumes(data, expected):
     with Served(data) as served:
         eights("join", served.address)
         served.expect(f"{expected['saved_seat']} is back")
+
+
+def test_its_finished_match_keeps_its_place_in_the_standings(release, expected):
+    names = json.loads((release / "record.json").read_text(encoding="utf-8"))["players"]
+    history = json.loads(eights("history", "--json").stdout)
+    rows = {row["name"]: (row["played"], row["won"]) for row in history["standings"]}
+    people = [seat for seat, level in enumerate(history["matches"][0]["bots"]) if not level]
+    assert people
+    for seat in people:
+        assert rows[names[seat]] == (1, seat in expected["winners"])

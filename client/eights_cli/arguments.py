@@ -9,6 +9,7 @@ from pathlib import Path
 
 from eights_cli.rule_files import preset_or_file
 from eights_cli.user_files import user_path
+from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.options import option_name, read_rules
 from eights_protocol.game.rules import PRESETS, Rules
@@ -77,6 +78,14 @@ def data_folder(args: argparse.Namespace) -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("crazy-eights", appauthor=False)
+
+
+def existing_data_folder(args: argparse.Namespace) -> Path:
+    """For a command that only reads it, to which a mistyped --data would seem an empty folder."""
+    data = data_folder(args)
+    if args.data and not os.path.isdir(data):  # noqa: PTH112 (Path's raises without permission)
+        raise EightsError(f"{data}: there is no such folder")
+    return data
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:

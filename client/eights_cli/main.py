@@ -25,8 +25,9 @@ COMMANDS = {
     "bot": "seat a bot at a table on a server",
     "arena": "measure bots against each other",
     "history": "list past matches and standings, and export records",
+    "players": "list, merge or rename the players of the standings",
     "backup": "copy the games and the server's key into one file",
-    "replay": "tell what happened in a match record",
+    "replay": "tell what happened in a past match or a match record",
 }
 
 

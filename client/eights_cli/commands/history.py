@@ -2,68 +2,134 @@
 
 examples:
   eights history
+  eights history --tonight
+  eights history --since 2026-09-01 --until 2026-12-31 --csv > autumn.csv
+  eights history --versus Ann Bo
   eights history --export 12 > match.json
   eights history --export-all records
 """
 
 import argparse
+import re
+import shutil
 import sys
+import time
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from datetime import date
 from itertools import islice
 from pathlib import Path
-from typing import Literal
 
-from eights_cli import arguments
+from eights_cli import arguments, history_formats
 from eights_cli.user_files import user_path
-from eights_client.text.standings_in_words import standings_lines
+from eights_client.text.standings_in_words import head_to_head_line, standings_lines
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRecord
 from eights_protocol.game.replay import Replayer
 from eights_protocol.safe_text import printable
-from eights_server.storage.database import StorageError, storage_errors
+from eights_server.storage.database import StorageError, sqlite_errors
 from eights_server.storage.history import DamagedMatch, FinishedMatch, History
-from eights_server.storage.standings import Period
+from eights_server.storage.standings import Period, Selection
 
-Columns = Sequence[tuple[Literal["left", "right"], int]]  # Side and width, for all but the last.
-
-ROWS_AT_ONCE = 200  # rich lays a table out in memory, so a long list is printed as several.
+LISTED = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     count = arguments.whole_number(1, sys.maxsize)
     parser.add_argument(
-        "--last", type=count, default=20, metavar="N", help="how many to list (default: 20)"
+        "--last",
+        type=count,
+        metavar="N",
+        help=f"how many matches and players to list (default: {LISTED}; --json has every player, "
+        "and --csv every row)",
     )
-    export = parser.add_mutually_exclusive_group()
-    export.add_argument("--export", type=count, metavar="NUMBER", help="print one match's record")
-    export.add_argument(
+    parser.add_argument("--tonight", action="store_true", help="only this evening's matches")
+    parser.add_argument("--since", type=_day, metavar="DATE", help="a season's first day")
+    parser.add_argument("--until", type=_day, metavar="DATE", help="a season's last day")
+    parser.add_argument(
+        "--versus", nargs=2, metavar="NAME", help="only the matches that both players were in"
+    )
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print one JSON object")
+    output.add_argument(
+        "--csv",
+        nargs="?",
+        const="standings",
+        choices=["standings", "matches"],
+        help="print the standings, or the matches, for a spreadsheet",
+    )
+    output.add_argument("--export", type=count, metavar="NUMBER", help="print one match's record")
+    output.add_argument(
         "--export-all", type=user_path, metavar="DIR", help="write every record there"
     )
     arguments.add_data(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    data = arguments.data_folder(args)
-    with storage_errors(data):
-        if args.data and not data.is_dir():
-            raise EightsError(f"{data}: there is no such folder")
-    with closing(History(data)) as history:
+    data, period = arguments.existing_data_folder(args), _period(args)
+    with closing(History(data)) as history, sqlite_errors(history.path):
         problems = _Problems()
         for error in history.problems:
             problems.report(error)
+        selection = history.select(period, args.versus)
+        latest = _matches(history, selection.numbers(args.last or LISTED), problems)
         if args.export:
             _export(history, args.export, problems)
+        elif args.json:
+            history_formats.print_json(latest, islice(selection.rows(), args.last))
+        elif args.csv == "standings":
+            history_formats.print_standings_csv(islice(selection.rows(), args.last))
+        elif args.csv:
+            every = selection.numbers(args.last or sys.maxsize)
+            history_formats.print_matches_csv(_matches(history, every, problems))
         elif not history.last_number:
             if not problems.count:
                 print(f"No finished matches in {data}.")
         elif args.export_all:
-            _export_all(history, args.export_all, problems)
+            _export_all(history, selection.numbers(sys.maxsize), args.export_all, problems)
         else:
-            _print_matches(history, args.last, problems)
-            _print_standings(history, args.last)
+            _print_text(args, selection, latest, history.last_number)
     return 1 if problems.count else 0
+
+
+def _day(text: str) -> date:
+    with suppress(ValueError):
+        year, month, day = map(int, re.split("[-/.]", text))
+        if 1971 <= year <= 2999:  # What every system can turn into a timestamp.
+            return date(year, month, day)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a date; write it like 2026-09-30")
+
+
+def _period(args: argparse.Namespace) -> Period:
+    if args.tonight and (args.since or args.until):
+        raise EightsError("--tonight cannot be used with --since or --until")
+    if args.since and args.until and args.since > args.until:
+        raise EightsError(f"--since {args.since} is after --until {args.until}")
+    if args.tonight:
+        return Period.evening_at(time.time())
+    return Period.of_days(args.since, args.until)
+
+
+def _print_text(
+    args: argparse.Namespace, selection: Selection, matches: history_formats.Matches, highest: int
+) -> None:
+    most = args.last or LISTED
+    standings = selection.standings(2 if args.versus else most)
+    if total := standings.matches:
+        print(f"Matches (the last {most} of {total})" if total > most else "Matches")
+        history_formats.print_matches(matches, highest)
+        print()
+    if args.versus:
+        print(head_to_head_line(standings).text)
+        return
+    since, until = (
+        f" from {args.since}" if args.since else "",
+        f" to {args.until}" if args.until else "",
+    )
+    title = "Tonight" if args.tonight else f"Standings{since}{until}"
+    for line in standings_lines(standings, title, shutil.get_terminal_size().columns):
+        print(line.text)
 
 
 class _Problems:
@@ -78,9 +144,9 @@ class _Problems:
 
 
 def _matches(
-    history: History, first: int, problems: _Problems
+    history: History, numbers: Iterable[int], problems: _Problems
 ) -> Iterator[tuple[int, FinishedMatch]]:
-    for number in range(first, history.last_number + 1):
+    for number in numbers:
         try:
             yield number, history.match(number)
         except DamagedMatch as error:
@@ -103,16 +169,16 @@ def _checked_record(
 
 
 def _export(history: History, number: int, problems: _Problems) -> None:
-    if number > history.last_number:
-        raise EightsError(f"there is no match {number}; the history holds {history.last_number}")
     sys.stdout.buffer.write(_checked_record(history, number, history.match(number), problems))
 
 
-def _export_all(history: History, folder: Path, problems: _Problems) -> None:
+def _export_all(
+    history: History, numbers: Iterable[int], folder: Path, problems: _Problems
+) -> None:
     written = 0
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for number, match in _matches(history, 1, problems):
+        for number, match in _matches(history, numbers, problems):
             # Named by time and table, so that no export overwrites another match's.
             code = "".join(filter(str.isalnum, match.start.code))
             name = f"{match.finished_at:%Y-%m-%d-%H%M%S}-{code}-{match.id}.json"
@@ -124,61 +190,3 @@ def _export_all(history: History, folder: Path, problems: _Problems) -> None:
     except OSError as error:
         raise EightsError(f"{error.filename or folder}: {error.strerror}") from None
     print(f"Records written to {folder}: {written}.")
-
-
-def _print_matches(history: History, most: int, problems: _Problems) -> None:
-    total = history.last_number
-    print(f"Matches (the last {most} of {total})" if total > most else "Matches")
-    rows = (_match_row(*found) for found in _matches(history, max(1, total - most + 1), problems))
-    number_width = max(4, len(str(total)))
-    _print_rows(rows, [("right", number_width), ("left", 16), ("left", 6), ("left", 9)])
-
-
-def _match_row(number: int, match: FinishedMatch) -> Sequence[str]:
-    result = match.result
-    winners = " and ".join(result.players[seat] for seat in result.winners)
-    totals = zip(result.players, result.totals, strict=True)
-    scores = ", ".join(f"{name} {total}" for name, total in totals)
-    return (
-        str(number),
-        f"{match.finished_at:%Y-%m-%d %H:%M}",
-        "solo" if match.is_solo else match.start.code,
-        match.start.rules.preset,
-        f"{winners} won{', stopped early' if result.stopped else ''} ({scores})",
-    )
-
-
-def _print_standings(history: History, most: int) -> None:
-    print()
-    for line in standings_lines(history.select(Period()).standings(most)):
-        print(line.text)
-
-
-def _print_rows(rows: Iterable[Sequence[str]], columns: Columns) -> None:
-    if sys.stdout.isatty():
-        _print_wrapped(rows, columns)
-        return
-    # Nothing wraps in a pipe, and rich takes 0.5 ms a row (benchmarks/large_data.py).
-    line = "".join(f"{{:{'>' if side == 'right' else '<'}{width}}}  " for side, width in columns)
-    for *first, last in rows:
-        print(line.format(*map(printable, first)) + printable(last))
-
-
-def _print_wrapped(rows: Iterable[Sequence[str]], columns: Columns) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    console = Console(color_system=None)
-    rows = iter(rows)
-    while some := list(islice(rows, ROWS_AT_ONCE)):
-        table = Table.grid(
-            *(Column(justify=side, width=width, no_wrap=True) for side, width in columns),
-            Column(overflow="fold"),
-            padding=(0, 2, 0, 0),
-        )
-        for row in some:
-            table.add_row(*(Text(printable(cell)) for cell in row))  # So [red] is not markup.
-        with console.capture() as drawn:
-            console.print(table)
-        print("\n".join(line.rstrip() for line in drawn.get().splitlines()))

@@ -1,6 +1,7 @@
 """Play match records again, checking every shuffle and move, and tell what happened.
 
 examples:
+  eights replay 12
   eights replay match.json
   eights replay --json *.json
 """
@@ -9,16 +10,20 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
+from msgspec import to_builtins
+
+from eights_cli import arguments
 from eights_cli.user_files import expand_wildcards, read_bytes
 from eights_client.text.ascii_fallback import Glyphs
 from eights_client.text.match_report import tell_match
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRecord
-from eights_protocol.game.record import read_record
+from eights_protocol.game.record import Record, read_record
 from eights_protocol.game.replay import Replayer
 from eights_protocol.safe_text import printable
 
@@ -30,10 +35,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files",
         nargs="+",
-        metavar="FILE",
-        help=f"a match record of up to {MAX_RECORD_BYTES >> 20} MiB, as `eights history` exports",
+        metavar="FILE|NUMBER",
+        help=f"a match record of up to {MAX_RECORD_BYTES >> 20} MiB, or a match's number in "
+        "`eights history`",
     )
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+    arguments.add_data(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -41,7 +48,11 @@ def run(args: argparse.Namespace) -> int:
     gap = ""
     for path in chain.from_iterable(map(expand_wildcards, args.files)):
         try:
-            _print_if_sound(path, _json_report(path) if args.json else _text_report(path, gap))
+            title, record = _read(path, args)
+            _print_if_sound(
+                title,
+                _json_report(record) if args.json else _text_report(record, gap + printable(title)),
+            )
             gap = "\n"
         except EightsError as error:
             message = f"eights: {printable(str(error))}"
@@ -50,7 +61,23 @@ def run(args: argparse.Namespace) -> int:
     return status
 
 
-def _print_if_sound(path: Path, report: Iterator[str]) -> None:
+def _read(path: Path, args: argparse.Namespace) -> tuple[str, Record]:
+    """What to call a record, and the record. A file may have a number for its name."""
+    if str(path).isdecimal() and len(str(path)) < 20 and not path.is_file():
+        from eights_server.storage.history import History  # Late, since a file needs no database.
+
+        with closing(History(arguments.existing_data_folder(args))) as history:
+            number = int(str(path))
+            if history.problems and number > history.last_number:
+                raise history.problems[-1]
+            return f"match {number}", history.record(number)
+    try:
+        return str(path), read_record(read_bytes(path, MAX_RECORD_BYTES))
+    except BadRecord as error:
+        raise BadRecord(f"{path}: {error}") from None
+
+
+def _print_if_sound(title: str, report: Iterator[str]) -> None:
     """A fault can be in the last move, and a faulty record must print nothing but its error."""
     with SpooledTemporaryFile(MAX_REPORT_IN_MEMORY, "w+", encoding="utf-8") as held_back:
         try:
@@ -58,25 +85,24 @@ def _print_if_sound(path: Path, report: Iterator[str]) -> None:
                 held_back.write(piece)
             held_back.seek(0)
         except BadRecord as error:
-            raise BadRecord(f"{path}: {error}") from None
+            raise BadRecord(f"{title}: {error}") from None
         except OSError as error:
-            raise EightsError(f"{path}: no room for its report ({error.strerror})") from None
+            raise EightsError(f"{title}: no room for its report ({error.strerror})") from None
         while piece := held_back.read(64 * 1024):
             print(piece, end="", flush=True)
 
 
-def _text_report(path: Path, gap: str) -> Iterator[str]:
-    record = read_record(read_bytes(path, MAX_RECORD_BYTES))
+def _text_report(record: Record, heading: str) -> Iterator[str]:
     told = tell_match(Replayer(record), record.players)
-    lines = chain([gap + printable(str(path))], told)
+    lines = chain([heading], told)
     glyphs = Glyphs(sys.stdout.encoding)
     while some := list(islice(lines, 1000)):
         yield glyphs.fit("\n".join(some) + "\n")
 
 
-def _json_report(path: Path) -> Iterator[str]:
+def _json_report(record: Record) -> Iterator[str]:
     """One object on one line, written a hand at a time."""
-    match = Replayer(read_record(read_bytes(path, MAX_RECORD_BYTES)))
+    match = Replayer(record)
     yield '{"hands": ['
     for index, hand in enumerate(match.hands):
         fields = {
@@ -85,6 +111,13 @@ def _json_report(path: Path) -> Iterator[str]:
             "blocked": hand.blocked,
             "counts": hand.counts,
         }
+        if hand.movers:
+            fields["movers"] = to_builtins(hand.movers)
         yield (", " if index else "") + json.dumps(fields)
     games = [{"scores": game.scores, "winners": game.winners} for game in match.games]
-    yield f'], "games": {json.dumps(games)}, "winners": {json.dumps(match.winners)}}}\n'
+    rest: dict[str, object] = {"games": games, "winners": match.winners}
+    if any(match.bots):
+        rest["bots"] = match.bots
+    if match.faults:
+        rest["faults"] = to_builtins(match.faults)
+    yield f"], {json.dumps(rest).removeprefix('{')}\n"

@@ -1,8 +1,10 @@
 """Tells a replayed match with every card shown: each deal, turn and result, then the winner."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from eights_client.text.card_display import card_row
+from eights_client.text.english import counted
 from eights_client.text.layout import aligned
 from eights_client.text.line import BLANK, Line, Part
 from eights_client.text.player_names import PlayerNames
@@ -11,39 +13,70 @@ from eights_client.text.score_grid import draw_grid, score_grid
 from eights_client.text.table_in_words import match_heading
 from eights_client.text.turns_in_words import TurnNarrator, cards_left_after, describe_deal
 from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver, Passed, Played
+from eights_protocol.game.record import Fault, Mover, PlayerFault
 from eights_protocol.game.replay import Replay, ReplayedHand, Replayer
 from eights_protocol.safe_text import printable
 
 COLUMNS_ACROSS = 8  # Of the final sheet, which goes on below if it has more.
 LONGEST_NAME = 40  # Past any name that a server gives; each is repeated on many lines.
 
+_FAULTS: dict[Fault, str] = {
+    "left": "left, and forfeits",
+    "removed": "was removed, and loses",
+    "stood_in": "gets no win, since a stand-in or the clock made most of their moves",
+    "stalled": "kept the table waiting, and forfeits",
+    "removed_leader": "removed a player who was not behind, and forfeits",
+    "stopped": "gets no win, since their side stopped the match",
+    "abandoned": "gets no win, since the match was abandoned",
+}
+
 
 def tell_match(match: Replay | Replayer, players: Sequence[str]) -> Iterator[str]:
     """Line by line. It goes through the hands once, and reads the final sheet only after them."""
-    shown = [printable(name)[:LONGEST_NAME] or "Player" for name in players]
-    return (line.text for line in _tell_match(PlayerNames(shown, match.rules), match))
+    names = PlayerNames([_shown(name) for name in players], match.rules)
+    return (line.text for line in _tell_match(names, match, players))
 
 
-def _tell_match(names: PlayerNames, match: Replay | Replayer) -> Iterator[Line]:
+def describe_fault(fault: PlayerFault) -> str:
+    return f"{_shown(fault.name)} {_FAULTS[fault.reason]}"
+
+
+def _shown(name: str) -> str:
+    return printable(name)[:LONGEST_NAME] or "Player"
+
+
+def _tell_match(
+    names: PlayerNames, match: Replay | Replayer, players: Sequence[str]
+) -> Iterator[Line]:
     yield match_heading(names)
+    if bots := [f"{names.of(s)} ({_shown(level)})" for s, level in enumerate(match.bots) if level]:
+        yield Line(f"House bots: {', '.join(bots)}.")
+    has_hands = False
     for hand in match.hands:
-        yield from _tell_hand(names, hand)
+        has_hands = True
+        yield from _tell_hand(names, hand, players)
     yield from (BLANK, Line("Score sheet"))
     for part in score_grid(names, match.sheet, games=match.games).split(COLUMNS_ACROSS):
         yield from (*_indented(draw_grid(part)), BLANK)
-    if match.winners:
+    if match.winners and not has_hands:
+        yield Line("The match was stopped before any score.")
+    elif match.winners:
         was_stopped = bool(match.sheet.running)
         yield match_result(names, MatchOver(match.winners, was_stopped, match.sheet))
     else:
         yield Line("The match is unfinished.")
+    for fault in match.faults:
+        yield Line(f"In the standings, {describe_fault(fault)}.")
 
 
-def _tell_hand(names: PlayerNames, hand: ReplayedHand) -> Iterator[Line]:
+def _tell_hand(names: PlayerNames, hand: ReplayedHand, players: Sequence[str]) -> Iterator[Line]:
     deal = next(event for event in hand.events if isinstance(event, Dealt))
     end = next((event for event in hand.events if isinstance(event, HandOver)), None)
     yield from (BLANK, describe_deal(names, deal))
     yield from _by_seat(names, [card_row(cards, "suit") for cards in hand.dealt])
-    yield from (BLANK, *_numbered_turns(names, hand), BLANK)
+    movers = {mover.move: _who_moves(names, mover, players) for mover in hand.movers}
+    yield from (BLANK, *_numbered_turns(names, hand, movers), BLANK)
+    yield from _moves_made_by_others(names, hand, players)
     if end is None:
         yield Line("The hand is unfinished and is not scored.")
         yield from _by_seat(names, [f"{count:3} in hand" for count in hand.counts])
@@ -52,12 +85,55 @@ def _tell_hand(names: PlayerNames, hand: ReplayedHand) -> Iterator[Line]:
         yield from _indented(draw_grid(score_grid(names, end.scores, points=end.points)))
 
 
-def _numbered_turns(names: PlayerNames, hand: ReplayedHand) -> Iterator[Line]:
+def _who_moves(names: PlayerNames, mover: Mover, players: Sequence[str]) -> str:
+    """A seat keeps the name of whoever began the match in it, as on the score sheet."""
+    seat = names.of(mover.seat)
+    if mover.role == "player" and mover.name == players[mover.seat]:
+        return f"{seat} is back"
+    if mover.role in ("stand_in", "clock") and mover.name == players[mover.seat]:
+        return f"{_mover_name(mover)} plays for {seat}"
+    whose = f" for {_shown(mover.name)}" if mover.role in ("stand_in", "clock") else ""
+    return f"{_mover_name(mover)} plays{whose} in {seat}'s seat"
+
+
+def _mover_name(mover: Mover) -> str:
+    others = {"stand_in": "A stand-in", "clock": "The turn clock", "bot": "A house bot"}
+    return others.get(mover.role) or _shown(mover.name)
+
+
+def _moves_made_by_others(
+    names: PlayerNames, hand: ReplayedHand, players: Sequence[str]
+) -> Iterator[Line]:
+    """So that nobody reads "Cy wins" without learning who played Cy's cards."""
+    if not hand.movers:
+        return
+    changes = {mover.move: mover for mover in hand.movers}
+    current: dict[int, Mover] = {}
+    made: Counter[tuple[int, str]] = Counter()
+    for number, turn in enumerate(hand.turns, 1):
+        if number in changes:
+            current[turn.seat] = changes[number]
+        mover = current.get(turn.seat)
+        if mover and (mover.name, mover.role) != (players[turn.seat], "player"):
+            made[turn.seat, _mover_name(mover)] += 1
+    totals = Counter(turn.seat for turn in hand.turns)
+    for (seat, who), count in made.items():
+        yield Line(f"{who} made {count} of {names.of(seat)}'s {counted(totals[seat], 'move')}.")
+
+
+def _numbered_turns(
+    names: PlayerNames, hand: ReplayedHand, movers: dict[int, str]
+) -> Iterator[Line]:
     """Each turn beside the number of its first move, by which an error would name it."""
     narrator, moves_made, first_move = TurnNarrator(), 0, 1
     counts = cards_left_after(hand.events, _final_sizes(hand))
     for event, cards_left in zip(hand.events, counts, strict=True):
         if isinstance(event, Played | Drew | Passed):
+            if moves_made + 1 in movers:
+                for line in narrator.tell_draws(names):
+                    yield Line(f"{first_move:6}  ", line)
+                first_move = moves_made + 1
+                yield Line(" " * 8, movers[first_move])
             drawn = hand.turns[moves_made].drawn
             moves_made += 1
             for line in narrator.tell(names, event, cards_left, drawn):

@@ -13,6 +13,14 @@ RECORD_FORMAT = 1
 
 
 Role = Literal["player", "bot", "stand_in", "clock"]
+# Why a player has no win in the standings, whatever the cards did.
+Fault = Literal["left", "removed", "stood_in", "stalled", "removed_leader", "stopped", "abandoned"]
+
+
+class PlayerFault(Struct, frozen=True):
+    seat: int
+    name: str
+    reason: Fault
 
 
 class Mover(Struct, frozen=True):
@@ -44,6 +52,7 @@ class Record(Struct, kw_only=True, omit_defaults=True):
     hands: list[HandRecord]
     stopped: bool = False
     bots: list[str | None] = []  # By seat, the level of a house bot that began the match in it.
+    faults: list[PlayerFault] = []
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self)

@@ -10,7 +10,7 @@ from eights_protocol.game.errors import BadRecord, GameError
 from eights_protocol.game.events import Event
 from eights_protocol.game.match import Match
 from eights_protocol.game.options import read_rules
-from eights_protocol.game.record import HandRecord, Record
+from eights_protocol.game.record import HandRecord, Mover, PlayerFault, Record
 from eights_protocol.game.rules import Rules
 from eights_protocol.game.score_sheet import Game, Sheet
 
@@ -29,6 +29,7 @@ class ReplayedHand(Struct, frozen=True):
     winners: tuple[int, ...]
     blocked: bool
     counts: tuple[int, ...]
+    movers: Sequence[Mover] = ()
 
 
 class Replay(Struct, frozen=True):
@@ -39,6 +40,8 @@ class Replay(Struct, frozen=True):
     games: list[Game]
     sheet: Sheet
     winners: tuple[int, ...]
+    bots: Sequence[str | None] = ()
+    faults: Sequence[PlayerFault] = ()
 
 
 class RecordedShuffles:
@@ -77,6 +80,11 @@ class Replayer:
             raise BadRecord(f"rules: {error}") from None
         if record.dealer >= players:
             raise BadRecord(f"dealer {record.dealer} is not a seat from 0 to {players - 1}")
+        if record.bots and len(record.bots) != players:
+            raise BadRecord(f"bots: it needs one entry for each of the {players} seats")
+        if not all(0 <= fault.seat < players for fault in record.faults):
+            raise BadRecord(f"faults: each needs a seat from 0 to {players - 1}")
+        self.bots, self.faults = record.bots, record.faults
         self.sheet = Sheet.blank(self.rules, players)
         self.games = list(self.sheet.games)  # Every game, where a sheet keeps only the latest.
         self.winners: tuple[int, ...] = ()
@@ -111,7 +119,9 @@ def replay(record: Record) -> Replay:
     """Raise BadRecord, naming the hand and move, unless the whole record is a legal match."""
     match = Replayer(record)
     hands = list(match.hands)
-    return Replay(match.rules, hands, match.games, match.sheet, match.winners)
+    return Replay(
+        match.rules, hands, match.games, match.sheet, match.winners, match.bots, match.faults
+    )
 
 
 def _replay_hand(match: Match, written: HandRecord) -> ReplayedHand:
@@ -125,4 +135,20 @@ def _replay_hand(match: Match, written: HandRecord) -> ReplayedHand:
             turns.append(Turn(seat, legal, move, match.play(move)))
         except GameError as error:
             raise BadRecord(f"hand {match.hand_number}, move {number}: {error}") from None
-    return ReplayedHand(dealt, turns, hand.events, hand.winners, hand.blocked, hand.counts())
+    _check_movers(match.hand_number, written.movers, turns)
+    return ReplayedHand(
+        dealt, turns, hand.events, hand.winners, hand.blocked, hand.counts(), written.movers
+    )
+
+
+def _check_movers(hand: int, movers: Sequence[Mover], turns: Sequence[Turn]) -> None:
+    previous = 0
+    for number, mover in enumerate(movers, 1):
+        where = f"hand {hand}, mover {number}"
+        if not 1 <= mover.move <= len(turns):
+            raise BadRecord(f"{where}: its move is not one of the hand's {len(turns)}")
+        if mover.move <= previous:
+            raise BadRecord(f"{where}: movers must be in the order of their moves")
+        if mover.seat != (seat := turns[mover.move - 1].seat):
+            raise BadRecord(f"{where}: move {mover.move} is made by seat {seat}, not by its seat")
+        previous = mover.move

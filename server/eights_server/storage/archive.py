@@ -91,6 +91,7 @@ class Archive:
                 dealer=start.dealer,
                 hands=[hand_record(*row) for row in rows],
                 stopped=bool(result and result.stopped),
+                faults=result.faults() if result else [],
             )
 
     def match(self, match_id: int) -> tuple[MatchStart, MatchResult | None, float | None]:

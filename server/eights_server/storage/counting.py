@@ -110,14 +110,9 @@ def count_match(
 
 def _people(match: NumberedMatch) -> Iterator[tuple[str, str, _Part]]:
     """Release 1.0.0 stored no keys, and a solo game's key lasts no longer than that game."""
-    result = match.result
-    if result.credits is None:
-        for seat, name in enumerate(result.players):
-            if not result.bots[seat]:
-                outcome = "won" if seat in result.winners else "lost"
-                yield players.BY_NAME + name.casefold(), name, _Part(seat, outcome)
-    for credit in result.credits or ():
-        key = players.BY_NAME + credit.name.casefold() if match.is_solo else credit.key
+    for credit in match.result.credited():
+        is_by_name = match.is_solo or not credit.key
+        key = players.BY_NAME + credit.name.casefold() if is_by_name else credit.key
         yield key, credit.name, _Part(credit.seat, credit.outcome)
 
 

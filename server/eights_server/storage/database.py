@@ -41,12 +41,23 @@ class DatabaseLocked(StorageError):
 @contextmanager
 def storage_errors(path: Path) -> Iterator[None]:
     try:
+        with sqlite_errors(path):
+            yield
+    except OSError as error:
+        raise StorageError(path, error.strerror or str(error)) from error
+    except (msgspec.MsgspecError, UnicodeError) as error:
+        raise _damaged(path, str(error)) from error
+
+
+@contextmanager
+def sqlite_errors(path: Path) -> Iterator[None]:
+    """For code that also prints, and whose OSError is no fault of the database."""
+    try:
         yield
-    except (sqlite3.OperationalError, OSError) as error:
+    except sqlite3.OperationalError as error:
         is_locked = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-        kind = DatabaseLocked if is_locked else StorageError
-        raise kind(path, getattr(error, "strerror", None) or str(error)) from error
-    except (sqlite3.Error, msgspec.MsgspecError, UnicodeError) as error:
+        raise (DatabaseLocked if is_locked else StorageError)(path, str(error)) from error
+    except sqlite3.Error as error:
         raise _damaged(path, str(error)) from error
 
 

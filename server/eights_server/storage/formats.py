@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from eights_protocol.game.record import HandRecord
+from eights_protocol.game.record import Fault, HandRecord, PlayerFault
 from eights_protocol.game.rules import Rules
 from eights_protocol.game.score_sheet import Sheet
 from eights_protocol.table_settings import TableSettings
@@ -31,10 +31,6 @@ class StoredWaiter(Struct, frozen=True):
     network: str
     is_sitting_out: bool = False
     deals_missed: int = 0  # By being away.
-
-
-# Why a player has no win whatever the cards did.
-Fault = Literal["left", "removed", "stood_in", "stalled", "removed_leader", "stopped", "abandoned"]
 
 
 class Stint(Struct, frozen=True, omit_defaults=True):
@@ -113,6 +109,19 @@ class MatchResult(Struct):
     def counts(self) -> bool:
         """Whether it belongs in the history. Leaving counts even before any score."""
         return bool(self.hands or self.credits)
+
+    def credited(self) -> list[Credit]:
+        """The credits. In schema 1 they have no keys, and go to whoever sat there at the end."""
+        if self.credits is not None:
+            return self.credits
+        return [
+            Credit("", name, seat, "won" if seat in self.winners else "lost")
+            for seat, name in enumerate(self.players)
+            if not self.bots[seat]
+        ]
+
+    def faults(self) -> list[PlayerFault]:
+        return [PlayerFault(c.seat, c.name, c.fault) for c in self.credits or () if c.fault]
 
 
 class StoredMatch(NamedTuple):

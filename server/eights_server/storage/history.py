@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from eights_protocol.errors import EightsError
 from eights_protocol.game.record import Record
 from eights_server.storage import numbering, players
 from eights_server.storage.archive import Archive
@@ -81,13 +82,18 @@ class History:
             return archive.record(match_id)
 
     def select(self, period: Period, versus: Sequence[str] | None = None) -> Selection:
-        """Its methods raise SQLite's own errors: call them within `storage_errors`."""
+        """Its methods raise SQLite's own errors: call them within `sqlite_errors`."""
         ids = [players.named(self._database, name) for name in versus or ()]
         return Selection(self._database, period, (ids[0], ids[1]) if ids else None)
+
+    def players(self) -> Iterator[players.Listed]:
+        return players.everyone(self._database)
 
     @contextmanager
     def _locate(self, number: int) -> Iterator[tuple[Archive, int, int | None]]:
         """The archive that holds a match, its id there, and its id in its solo game."""
+        if not 1 <= number <= self.last_number:
+            raise EightsError(f"there is no match {number}; the history holds {self.last_number}")
         path = self.path
         try:
             match_id, game, solo_match_id = self._database.execute(
@@ -145,6 +151,20 @@ def open_data_folder(data: Path) -> sqlite3.Connection:
                 return database
             database.close()
     return _empty_database()
+
+
+def open_for_changes(data: Path) -> sqlite3.Connection:
+    """Its database for writing, with every match numbered, beside a running server too."""
+    path = data / FILE_NAME
+    store_waiting_matches(data, find_solo_matches(data)[0])
+    with storage_errors(path):
+        if not path.exists():
+            raise StorageError(data, "no match has been played there")
+    if has_stale_wal(path):
+        raise StorageError(path, "no server has run on it since it was restored")
+    database = open_for_writing(path)
+    database.execute("PRAGMA busy_timeout = 15000")  # A busy server is nearly always committing.
+    return database
 
 
 def store_waiting_matches(data: Path, solo: list[SoloMatch]) -> None:

@@ -8,6 +8,9 @@ another keeps its key, and so can be split off again.
 import itertools
 import re
 import sqlite3
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
 
 from eights_protocol.errors import EightsError
 from eights_protocol.names import appearance, checked_name
@@ -20,6 +23,27 @@ _NUMBER = re.compile(r" \(\d+\)$")  # As a table or the standings put it after a
 
 class BadPlayer(EightsError):
     """A name that is nobody's, or a change that cannot be made to that player."""
+
+
+class Listed(NamedTuple):
+    id: int
+    name: str
+    played: int
+    is_by_name: bool
+    last_match: datetime | None
+    merged_into: str | None
+
+
+def everyone(database: sqlite3.Connection) -> Iterator[Listed]:
+    """By name, and without the house bots."""
+    rows = database.execute(
+        "SELECT id, name, played, key, (SELECT max(finished_at) FROM credits WHERE player = p.id), "
+        "(SELECT name FROM players WHERE id = p.merged_into) "
+        "FROM players AS p WHERE NOT is_house_bot ORDER BY name COLLATE NOCASE, id"
+    )
+    for player, name, played, key, last, merged_into in rows:
+        last_match = datetime.fromtimestamp(last) if last else None
+        yield Listed(player, name, played, key.startswith(BY_NAME), last_match, merged_into)
 
 
 def house_bots_name(level: str) -> str:
@@ -69,6 +93,23 @@ def named(database: sqlite3.Connection, written: str) -> int:
     raise BadPlayer(f"nobody in the standings is called {written[:40]!r}")
 
 
+def chosen(database: sqlite3.Connection, written: str, *, is_merged: bool = False) -> int:
+    """The player whom the server's owner means by a name or an id. House bots are not theirs."""
+    looks, number = _looks(written), written.removeprefix("#")
+    rows = database.execute(
+        "SELECT id, name FROM players WHERE NOT is_house_bot AND (merged_into IS NOT NULL) = ?",
+        (is_merged,),
+    )
+    found = [player for player, name in rows if str(player) == number or _looks(name) == looks]
+    if len(found) > 1:
+        choices = " or ".join(f"'#{player}'" for player in found)
+        raise BadPlayer(f"{written!r} could be more than one player; write {choices}")
+    if not found:
+        who = "merged player" if is_merged else "player"
+        raise BadPlayer(f"there is no {who} {written[:40]!r}; `eights players` lists them")
+    return int(found[0])
+
+
 def name_of(database: sqlite3.Connection, player: int) -> str:
     return str(database.execute("SELECT name FROM players WHERE id = ?", (player,)).fetchone()[0])
 
@@ -105,6 +146,9 @@ def _is_free(database: sqlite3.Connection, player: int, name: str) -> bool:
 
 
 def _holder(database: sqlite3.Connection, name: str) -> int | None:
-    looks = appearance(name.encode(errors="replace").decode())
-    row = database.execute("SELECT id FROM players WHERE looks = ?", (looks,)).fetchone()
+    row = database.execute("SELECT id FROM players WHERE looks = ?", (_looks(name),)).fetchone()
     return row[0] if row else None
+
+
+def _looks(written: str) -> str:
+    return appearance(written.encode(errors="replace").decode())  # A shell can pass any bytes.

@@ -9,7 +9,8 @@ from typing import Literal
 from msgspec import structs
 
 from eights_protocol.game.match import Match
-from eights_server.storage.formats import Credit, Fault, Stint
+from eights_protocol.game.record import Fault
+from eights_server.storage.formats import Credit, Stint
 from eights_server.table.seating import Seat
 
 # A match is played out, or its host stops it, or nobody comes back to it, or the server needs its

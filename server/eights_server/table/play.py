@@ -12,11 +12,11 @@ from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.cards import Move
 from eights_protocol.game.match import Match
-from eights_protocol.game.record import Role
+from eights_protocol.game.record import Fault, Role
 from eights_protocol.messages.replies import TableState
 from eights_protocol.table_settings import TableSettings
 from eights_server import bots
-from eights_server.storage.formats import Fault, Stint, StoredMatch, StoredTable
+from eights_server.storage.formats import Stint, StoredMatch, StoredTable
 from eights_server.table.credits import Credits, Ending
 from eights_server.table.dealer import Dealer
 from eights_server.table.effects import Output

@@ -11,10 +11,11 @@ from typing import Self
 from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.cards import Move
+from eights_protocol.game.record import Fault
 from eights_protocol.messages import requests
 from eights_protocol.messages.replies import Left, Listing, TableState
 from eights_protocol.table_settings import TableSettings
-from eights_server.storage.formats import Fault, StoredMatch, StoredTable
+from eights_server.storage.formats import StoredMatch, StoredTable
 from eights_server.storage.journal import TableClosed, TableSaved
 from eights_server.table import request_checks as checks
 from eights_server.table.credits import Ending

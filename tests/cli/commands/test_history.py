@@ -1,9 +1,11 @@
+import csv
 import json
 import re
 import shutil
 import sqlite3
 import tracemalloc
 from contextlib import closing
+from datetime import datetime
 
 import pytest
 
@@ -274,3 +276,51 @@ def test_a_stopped_countdown_match_is_kept_and_replays_to_its_score(data, capsys
         ada.do("start")
     assert main(["history", "--export", "1"]) == 0
     assert sorted(replay(read_record(capsys.readouterr().out)).sheet.totals) == [0, 1]
+
+
+def as_json(capsys, *options):
+    assert main(["history", "--json", *options]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_json_is_an_object_even_with_no_games(capsys):
+    assert as_json(capsys) == {"matches": [], "standings": []}
+
+
+def test_a_season_has_whole_evenings_and_versus_only_meetings(data, capsys, monkeypatch):
+    with serving(data) as rig:
+        peers = rig.gather("Ada", "Bob", rules={"preset": "deckhand"}, start=False)
+        for when in "08-31 22:00", "09-01 00:30", "09-01 20:00", "10-01 01:00", "10-01 20:00":
+            moment = datetime.fromisoformat(f"2026-{when}").timestamp()
+            monkeypatch.setattr("time.time", lambda moment=moment: moment)
+            peers[0].do("start")
+            rig.play(peers)
+        finish_match(rig, "Cy", "Di")
+    season = as_json(capsys, "--since", "2026-9-1", "--until", "2026/09/30")
+    assert [match["number"] for match in season["matches"]] == [3, 4]
+    assert [row["played"] for row in season["standings"]] == [2, 2]
+    meetings = as_json(capsys, "--versus", "ada", "bob", "--tonight")
+    assert [match["number"] for match in meetings["matches"]] == [5]
+    assert [row["won"] for row in meetings["standings"]] == [1, 0]
+
+
+def test_the_list_and_the_replay_say_who_left_and_how_the_rules_differ(data, capsys):
+    with serving(data) as rig:
+        ada, bob = rig.gather("Ada", "Bob", rules={"target": 200})
+        bob.do("leave")
+        ada.do("stop")
+        ada.do("leave")
+    assert main(["history"]) == 0
+    assert "; Bob left, and forfeits; classic with target 200" in capsys.readouterr().out
+    assert main(["replay", "1"]) == 0
+    assert "before any score.\nIn the standings, Bob left" in capsys.readouterr().out
+    assert main(["history", "--export", "1"]) == 0
+    assert (main(["replay", "0"]), main(["replay", "2"])) == (1, 1)
+
+
+@pytest.mark.parametrize("what", ["standings", "matches"])
+def test_a_name_stays_text_in_a_spreadsheet(data, capsys, what):
+    store_match(data, "=1+1", 'Zoë, "Z"', "007", "@x", "TRUE")
+    assert main(["history", "--csv", what]) == 0
+    rows = csv.DictReader(capsys.readouterr().out.splitlines())
+    assert {row["name"] for row in rows} == {"'=1+1", 'Zoë, "Z"', "'007", "'@x", "'TRUE"}

@@ -105,3 +105,46 @@ def test_a_long_record_takes_memory_in_proportion(options, monkeypatch):
         tracemalloc.stop()
     assert status == 0
     assert peak < 8 * size
+
+
+def with_movers(*movers, **fields):
+    keys = "move", "seat", "name", "role"
+    hand = short_hand() | {"movers": [dict(zip(keys, mover, strict=True)) for mover in movers]}
+    return saved(written_match(hand) | fields)
+
+
+@pytest.mark.parametrize(
+    ("name", "role", "note", "summary"),
+    [
+        ("Ann", "stand_in", "A stand-in plays for Ann", "A stand-in"),
+        ("Ann", "clock", "The turn clock plays for Ann", "The turn clock"),
+        ("West", "bot", "A house bot plays in Ann's seat", "A house bot"),
+        ("Di\x1b", "player", "Di plays in Ann's seat", "Di"),
+    ],
+)
+def test_a_replay_says_who_played_a_seat(name, role, note, summary, capsys):
+    file = with_movers((1, 0, name, role), (4, 0, "Ann", "player"))
+    assert main(["replay", file]) == 0
+    told = capsys.readouterr().out
+    assert f"{note}\n     1  Ann plays" in told
+    assert "Ann is back\n     4  Ann plays" in told
+    assert f"{summary} made 1 of Ann's 2 moves." in told
+    main(["replay", "--json", file])
+    assert json.loads(capsys.readouterr().out)["hands"][0]["movers"][0]["role"] == role
+
+
+@pytest.mark.parametrize(
+    ("movers", "fields", "cause"),
+    [
+        ([(0, 0, "A", "bot")], {}, "hand 1, mover 1: its move is not one of the hand's 4"),
+        ([(10**30, 0, "A", "bot")], {}, "its move is not one"),
+        ([(1, -2, "A", "bot")], {}, "move 1 is made by seat 0"),
+        ([(4, 0, "A", "bot"), (1, 0, "A", "bot")], {}, "mover 2: movers must be in the order"),
+        ([(1, 0, "A", "ghost")], {}, "not a match record"),
+        ([], {"bots": [None, None, "easy"]}, "one entry for each of the 2 seats"),
+        ([], {"faults": [{"seat": 2, "name": "A", "reason": "left"}]}, "a seat from 0 to 1"),
+    ],
+)
+def test_a_wrong_account_of_who_played_is_refused(movers, fields, cause, capsys):
+    assert main(["replay", with_movers(*movers, **fields)]) == 1
+    assert cause in capsys.readouterr().err

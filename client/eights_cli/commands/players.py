@@ -1,0 +1,101 @@
+"""List the players of the standings, or merge, split or rename them. A server may be running.
+
+actions:
+  list                 every player, with those who were merged into them (the default)
+  merge PLAYER INTO    count PLAYER's past and future matches for INTO
+  split PLAYER         undo the merge of PLAYER
+  rename PLAYER NAME   show PLAYER as NAME, until they next change their own name
+  rebuild              count every stored match again, ratings included
+
+A player is a name from the list, in any case, or the number beside it.
+
+examples:
+  eights players
+  eights players merge "Cy (2)" Cy
+  eights players rename root Ann
+"""
+
+import argparse
+import sqlite3
+import sys
+from contextlib import closing
+
+from eights_cli import arguments
+from eights_client.text.english import counted
+from eights_protocol.errors import EightsError
+from eights_protocol.safe_text import printable
+from eights_server.storage import players, recounting
+from eights_server.storage.database import FILE_NAME, sqlite_errors
+from eights_server.storage.history import History, open_for_changes
+
+ACTIONS = {
+    "list": "",
+    "merge": "PLAYER INTO",
+    "split": "PLAYER",
+    "rename": "PLAYER NAME",
+    "rebuild": "",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("action", nargs="?", default="list", type=str.lower, choices=ACTIONS)
+    parser.add_argument("names", nargs="*", metavar="PLAYER", help="as the action needs")
+    arguments.add_data(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if len(args.names) != len(ACTIONS[args.action].split()):
+        usage = f"eights players {args.action} {ACTIONS[args.action]}".strip()
+        raise EightsError(f"type `{usage}`; a name with a space in it needs quotes")
+    data = arguments.existing_data_folder(args)
+    with sqlite_errors(data / FILE_NAME):
+        if args.action == "list":
+            with closing(History(data)) as history:
+                _print_players(history)
+                problems = list(map(str, history.problems))
+        else:
+            with closing(open_for_changes(data)) as database:
+                news, damaged = _change(database, args.action, args.names)
+            print(printable(news))
+            problems = [f"match {number} is damaged, and counts for nobody" for number in damaged]
+    for problem in problems:
+        print(f"eights: {printable(problem)}", file=sys.stderr)
+    return 1 if problems else 0
+
+
+def _print_players(history: History) -> None:
+    if not history.last_number:
+        print("No match has counted yet.")
+        return
+    print("number  played  last match  player")
+    for player in history.players():
+        notes = ["known by name only"] if player.is_by_name else []
+        if player.merged_into:
+            notes.append(f"merged into {printable(player.merged_into)}")
+        last = f"{player.last_match:%Y-%m-%d}" if player.last_match else ""
+        said = f"  [{', '.join(notes)}]" if notes else ""
+        print(f"{player.id:6}  {player.played or '':6}  {last:10}  {printable(player.name)}{said}")
+
+
+def _change(database: sqlite3.Connection, action: str, names: list[str]) -> tuple[str, list[int]]:
+    """What to tell the user, and the numbers of the damaged matches."""
+    if action == "rebuild":
+        damaged = recounting.rebuild(database)
+        [[count]] = database.execute("SELECT count(*) FROM players WHERE played")
+        return f"The standings of {counted(count, 'player')} are rebuilt.", damaged
+    player = players.chosen(database, names[0], is_merged=action == "split")
+    before = players.name_of(database, player)
+    if action == "split":
+        damaged = recounting.split(database, player)
+        return f"{players.name_of(database, player)} is a separate player again.", damaged
+    if action == "merge":
+        into = players.chosen(database, names[1])
+        damaged = recounting.merge(database, player, into)
+        return (
+            f"The matches of {before} now count for {players.name_of(database, into)}. "
+            f"To undo this: eights players split {player}"
+        ), damaged
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        players.rename(database, player, names[1])
+    return f"{before} is now shown as {players.name_of(database, player)}.", []

@@ -1,0 +1,167 @@
+"""The history as text, JSON and CSV. Each is written a row at a time, in little memory."""
+
+import codecs
+import csv
+import json
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Literal
+
+from msgspec import structs
+
+from eights_client.text.english import listed
+from eights_client.text.match_report import describe_fault
+from eights_protocol.game.options import rules_title
+from eights_protocol.messages.replies import Standing
+from eights_protocol.safe_text import printable
+from eights_server.storage.history import FinishedMatch
+
+Matches = Iterable[tuple[int, FinishedMatch]]  # With their numbers.
+Columns = Sequence[tuple[Literal["left", "right"], int]]  # Side and width, for all but the last.
+
+ROWS_AT_ONCE = 200  # rich lays a table out in memory, so a long list is printed as several.
+
+# What begins with a letter, and yet is read by a spreadsheet as a truth value or a date.
+_NOT_TEXT = re.compile(
+    r"(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.IGNORECASE
+)
+
+
+def print_matches(matches: Matches, highest_number: int) -> None:
+    rows = (
+        (str(n), f"{m.finished_at:%Y-%m-%d %H:%M}", _table(m), m.start.rules.preset, _story(m))
+        for n, m in matches
+    )
+    number_width = max(4, len(str(highest_number)))
+    _print_rows(rows, [("right", number_width), ("left", 16), ("left", 6), ("left", 9)])
+
+
+def print_json(matches: Matches, standings: Iterable[Standing]) -> None:
+    print('{"matches": [', end="")
+    _print_items(_match_fields(*numbered) for numbered in matches)
+    print('], "standings": [', end="")
+    _print_items({k: v for k, v in structs.asdict(row).items() if k != "you"} for row in standings)
+    print("]}")
+
+
+def print_standings_csv(standings: Iterable[Standing]) -> None:
+    rows = (
+        (place, row.name, row.played, row.won, row.rating, "yes" if row.provisional else "no")
+        for place, row in enumerate(standings, 1)
+    )
+    _print_csv("place,name,played,won,rating,provisional", rows)
+
+
+def print_matches_csv(matches: Matches) -> None:
+    """A row for each player whom a match counts for."""
+    rows = (
+        (
+            number,
+            match.finished_at.replace(tzinfo=None, microsecond=0),
+            _table(match),
+            rules_title(match.start.rules),
+            credit.name,
+            credit.seat + 1,
+            match.result.totals[credit.seat],
+            credit.outcome,
+            credit.fault or "",
+        )
+        for number, match in matches
+        for credit in match.result.credited()
+    )
+    _print_csv("match,finished,table,rules,name,seat,score,outcome,reason", rows)
+
+
+def as_spreadsheet_text(text: str) -> str:
+    """With an apostrophe before whatever would be taken for a formula, a number or a date.
+
+    >>> [as_spreadsheet_text(name) for name in ("=1+1", "007", "May 5", "May")]
+    ["'=1+1", "'007", "'May 5", 'May']
+    """
+    text = printable(text)
+    return f"'{text}" if text and (not text[0].isalpha() or _NOT_TEXT.match(text)) else text
+
+
+def _table(match: FinishedMatch) -> str:
+    return "solo" if match.is_solo else match.start.code
+
+
+def _story(match: FinishedMatch) -> str:
+    result, rules = match.result, match.start.rules
+    winners = listed(result.players[seat] for seat in result.winners)
+    totals = zip(result.players, result.totals, strict=True)
+    scores = ", ".join(f"{name} {total}" for name, total in totals)
+    outcome = f"{winners} won{', stopped early' if result.stopped else ''} ({scores})"
+    parts = [outcome if result.hands else f"no score ({', '.join(result.players)})"]
+    parts += map(describe_fault, result.faults())
+    if (title := rules_title(rules)) != rules.preset:
+        parts.append(title)
+    return "; ".join(parts)
+
+
+def _match_fields(number: int, match: FinishedMatch) -> dict[str, object]:
+    """A player's key stays out of it."""
+    result = match.result
+    return {
+        "number": number,
+        "finished_at": match.finished_at.isoformat(timespec="seconds"),
+        "table": _table(match),
+        "rules": rules_title(match.start.rules),
+        "players": result.players,
+        "bots": result.bots,
+        "totals": result.totals,
+        "winners": result.winners if result.hands else [],
+        "hands": result.hands,
+        "stopped": result.stopped,
+        "credits": [
+            {"name": c.name, "seat": c.seat, "outcome": c.outcome, "reason": c.fault}
+            for c in result.credited()
+        ],
+    }
+
+
+def _print_items(items: Iterable[object]) -> None:
+    for index, item in enumerate(items):
+        sys.stdout.write((", " if index else "") + json.dumps(item))
+
+
+def _print_csv(header: str, rows: Iterable[Sequence[object]]) -> None:
+    # Without the byte order mark, Excel reads UTF-8 as the system's code page.
+    out = codecs.getwriter("utf-8-sig")(sys.stdout.buffer)
+    out.write(f"{header}\r\n")
+    csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [as_spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in rows
+    )
+
+
+def _print_rows(rows: Iterable[Sequence[str]], columns: Columns) -> None:
+    if sys.stdout.isatty():
+        _print_wrapped(rows, columns)
+        return
+    # Nothing wraps in a pipe, and rich takes 0.5 ms a row (benchmarks/large_data.py).
+    line = "".join(f"{{:{'>' if side == 'right' else '<'}{width}}}  " for side, width in columns)
+    for *first, last in rows:
+        print(line.format(*map(printable, first)) + printable(last))
+
+
+def _print_wrapped(rows: Iterable[Sequence[str]], columns: Columns) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    console = Console(color_system=None)
+    rows = iter(rows)
+    while some := list(islice(rows, ROWS_AT_ONCE)):
+        table = Table.grid(
+            *(Column(justify=side, width=width, no_wrap=True) for side, width in columns),
+            Column(overflow="fold"),
+            padding=(0, 2, 0, 0),
+        )
+        for row in some:
+            table.add_row(*(Text(printable(cell)) for cell in row))  # So [red] is not markup.
+        with console.capture() as drawn:
+            console.print(table)
+        print("\n".join(line.rstrip() for line in drawn.get().splitlines()))

@@ -1,0 +1,143 @@
+"""Counts every stored match again: to rebuild the standings, or to merge or split players.
+
+The counting is done without the write lock, which is taken only to store what differs. A server
+can so go on playing, and the matches that it ends meanwhile are counted under that lock.
+"""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from eights_server.storage import players
+from eights_server.storage.archive import HAS_PARTNERS, sound_result
+from eights_server.storage.counting import (
+    CreditRow,
+    NumberedMatch,
+    Totals,
+    count_match,
+    line_up,
+    store_totals,
+)
+from eights_server.storage.numbering import last_number
+from eights_server.storage.players import BadPlayer
+
+MATCHES_AT_ONCE = 2000  # One long read would keep a busy server's -wal file growing.
+
+_MATCHES = f"""
+    SELECT number, history.finished_at, CAST(result AS BLOB), {HAS_PARTNERS}, solo_game IS NOT NULL
+    FROM history LEFT JOIN matches ON matches.id = match_id
+    WHERE number > ? ORDER BY number LIMIT {MATCHES_AT_ONCE}
+"""
+
+
+def rebuild(database: sqlite3.Connection) -> list[int]:
+    """Like `merge` and `split`, it returns the numbers of matches too damaged to count."""
+    with _recounted(database, {}) as damaged:
+        return damaged
+
+
+def merge(database: sqlite3.Connection, player: int, into: int) -> list[int]:
+    if player == into:
+        raise BadPlayer("name two different players")
+    with _recounted(database, {player: into}) as damaged:
+        database.execute(
+            "UPDATE players SET merged_into = ?, looks = NULL WHERE id = ?", (into, player)
+        )
+        # "Ann (2)" needs no number once "Ann" is the same player.
+        name, other = players.name_of(database, into), players.name_of(database, player)
+        if players.unnumbered(name).casefold() == other.casefold():
+            players.show_as(database, into, players.unnumbered(name))
+        return damaged
+
+
+def split(database: sqlite3.Connection, player: int) -> list[int]:
+    """Undo the merge of `player` into another."""
+    with _recounted(database, {player: None}) as damaged:
+        database.execute("UPDATE players SET merged_into = NULL WHERE id = ?", (player,))
+        players.show_as(database, player, players.name_of(database, player))
+        return damaged
+
+
+@contextmanager
+def _recounted(database: sqlite3.Connection, changes: dict[int, int | None]) -> Iterator[list[int]]:
+    """Stores the standings as they are with these changes to the merges. The body stores those."""
+    merges = _merges(database)
+    if any(into in merges for into in changes.values()):
+        raise _changed_meanwhile()
+    count = _Count(database, merges | changes)
+    database.executescript(
+        "DROP TABLE IF EXISTS temp.counted; DROP TABLE IF EXISTS temp.stale;"
+        "CREATE TEMP TABLE counted AS SELECT * FROM credits LIMIT 0;"
+    )
+    last = last_number(database)
+    while count.number < last:
+        with database:
+            database.executemany("INSERT INTO counted VALUES (?, ?, ?, ?, ?, ?)", count.more())
+    database.execute(
+        "CREATE TEMP TABLE stale AS "
+        "SELECT * FROM credits WHERE number <= ? EXCEPT SELECT * FROM counted",
+        (count.number,),
+    )
+    with database:
+        database.execute(
+            "DELETE FROM counted WHERE (played, won, won_over_people) = "
+            "(SELECT played, won, won_over_people FROM credits WHERE (player, finished_at, number) "
+            "= (counted.player, counted.finished_at, counted.number))"
+        )
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        if _merges(database) != merges:
+            raise _changed_meanwhile()
+        database.execute(
+            "DELETE FROM credits WHERE (player, finished_at, number) IN "
+            "(SELECT player, finished_at, number FROM stale)"
+        )
+        database.execute("DELETE FROM credits WHERE number > ?", (count.number,))
+        database.execute("INSERT INTO credits SELECT * FROM counted")
+        while count.number < last_number(database):
+            database.executemany("INSERT INTO credits VALUES (?, ?, ?, ?, ?, ?)", count.more())
+        everyone = database.execute("SELECT id FROM players")
+        store_totals(database, {player: count.totals[player] for [player] in everyone})
+        yield count.damaged
+
+
+class _Count:
+    """Everyone's totals after the matches up to `number`."""
+
+    def __init__(self, database: sqlite3.Connection, merges: dict[int, int | None]) -> None:
+        self.number = 0
+        self.totals: defaultdict[int, Totals] = defaultdict(Totals)
+        self.damaged: list[int] = []
+        self._database = database
+        self._merges = merges
+        self._ids: dict[str, int] = dict(database.execute("SELECT key, id FROM players"))
+
+    def more(self) -> list[CreditRow]:
+        credits = []
+        rows = self._database.execute(_MATCHES, (self.number,)).fetchall()
+        for number, finished_at, written, has_partners, is_solo in rows:
+            self.number = number
+            if result := sound_result(written):
+                match = NumberedMatch(number, finished_at, result, has_partners, is_solo)
+                credits += count_match(match, line_up(match, self._identify), self.totals)
+            else:
+                self.damaged.append(number)
+        return credits
+
+    def _identify(self, key: str, name: str) -> int:
+        if key not in self._ids:  # Their first match ended just now, or their row was lost.
+            known = players.with_key(self._database, key)
+            self._ids[key] = known or players.register(self._database, key, name)
+        player = self._ids[key]
+        while into := self._merges.get(player):
+            player = into
+        return player
+
+
+def _merges(database: sqlite3.Connection) -> dict[int, int | None]:
+    return dict(database.execute("SELECT id, merged_into FROM players WHERE merged_into"))
+
+
+def _changed_meanwhile() -> BadPlayer:
+    return BadPlayer("another command merged or split players meanwhile; nothing was changed")

@@ -1,0 +1,147 @@
+import json
+
+import pytest
+
+from eights_cli.main import main
+from eights_server.storage import recounting
+from tests.support.stored_games import query, run_sql, serving, store_match
+
+ONE_HAND = {"preset": "deckhand"}
+
+
+@pytest.fixture
+def rig(data):
+    with serving(data) as rig:
+        yield rig
+
+
+@pytest.fixture
+def standings(capsys):
+    def standings(*options):
+        capsys.readouterr()
+        assert main(["history", "--json", *options]) == 0
+        return {row.pop("name"): row for row in json.loads(capsys.readouterr().out)["standings"]}
+
+    return standings
+
+
+def played(standings):
+    return {name: row["played"] for name, row in standings.items()}
+
+
+def play(rig, *names, **settings):
+    peers = rig.gather(*names, **{"rules": ONE_HAND, **settings})
+    rig.play(peers)
+    return peers
+
+
+def rematch(rig, peers):
+    peers[0].do("start")
+    rig.play(peers)
+
+
+def stored(data):
+    return query(data, "SELECT * FROM players"), query(data, "SELECT * FROM credits")
+
+
+def test_a_rebuild_gives_the_same_standings_from_the_matches_alone(rig, data):
+    peers = play(rig, "Ada", "Bob", "Cy", bots=["easy"], rules=ONE_HAND | {"partners": True})
+    rematch(rig, peers)
+    peers[0].do("start")
+    peers[1].do("leave")
+    rig.play([peers[0], peers[2]])
+    store_match(data / "solo/game", "Solo", "Di")
+    main(["history"])
+    before = stored(data)
+    run_sql(
+        data,
+        "UPDATE players SET mu = 99, won = 7; DELETE FROM credits WHERE number = 1;"
+        "UPDATE credits SET won = 5 WHERE number = 2",
+    )
+    assert main(["players", "rebuild"]) == 0
+    assert stored(data) == before
+
+
+def test_a_merge_joins_past_and_future_matches_and_drops_the_number(rig, standings):
+    first = play(rig, "Cy", "Ada")
+    play(rig, "Cy", "Bob")
+    assert main(["players", "merge", "cy", "Cy (2)"]) == 0
+    rematch(rig, first)
+    assert played(standings()) == played(standings("--tonight")) == {"Cy": 3, "Ada": 2, "Bob": 1}
+
+
+def test_a_match_that_both_were_in_counts_once_and_a_split_restores_everything(
+    rig, data, standings
+):
+    rematch(rig, play(rig, "Ada", "Bob", "Cy"))
+    before = stored(data)
+    assert main(["players", "merge", "Ada", "Bob"]) == 0
+    assert played(standings()) == played(standings("--tonight")) == {"Bob": 2, "Cy": 2}
+    assert main(["players", "merge", "Bob", "Cy"]) == 0
+    assert played(standings()) == {"Cy": 2}
+    assert main(["players", "split", "Bob"]) == main(["players", "split", "Ada"]) == 0
+    assert stored(data) == before
+
+
+def test_matches_that_end_during_a_merge_are_counted(rig, data, standings, monkeypatch):
+    peers = play(rig, "Ada", "Bob")
+    play(rig, "Cy", "Di")
+    more = recounting._Count.more
+
+    def more_and_then_play(count):
+        monkeypatch.setattr(recounting._Count, "more", more)
+        credits = more(count)
+        rematch(rig, peers)
+        play(rig, "Eve", "Fay")
+        return credits
+
+    monkeypatch.setattr(recounting._Count, "more", more_and_then_play)
+    assert main(["players", "merge", "Ada", "Cy"]) == 0
+    assert played(standings("--tonight")) == {"Cy": 3, "Bob": 2, "Di": 1, "Eve": 1, "Fay": 1}
+    merged = stored(data)
+    main(["players", "rebuild"])
+    assert stored(data) == merged
+
+
+def test_a_rename_holds_until_the_player_changes_their_own_name(rig, standings):
+    peers = play(rig, "root", "Bob")
+    assert main(["players", "rename", "root", "Ann"]) == 0
+    rematch(rig, peers)
+    main(["players", "rebuild"])
+    assert played(standings()) == {"Ann": 2, "Bob": 2}
+    peers[0].do("rename", name="Annie")
+    rematch(rig, peers)
+    assert played(standings()) == {"Annie": 3, "Bob": 3}
+
+
+def test_the_list_shows_who_was_merged_into_whom(rig, capsys):
+    play(rig, "Ada", "Bob")
+    main(["players", "merge", "#1", "2"])
+    assert "eights players split 1" in capsys.readouterr().out
+    assert main(["players"]) == 0
+    assert "Ada  [merged into Bob]" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["merge", "Ada", "ada"], "two different players"),
+        (["merge", "Ada", "house bots (easy)"], "there is no player"),
+        (["merge", "Ada"], "merge PLAYER INTO"),
+        (["split", "Ada"], "no merged player"),
+        (["rename", "Ada", "BOB"], "is taken"),
+        (["rename", "Ada", " "], "visible character"),
+        (["rename", "\udcff", "Di"], "there is no player"),
+        (["rename", "1", "Di"], "'#1' or '#3'"),
+    ],
+)
+def test_a_change_that_cannot_be_made_is_explained(rig, data, capsys, words, cause):
+    play(rig, "Ada", "Bob", "1", bots=["easy"])
+    before = stored(data)
+    assert main(["players", *words]) == 1
+    assert cause in capsys.readouterr().err
+    assert stored(data) == before
+
+
+def test_with_no_games_nothing_is_made(data):
+    assert (main(["players"]), main(["players", "rebuild"]), data.exists()) == (0, 1, False)
