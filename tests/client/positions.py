@@ -29,14 +29,21 @@ def table_of(names=NAMES[:2], rules=None, **changes):
 class LaidOutHand:
     """A hand laid out as asked, as seat 0 hears of it. The stock is listed from its top."""
 
-    def __init__(self, *held, top="4H", stock="KD KD KD", turn=0, names=NAMES, **rules):
+    def __init__(self, *held, top="4H", stock="KD KD KD", turn=0, names=NAMES, levels=(), **rules):
         held = held if len(held) > 1 else (*held, "9H 9D 9C")
         self.table = table_of(names[: len(held)], rules)
         self.match = Match(self.table.rules, len(held), 0, list)
         dealt = structs.replace(self.match.hand.events[0], starter=Card(top))
         hands, pile = [cards(each) for each in held], cards(top)
         self.match.hand = Hand(
-            self.table.rules, hands, cards(stock)[::-1], pile, list, turn=turn, suit=pile[0].suit
+            self.table.rules,
+            hands,
+            cards(stock)[::-1],
+            pile,
+            list,
+            turn=turn,
+            suit=pile[0].suit or "H",
+            levels=levels,
         )
         self.match.hand.events.append(dealt)
         self.progress = None

@@ -60,8 +60,14 @@ def _pictures(screen: ScreenState, width: int) -> Iterator[list[Line]]:
         yield [BLANK, *step]
 
 
+def _face(card: Card) -> Line:
+    """In at most three cells."""
+    return Line(card if card.suit else "JKR")
+
+
 def _box(card: Card) -> list[Line]:
-    return [Line("╭───╮"), Line("│", " " * (3 - len(card.label)), card, "│"), Line("╰───╯")]
+    face = _face(card)
+    return [Line("╭───╮"), Line("│", " " * (3 - len(face)), face, "│"), Line("╰───╯")]
 
 
 def _boxed_pile(table: TableInfo, position: Position, width: int) -> list[Line]:
@@ -113,16 +119,18 @@ def _boxed(row: list[_HeldCard]) -> Iterator[Line]:
 
 def _bracketed(row: list[_HeldCard]) -> Iterator[Line]:
     """For a hand too large for boxes: brackets stand for raising."""
-    cards = (Line("[", card, "]") if number else Line(card, " ") for card, number in row)
+    cards = (
+        Line("[", _face(card), "]") if number else Line(_face(card), " ") for card, number in row
+    )
     yield Line(*(Line(" " * (BRACKET_PITCH - len(card)), card) for card in cards))
     if any(number for _, number in row):
         yield Line(*(f"{number or '':>3}  " for _, number in row))
 
 
 def _guidance(screen: ScreenState, progress: Progress, width: int) -> list[Line]:
-    if (eight := screen.awaiting_suit) is None:
+    if (wild := screen.awaiting_suit) is None:
         return indented([Line(instructions.on_turn(screen, progress))], width)
-    question = Line("Which suit does ", eight, " name? Esc cancels.", tone="strong")
-    choices = [pad(choice, 23) for choice in instructions.suit_choices(screen, eight)]
+    question = Line("Which suit does ", wild, " name? Esc cancels.", tone="strong")
+    choices = [pad(choice, 23) for choice in instructions.suit_choices(screen)]
     rows = flow(choices, min(width - 4, 2 * 24))
     return indented([question, *(Line(MARGIN, row).rstrip() for row in rows)], width)

@@ -11,12 +11,12 @@ from eights_client.terminal.console import CommandError, TypedLine
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.english import listed
 from eights_protocol.game.cards import (
+    JOKER,
     RANKS,
     SUIT_NAMES,
     SUIT_PLURALS,
     SUIT_SYMBOLS,
     SUITS,
-    WILD_RANK,
     Card,
     Suit,
 )
@@ -42,17 +42,18 @@ _NAMED = f"(?P<named>{'|'.join(_SUIT_WORDS)})"
 _NAMING = "(?: ?[:,] ?| (?:naming )?)"
 _CARD_FORMS = [
     f"{_RANK}(?: of | )?{_SUIT}(?:{_NAMING}{_NAMED})?",
-    f"(?P<rank>{WILD_RANK}){_SUIT}{_NAMED}",  # Only "8sh": "add" is no ace.
+    f"(?!add$){_RANK}{_SUIT}{_NAMED}",  # As in "8sh"; but "add" is a command.
     f"{_SUIT}{_RANK}(?:{_NAMING}{_NAMED})?",
     f"{_SUIT} {_RANK}",
 ]
+_JOKER_FORM = f"(?:joker|jkr|xx?)(?:{_NAMING}{_NAMED})?"
 _NUMBER_FORM = f"(?P<number>[0-9]{{1,9}})(?:{_NAMING}{_NAMED})?"
 
 
 @dataclass(frozen=True)
 class TypedCard:
     card: Card
-    named: Suit | None = None  # The suit that an eight is to name.
+    named: Suit | None = None  # The suit that a wild card is to name.
 
 
 def as_typed(card: Card) -> str:
@@ -70,6 +71,8 @@ def read_suit(text: str) -> Suit | None:
 
 
 def read_card(text: str) -> TypedCard | None:
+    if found := re.fullmatch(_JOKER_FORM, tidy(text)):
+        return TypedCard(JOKER, _SUIT_WORDS.get(found["named"] or ""))
     for form in _CARD_FORMS:
         if found := re.fullmatch(form, tidy(text)):
             card = Card(_RANK_WORDS[found["rank"]] + _SUIT_WORDS[found["suit"]])
@@ -79,9 +82,12 @@ def read_card(text: str) -> TypedCard | None:
 
 def is_about_a_card(text: str) -> bool:
     """Whether `text` is a card, a card's number, or half of a card."""
-    text = tidy(text)
-    is_half = text in _RANK_WORDS or text in _SUIT_WORDS
-    return is_half or bool(re.fullmatch(_NUMBER_FORM, text) or read_card(text))
+    return tidy(text) in _RANK_WORDS or tidy(text) in _SUIT_WORDS or is_one_card(text)
+
+
+def is_one_card(text: str) -> bool:
+    """Whether `text` is a card or a card's number."""
+    return bool(re.fullmatch(_NUMBER_FORM, tidy(text)) or read_card(text))
 
 
 def choose(text: str, typed: TypedLine, screen: ScreenState) -> TypedCard:
@@ -91,20 +97,23 @@ def choose(text: str, typed: TypedLine, screen: ScreenState) -> TypedCard:
     if found := re.fullmatch(_NUMBER_FORM, text):
         number, named = int(found["number"]), _SUIT_WORDS.get(found["named"] or "")
         seen = (typed.at_first_key.numbered.get(number), screen.numbered.get(number))
-        # "3 h" is the three of hearts, unless card number 3 is an eight that could name hearts.
-        if spelled is None or any(card and card.rank == WILD_RANK for card in seen):
+        # "3 h" is the three of hearts, unless card number 3 is wild and could name hearts.
+        if spelled is None or any(card and screen.is_wild(card) for card in seen):
             numbered = TypedCard(_numbered(number, typed, screen), named)
             if spelled and spelled.card in screen.hand:
                 raise _either(spelled.card, numbered)
-            # Or it is a card of that rank with its suit mistyped, which must not cost an eight.
+            # Or it is a card of that rank with its suit mistyped, which must not cost a wild card.
             for card in of_rank(number, screen.playable) if spelled else ():
-                if card.rank != WILD_RANK:
+                if not screen.is_wild(card):
                     raise _either(card, numbered)
             spelled = numbered
     if spelled is None:
         raise _which_card(text, screen)
-    if spelled.named and spelled.card.rank != WILD_RANK:
-        raise CommandError(f"only an eight names a suit, and {spelled.card.label} is not one")
+    if spelled.named and not screen.is_wild(spelled.card):
+        here = " at your level" if screen.level else ""
+        raise CommandError(
+            f"only a wild card names a suit, and {spelled.card.label} is not one{here}"
+        )
     return spelled
 
 
@@ -125,11 +134,11 @@ def _numbered(number: int, typed: TypedLine, screen: ScreenState) -> Card:
 
 
 def _either(card: Card, numbered: TypedCard) -> CommandError:
-    eight, suit = numbered.card, numbered.named or card.suit
+    wild, suit = numbered.card, numbered.named or card.suit
     assert suit
     return CommandError(
-        f"do you mean {card.label}, or {eight.label} naming {SUIT_SYMBOLS[suit]}? "
-        f"Type {as_typed(card)} or {as_typed(eight)} {suit.lower()}"
+        f"do you mean {card.label}, or {wild.label} naming {SUIT_SYMBOLS[suit]}? "
+        f"Type {as_typed(card)} or {as_typed(wild)} {suit.lower()}"
     )
 
 
@@ -137,7 +146,7 @@ def _which_card(text: str, screen: ScreenState) -> CommandError:
     if text and not is_about_a_card(text):
         return CommandError(f"{text[:20]!r} is not one card. {_offer([], screen)}")
     half = _RANK_WORDS.get(text) or _SUIT_WORDS.get(text)
-    alike = [card for card in screen.playable if half in (card.rank, card.suit)]
+    alike = [card for card in screen.playable if half and half in (card.rank, card.suit)]
     return CommandError(f"which card? {_offer(alike, screen)}")
 
 

@@ -1,27 +1,62 @@
 """Tells the user what to type next."""
 
 from eights_client.match_progress import Progress
+from eights_client.terminal.card_input import as_typed
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.card_display import suit_label
-from eights_client.text.english import counted, listed_line
+from eights_client.text.english import counted, listed, listed_line
 from eights_client.text.line import Line, joined
 from eights_client.text.position_in_words import describe_position, own_cards, whose_turn
+from eights_protocol.game.card_names import rank_word
 from eights_protocol.game.cards import DRAW, PASS, SUITS, Card
-from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS
+from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS, Rules
 
 
 def on_turn(screen: ScreenState, progress: Progress) -> str:
-    debt = progress.position.debt
+    position, legal = progress.position, screen.legal
     if not screen.connected:
         return ""
-    if screen.legal == (DRAW,):
-        return f"No 2 to play: Enter draws the {debt}." if debt else "Nothing to play: Enter draws."
+    if legal == (DRAW,):
+        if position.debt:
+            return f"Nothing to pass it on with: Enter draws the {position.debt}."
+        if len(screen.hand) == 1 and not screen.rules.can_finish_on(screen.hand[0], screen.level):
+            return "You can't go out on a card that is wild or has an effect: Enter draws."
+        return "Nothing to play: Enter draws."
     if not screen.playable:
         return ""
-    if debt:
-        return f"Pass it on with a raised card, or type draw to take {debt}."
-    other = next((move for move in (DRAW, PASS) if move in screen.legal), None)
-    return f"Type a card, its number, or {other}." if other else "Type a card or its number."
+    if position.in_set:
+        more = ", with + after it if more follow" * any(move.more for move in legal)
+        return f"Type the next {rank_word(position.top.rank)} of your set{more}."
+    if position.debt:
+        return f"Pass it on with a raised card, or type draw to take {position.debt}."
+    others = [move for move in (DRAW, PASS) if move in legal]
+    if PASS in legal and screen.rules.after_draw == "choose":
+        return f"Play the card that you drew, or type {listed(others, 'or')}."
+    choices = ["a card", "its number", *_example_set(screen), *others]
+    return f"Type {', '.join(choices[:-1])}{',' * (len(choices) > 2)} or {choices[-1]}."
+
+
+def _example_set(screen: ScreenState) -> list[str]:
+    first = next((move.card for move in screen.legal if move.more), None)
+    if first is None:
+        return []
+    rest = [card for card in screen.hand if card.rank == first.rank and not screen.is_wild(card)]
+    if first in rest:
+        rest.remove(first)
+    return [f"a set like {' '.join(map(as_typed, [first, *rest[:1]]))}"]
+
+
+def how_to_call() -> str:
+    return "To call last card, put ! or last after the card that you play: 7c! or 7c last."
+
+
+def how_to_set() -> str:
+    return "Type a set on one line, as in 7c 7h 7s, or card by card: 7c+ and then 7h."
+
+
+def how_to_type(rules: Rules) -> list[str]:
+    """The moves that plain Crazy Eights does not have."""
+    return [how_to_set()] * rules.sets + [how_to_call()] * bool(rules.last_card_call)
 
 
 def position_and_choices(screen: ScreenState, progress: Progress) -> list[Line]:
@@ -41,17 +76,17 @@ def position_and_choices(screen: ScreenState, progress: Progress) -> list[Line]:
     return lines
 
 
-def suit_choices(screen: ScreenState, eight: Card) -> list[Line]:
-    """The four suits that an eight can name, each with how many of it would be left."""
-    rest = [card.suit for card in screen.hand if card.rank != eight.rank]
+def suit_choices(screen: ScreenState) -> list[Line]:
+    """The four suits that a wild card can name, each with how many of it would be left."""
+    rest = [card.suit for card in screen.hand if not screen.is_wild(card)]
     return [
         Line(f"{suit.lower()} ", suit_label(suit), f" ({rest.count(suit)} held)") for suit in SUITS
     ]
 
 
-def suit_question(screen: ScreenState, eight: Card) -> Line:
-    choices = listed_line(suit_choices(screen, eight), "or")
-    return Line("Which suit does ", eight, " name? Type ", choices, "; or cancel.")
+def suit_question(screen: ScreenState, wild: Card) -> Line:
+    choices = listed_line(suit_choices(screen), "or")
+    return Line("Which suit does ", wild, " name? Type ", choices, "; or cancel.")
 
 
 def between_matches(screen: ScreenState) -> str:

@@ -40,7 +40,7 @@ from eights_client.terminal.output_capture import capturing_output
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.toolbar import prompt_text, toolbar_text
 from eights_client.text.ascii_fallback import Glyphs
-from eights_client.text.layout import definitions
+from eights_client.text.layout import definitions, wrap
 from eights_client.text.line import BLANK, Line
 from eights_protocol.safe_text import printable
 
@@ -73,6 +73,7 @@ class LiveConsole:
         self._is_line_begun = False
         self._most_lines_told = 0  # Lines told at once since the last move or command.
         self._unprinted: deque[Line] = deque()
+        self._next_pages: list[Line] = []  # The rest of a list that is taller than the window.
         self._typed_lines: asyncio.Queue[TypedLine] = asyncio.Queue()
         self._buffer = Buffer(
             multiline=False,
@@ -123,7 +124,18 @@ class LiveConsole:
             self.tell(BLANK, *draw_scores(screen.names, screen.progress, self._width - len(MARGIN)))
 
     def tell_definitions(self, rows: list[tuple[str, str]]) -> None:
-        self.tell(*definitions(rows, self._width - len(MARGIN)))
+        lines = definitions(rows, self._width - len(MARGIN))
+        self._next_pages = [row for line in lines for row in wrap(line, self._width - len(MARGIN))]
+        self._tell_page()
+
+    def _tell_page(self) -> None:
+        told = len(self._unprinted)  # What introduces the list stays in view with it.
+        smallest_board = len(draw_board(self._screen, self._width, 0))
+        room = self._app.output.get_size().rows - PROMPT_LINES - smallest_board - told - 1
+        size = max(room, LINES_OF_TALK)
+        page, self._next_pages = self._next_pages[:size], self._next_pages[size:]
+        self.tell(*page)
+        self._most_lines_told = told + len(page)
 
     def ring(self) -> None:
         self._app.output.bell()
@@ -159,6 +171,10 @@ class LiveConsole:
     def _accept(self, buffer: Buffer) -> bool:
         begun = self._at_first_key if self._is_line_begun else self._painted
         self._is_line_begun, self._most_lines_told = False, 0
+        if self._next_pages and not buffer.text:
+            self._tell_page()
+            return False
+        self._next_pages = []
         # A paste of several lines is still one, or a line of pasted chat could play a card.
         if text := printable(buffer.text):
             self._print(self._glyphs.fit_line(Line(f"> {text}")))
@@ -169,7 +185,9 @@ class LiveConsole:
         # The board shrinks rather than push what was just told off the screen.
         talk = max(self._most_lines_told, LINES_OF_TALK)
         height = self._app.output.get_size().rows - PROMPT_LINES - talk
-        lines = draw_board(self._screen, self._width, height)
+        lines = draw_board(self._screen, self._width, height - bool(self._next_pages))
+        if self._next_pages:
+            lines.insert(0, Line(MARGIN, "Press Enter for more.", tone="strong"))
         return _styled(map(self._glyphs.fit_line, lines))[:-1]
 
     def _prompt(self) -> StyleAndTextTuples:

@@ -22,12 +22,29 @@ class ScreenState:
     table: TableInfo | None = None
     progress: Progress | None = None
     order: str = "suit"
-    awaiting_suit: Card | None = None  # The eight that waits for its suit.
+    awaiting_suit: Card | None = None  # The wild card that waits for its suit.
+    has_called: bool = False  # That card came with the last-card call.
     turn_began: float | None = None  # By the monotonic clock; None if the user missed it.
 
     @property
     def seat(self) -> int | None:
         return self.table.seat if self.table else None
+
+    @property
+    def rules(self) -> Rules:
+        return self.table.rules if self.table else Rules()
+
+    @property
+    def level(self) -> int:
+        """The user's level in Countdown, and otherwise 0."""
+        return (
+            self.progress.position.level(self.seat)
+            if self.progress and self.seat is not None
+            else 0
+        )
+
+    def is_wild(self, card: Card) -> bool:
+        return self.rules.is_wild(card, self.level)
 
     @property
     def is_host(self) -> bool:
@@ -72,7 +89,8 @@ class ScreenState:
     @cached_property
     def playable(self) -> tuple[Card, ...]:
         """The raised cards, from left to right."""
-        return tuple(card for card in self.hand if card.moves[0] in self.legal)
+        cards = {move.card for move in self.legal}
+        return tuple(card for card in self.hand if card in cards)
 
     @cached_property
     def numbered(self) -> dict[int, Card]:

@@ -22,7 +22,8 @@ from eights_client.text.results_in_words import match_result
 from eights_client.text.rules_in_words import explain_turn_clock
 from eights_protocol.errors import EightsError
 from eights_protocol.game.cards import DRAW, PASS, Move
-from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver
+from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver, MissedCall
+from eights_protocol.game.options import missing_cards
 from eights_protocol.messages.replies import Chat, Error, Left, Notice, TableInfo
 from eights_protocol.safe_text import printable
 
@@ -43,6 +44,7 @@ class Session:
         self._changed = asyncio.Event()
         self._answered: tuple[str, int] | None = None  # The update that a move is answering.
         self._keeps_drawing = False
+        self._rest_of_set: tuple[Move, ...] = ()
         self._step_told = ""
         self._error_told: tuple[Error, tuple[str, int] | None] | None = None
         self._is_catching_up = False  # The next update is of a turn that began a while ago.
@@ -75,9 +77,10 @@ class Session:
     def can_move(self) -> bool:
         return bool(self.screen.legal) and self.screen.update_id != self._answered
 
-    def move(self, move: Move, *, keep_drawing: bool = False) -> Action:
+    def move(self, move: Move, *rest_of_set: Move, keep_drawing: bool = False) -> Action:
         """Answer the update now shown. From this call on, that update takes no second move."""
         self._answered, self._keeps_drawing = self.screen.update_id, keep_drawing
+        self._rest_of_set = rest_of_set
         self.show(replace(self.screen, awaiting_suit=None))
         return self._send(move, self.screen)
 
@@ -86,13 +89,17 @@ class Session:
             await self.client.move(move, screen.progress.seq if screen.progress else 0)
         except EightsError:
             if self._answered == screen.update_id:
-                self._answered, self._keeps_drawing = None, False
+                self._answered = None
+                self._stop_moving()
                 self._changed.set()
             raise
 
+    def _stop_moving(self) -> None:
+        self._keeps_drawing, self._rest_of_set = False, ()
+
     async def catch_up(self) -> None:
-        """Wait until what the client already knows has been told, and a run of draws is done."""
-        await self._until(lambda: not self._keeps_drawing)
+        """Wait until what the client already knows has been told, and a run of moves is done."""
+        await self._until(lambda: not (self._keeps_drawing or self._rest_of_set))
         await self._until(lambda: self.screen.table is self.client.table)
         await self._until(lambda: self.screen.progress is self.client.progress)
 
@@ -146,7 +153,7 @@ class Session:
                 self._error_told = news, self.screen.update_id
                 self.console.tell(Line(sentence(news.message), tone="problem"))
             case Left():
-                self._keeps_drawing = False
+                self._stop_moving()
                 self.show(replace(self.screen, table=None, progress=None, awaiting_suit=None))
                 self.console.tell(Line(sentence(news.message), tone="notice"))
                 if self.screen.solo:
@@ -168,7 +175,7 @@ class Session:
         is_same_match = before and (before.code, before.match) == (table.code, table.match)
         if not is_same_match or table.state == "waiting":
             screen = replace(screen, progress=None, awaiting_suit=None)
-            self._keeps_drawing = False
+            self._stop_moving()
         self.show(screen)
         if self._is_setting_up:
             return
@@ -176,8 +183,12 @@ class Session:
             self._is_catching_up = screen.is_playing
             self.console.tell(table_in_words.describe_arrival(table))
             self._tell_unless_shown(*table_in_words.describe_table(table, solo=screen.solo))
+            self.console.tell(*table_in_words.describe_house_rules(table))
         else:
             self._tell_changes(before, table)
+        if screen.is_host and (before is None or before.rules != table.rules):
+            remarks = missing_cards(table.rules)
+            self.console.tell(*(Line(f"Note: {text}.", tone="problem") for text in remarks))
 
     def _tell_changes(self, before: TableInfo, table: TableInfo) -> None:
         tell = self.console.tell
@@ -201,6 +212,8 @@ class Session:
             screen = replace(screen, awaiting_suit=None, turn_began=began)
             self._answered = None
             self._keeps_drawing &= is_same_turn and progress.legal == (DRAW,)
+            if not (progress.position.in_set and set(self._rest_of_set[:1]) <= set(progress.legal)):
+                self._rest_of_set = ()
         self._is_catching_up = False
         self.show(screen)
         if was.progress is None:
@@ -211,23 +224,26 @@ class Session:
             if screen.hand and isinstance(last, Dealt):
                 self._tell_unless_shown(own_cards(screen.hand))
             return
-        if self._keeps_drawing:
+        if self._rest_of_set:
+            self.start(self.move(*self._rest_of_set))
+        elif self._keeps_drawing:
             self.start(self.move(DRAW, keep_drawing=True))
         elif progress.legal == (PASS,) and has_moved:
             self.start(self.move(PASS))
         else:
             self._tell_unless_shown(*instructions.position_and_choices(screen, progress))
-            if self.rings and not (is_same_turn and was.legal):
+            if self.rings and not (was.legal and (is_same_turn or progress.position.in_set)):
                 self.console.ring()
 
     def _introduce_match(self, progress: Progress) -> None:
+        self._narrator, tell = LiveNarrator(), self.console.tell
+        tell(BLANK, table_in_words.match_heading(self.screen.names))
+        if self._is_setting_up:
+            tell(*table_in_words.describe_house_rules(progress.table))
         self._is_setting_up = False
-        self._narrator = LiveNarrator()
-        self.console.tell(
-            BLANK,
-            table_in_words.match_heading(self.screen.names),
-            Line("Type help for the commands, or rules for how to play."),
-        )
+        if self.screen.seat is not None:
+            tell(*map(Line, instructions.how_to_type(progress.table.rules)))
+        tell(Line("Type help for the commands, or rules for how to play."))
         if clock := progress.table.turn_clock:
             self.console.tell(Line(explain_turn_clock(clock)))
 
@@ -244,6 +260,8 @@ class Session:
             screen.names, progress, order=screen.order, keeps_drawing=self._keeps_drawing
         )
         tell(*lines)
+        if any(isinstance(e, MissedCall) and e.seat == screen.seat for e in progress.events):
+            tell(Line(instructions.how_to_call(), tone="notice"))
         if any(isinstance(event, HandOver | MatchOver) for event in progress.events):
             self.console.tell_scores(screen)
         if progress.events and isinstance(end := progress.events[-1], MatchOver):

@@ -39,6 +39,6 @@ def move_in_words(move: Move) -> Line:
     """
     if move.card is None or move.suit is None:
         return Line(move.label)
-    if len(move.card.moves) == 1:
-        return Line("play ", move.card)
-    return Line("play ", move.card, " naming ", suit_symbol(move.suit))
+    naming = Line(" naming ", suit_symbol(move.suit)) if move.wild else ""
+    mark = " with more to follow" if move.more else " and call last card" if move.call else ""
+    return Line("play ", move.card, naming, mark)

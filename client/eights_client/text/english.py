@@ -1,6 +1,6 @@
 """Small pieces of English."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from eights_client.text.line import Line, Part, joined
 
@@ -35,13 +35,12 @@ def sentence(text: str) -> str:
     return text if text.endswith((".", "?", "!")) else f"{text}."
 
 
-def with_notes(text: str, notes: Mapping[str, bool]) -> str:
+def with_notes(text: str, notes: Sequence[str]) -> str:
     """
-    >>> with_notes("Ann", {"host": True, "away": False})
-    'Ann (host)'
+    >>> with_notes("Ann", ["host", "away"])
+    'Ann (host, away)'
     """
-    true_notes = ", ".join(note for note, applies in notes.items() if applies)
-    return f"{text} ({true_notes})" if true_notes else text
+    return f"{text} ({', '.join(notes)})" if notes else text
 
 
 def direction_word(direction: int) -> str:

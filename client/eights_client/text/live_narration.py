@@ -10,7 +10,17 @@ from eights_client.text.player_names import PlayerNames
 from eights_client.text.results_in_words import hand_result
 from eights_client.text.turns_in_words import TurnNarrator, cards_left_after, describe_deal
 from eights_protocol.game.cards import PASS
-from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver, Passed
+from eights_protocol.game.events import (
+    Dealt,
+    Drew,
+    HandOver,
+    MatchOver,
+    MissedCall,
+    Passed,
+    WentDown,
+)
+
+_Taking = Drew | MissedCall | WentDown
 
 
 class LiveNarrator:
@@ -30,15 +40,16 @@ class LiveNarrator:
     ) -> list[Line]:
         """What is new in `progress`. The reader's draws are told at once unless `keeps_drawing`."""
         lines = list(self._tell_events(names, progress, order))
-        if self._turns.drawer == names.own_seat and not keeps_drawing:
-            lines += self._turns.tell_draws(names)
+        is_own_draw = names.own_seat is not None and self._turns.drawer == names.own_seat
+        if is_own_draw and not keeps_drawing:
+            lines += self._turns.tell_held_back(names)
         self._must_pass = progress.legal == (PASS,)
         return lines
 
     def _tell_events(self, names: PlayerNames, progress: Progress, order: str) -> Iterator[Line]:
         events, own_seat = progress.events, names.own_seat
         # An update that catches up on a hand does not say which cards each draw took.
-        own_draws = sum(e.count for e in events if isinstance(e, Drew) and e.seat == own_seat)
+        own_draws = sum(e.count for e in events if isinstance(e, _Taking) and e.seat == own_seat)
         own_cards = iter(progress.drawn if len(progress.drawn) == own_draws else ())
         counts = cards_left_after(events, progress.position.counts)
         for event, cards_left in zip(events, counts, strict=True):
@@ -47,14 +58,14 @@ class LiveNarrator:
                     self._turns = TurnNarrator()
                     yield from (BLANK, describe_deal(names, event))
                 case HandOver():
-                    yield from (*self._turns.tell_draws(names), BLANK)
+                    yield from (*self._turns.tell_held_back(names), BLANK)
                     yield from hand_result(names, event, progress.history, order)
                 case MatchOver():
-                    yield from self._turns.tell_draws(names)
+                    yield from self._turns.tell_held_back(names)
                 case Passed() if event.seat == own_seat and self._must_pass:
-                    yield from self._turns.tell_draws(names)
+                    yield from self._turns.tell_held_back(names)
                     yield Line("You can neither play nor draw, so you pass")
-                case Drew() if event.seat == own_seat:
+                case Drew() | MissedCall() | WentDown() if event.seat == own_seat:
                     drawn = list(islice(own_cards, event.count))
                     yield from self._turns.tell(names, event, cards_left, drawn)
                 case _:

@@ -12,6 +12,7 @@ from eights_client.text.results_in_words import hand_result, match_result
 from eights_client.text.score_grid import draw_grid, score_grid
 from eights_client.text.table_in_words import match_heading
 from eights_client.text.turns_in_words import TurnNarrator, cards_left_after, describe_deal
+from eights_protocol.game.cards import Card
 from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver, Passed, Played
 from eights_protocol.game.record import Fault, Mover, PlayerFault
 from eights_protocol.game.replay import Replay, ReplayedHand, Replayer
@@ -126,6 +127,7 @@ def _numbered_turns(
 ) -> Iterator[Line]:
     """Each turn beside the number of its first move, by which an error would name it."""
     narrator, moves_made, first_move = TurnNarrator(), 0, 1
+    drawn: Sequence[Card] = ()  # By the latest move, a penalty or a new level's cards included.
     counts = cards_left_after(hand.events, _final_sizes(hand))
     for event, cards_left in zip(hand.events, counts, strict=True):
         if isinstance(event, Played | Drew | Passed):
@@ -140,9 +142,9 @@ def _numbered_turns(
                 yield Line(f"{first_move:6}  ", line)
                 first_move = moves_made + 1
         else:
-            for line in narrator.tell(names, event, cards_left, ()):
+            for line in narrator.tell(names, event, cards_left, drawn):
                 yield Line(" " * 8, line)
-    for line in narrator.tell_draws(names):
+    for line in narrator.tell_held_back(names):
         yield Line(f"{first_move:6}  ", line)
 
 

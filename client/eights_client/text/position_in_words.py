@@ -6,7 +6,8 @@ from eights_client.text.card_display import card_row, suit_label
 from eights_client.text.english import counted, direction_word, with_notes
 from eights_client.text.line import Line, joined
 from eights_client.text.player_names import PlayerNames
-from eights_protocol.game.cards import WILD_RANK, Card
+from eights_client.text.rules_in_words import level_notes, name_cards
+from eights_protocol.game.cards import Card
 from eights_protocol.game.position import Position
 from eights_protocol.messages.replies import TableInfo
 
@@ -29,12 +30,19 @@ def pile_notes(table: TableInfo, position: Position) -> list[Line]:
     if position.turn is None:
         return []
     notes = []
-    if position.top.rank == WILD_RANK:
+    if position.wild:
         notes.append(Line("Follow ", suit_label(position.suit)))
-    if position.debt:
+    if position.in_set:
+        playing = f"{PlayerNames.at(table).does([position.turn], 'are')} playing"
+        notes.append(Line(f"{playing} a set of {name_cards([position.top.rank])}"))
+    elif position.debt:
         notes.append(Line(f"{PlayerNames.at(table).does([position.turn], 'owe')} {position.debt}"))
     if position.direction != 1:
         notes.append(Line(f"Play goes {direction_word(position.direction)}"))
+    if table.seat is not None and (own := level_notes(table.rules, position.level(table.seat))):
+        notes.append(Line(f"You are at {', '.join(own)}"))
+    if table.rules.wild:
+        notes.append(Line(f"Wild: {name_cards(table.rules.wild)}"))
     return notes
 
 
@@ -42,17 +50,25 @@ def card_counts(table: TableInfo, position: Position) -> dict[int, str]:
     """By seat, everyone but the reader, in the order of play: "East 1 (last card!)"."""
     names, size = PlayerNames.at(table), len(table.players)
     first, steps = (0, range(size)) if table.seat is None else (table.seat, range(1, size))
-    counts = {}
-    for seat in ((first + step * position.direction) % size for step in steps):
-        player = table.players[seat]
-        notes = {
-            "partner": seat == names.partner,
-            "away": player.owned and not player.present,
-            "bot playing": player.owned and player.bot is not None,
-            "last card!": position.counts[seat] == 1,
-        }
-        counts[seat] = with_notes(f"{names.of(seat)} {position.counts[seat]}", notes)
-    return counts
+    return {
+        seat: with_notes(
+            f"{names.of(seat)} {position.counts[seat]}", count_notes(table, position, seat)
+        )
+        for seat in ((first + step * position.direction) % size for step in steps)
+    }
+
+
+def count_notes(table: TableInfo, position: Position, seat: int) -> list[str]:
+    """What is worth knowing about a seat during a hand, besides how many cards it holds."""
+    player, is_in_set = table.players[seat], position.in_set and seat == position.turn
+    notes = {
+        "partner": table.seat not in (None, seat) and table.seat in table.rules.side(seat),
+        "away": player.owned and not player.present,
+        "not answering": player.present and player.silent,
+        "bot playing": player.owned and player.bot is not None,
+        "last card!": position.counts[seat] == 1 and not is_in_set,
+    }
+    return [*level_notes(table.rules, position.level(seat)), *filter(notes.get, notes)]
 
 
 def own_cards(hand: Iterable[Card]) -> Line:

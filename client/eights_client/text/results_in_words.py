@@ -23,8 +23,9 @@ def hand_result(
     yield Line(headline, tone="strong")
     for seat, cards in enumerate(end.hands):
         if cards:
-            yield Line(f"  {names.of(seat)} had ", card_row(cards, order), f" = {end.counts[seat]}")
-    if names.rules.scoring == "hollywood":
+            count = "" if names.rules.has_levels else f" = {end.counts[seat]}"
+            yield Line(f"  {names.of(seat)} had ", card_row(cards, order), count)
+    if names.rules.has_columns:
         were_running = {game.number for game in deal.scores.running}
         for game in end.scores.games:
             if game.winners and game.number in were_running:
@@ -32,6 +33,8 @@ def hand_result(
 
 
 def match_result(names: PlayerNames, end: MatchOver) -> Line:
+    if end.stopped and not any((*end.scores.totals, *end.scores.hands_won)):
+        return Line("The match was stopped before any score, so it has no result.", tone="strong")
     stopped = "The match was stopped. " if end.stopped else ""
     if len({names.rules.side(seat) for seat in end.winners}) > 1:
         return Line(f"{stopped}{names.does(end.winners, 'share')} the match.", tone="strong")
@@ -43,14 +46,15 @@ def match_result(names: PlayerNames, end: MatchOver) -> Line:
 
 
 def _winner(names: PlayerNames, deal: Dealt, end: HandOver) -> str:
+    rules = names.rules
+    lowest = "lowest level" if rules.has_levels else "lowest count"
     if not end.winners:
-        return f"The lowest count is tied, so nobody wins hand {deal.hand}."
-    text = f"{names.does(end.winners, 'win')} hand {deal.hand}"
+        return f"The {lowest} is tied, so nobody wins hand {deal.hand}."
+    text, winner = f"{names.does(end.winners, 'win')} hand {deal.hand}", end.winners[0]
     if end.blocked:
-        text += " with the lowest count"
-    scoring, winner = names.rules.scoring, end.winners[0]
-    if scoring != "penalty":
+        text += f" with the {lowest}"
+    if not (rules.lowest_wins or rules.has_levels):
         text += f", for {counted(end.points[winner], 'point')}"
-    if scoring == "hollywood" and (games := deal.scores.next_win_enters(winner)):
+    if rules.has_columns and (games := deal.scores.next_win_enters(winner)):
         text += f" in {game_range(games)}"
     return f"{text}."

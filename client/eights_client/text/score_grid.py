@@ -53,10 +53,13 @@ def score_grid(
         status: Status = "over" if game.winners else "next" if game.number in next_win else ""
         return Column(str(game.number), figures, status)
 
-    if names.rules.scoring == "hollywood":
+    if names.rules.has_columns:
         summary = column("Won", sheet.games_won), column("Total", sheet.totals)
         return ScoreGrid("Game", sides, (*map(game_column, games or sheet.games), *summary))
     score = column("Score", sheet.totals)
+    if start := names.rules.starting_level:
+        levels = tuple(str(start - sheet.totals[seat] or "out") for seat in seats)
+        return ScoreGrid("", sides, (Column("Level", levels), score))
     if not points:
         return ScoreGrid("", sides, (score,))
     gains = Column("Hand", tuple(f"+{points[seat]}" if points[seat] else "" for seat in seats))

@@ -15,7 +15,7 @@ def describe_scores(names: PlayerNames, progress: Progress) -> list[Line]:
         return ", ".join(f"{names.of_all(side)} {figures[side[0]]}" for side in names.sides)
 
     sheet = progress.scores
-    if progress.table.rules.scoring != "hollywood":
+    if not progress.table.rules.has_columns:
         return [Line(f"Score: {by_side(sheet.totals)}.")]
     lines = []
     for game in sheet.games:
@@ -32,17 +32,17 @@ def what_is_at_stake(progress: Progress) -> list[Line]:
     rules = progress.table.rules
     if has_ended(progress):
         return []
-    if rules.scoring != "hollywood":
+    if not rules.has_columns:
         return [Line(how_the_match_ends(rules))]
     games = next_win(progress)
     counts_in = f" Your next win counts in {game_range(games)}." if games else ""
-    return [Line(f"Games end at {rules.target}.{counts_in}")]
+    return [Line(f"Games end at {rules.ends_at}.{counts_in}")]
 
 
 def next_win(progress: Progress) -> tuple[int, ...]:
     """The Hollywood games that the reader's next win would enter."""
     table = progress.table
-    if table.seat is None or table.rules.scoring != "hollywood" or has_ended(progress):
+    if table.seat is None or not table.rules.has_columns or has_ended(progress):
         return ()
     return progress.scores.next_win_enters(table.seat)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from eights_client.text.english import listed, with_notes
 from eights_client.text.line import Line
 from eights_client.text.player_names import PlayerNames
+from eights_client.text.rules_in_words import rule_differences
 from eights_protocol.game.options import changed_options, rules_title
 from eights_protocol.messages.replies import Chat, Listing, TableInfo
 from eights_protocol.table_settings import SETTINGS
@@ -29,11 +30,20 @@ def match_heading(names: PlayerNames) -> Line:
 def describe_table(table: TableInfo, *, solo: bool) -> list[Line]:
     heading = "Rules" if solo else f"Table {table.code}"
     lines = [Line(f"{heading}: {rules_title(table.rules)}", tone="strong")]
-    lines += [Line(f"  {n + 1}. {_occupant(table, n, solo)}") for n in range(len(table.players))]
+    for seat, player in enumerate(table.players):
+        notes = seat_notes(table, seat, solo=solo)
+        lines.append(Line(f"  {seat + 1}. {with_notes(player.name, notes)}"))
     if table.watchers:
         lines.append(Line(f"Watching: {listed(table.watchers)}"))
     shown = [name for name, setting in SETTINGS.items() if setting.in_solo or not solo]
     return [*lines, Line(f"Settings: {', '.join(_setting(table, name) for name in shown)}")]
+
+
+def describe_house_rules(table: TableInfo) -> list[Line]:
+    """How the table differs from plain Crazy Eights, if it does."""
+    if differences := rule_differences(table.rules, len(table.players)):
+        return [Line(f"Unlike plain Crazy Eights: {' '.join(differences)}")]
+    return []
 
 
 def describe_changes(before: TableInfo, table: TableInfo) -> Iterator[Line]:
@@ -42,6 +52,8 @@ def describe_changes(before: TableInfo, table: TableInfo) -> Iterator[Line]:
         yield Line(f"The rules are now {rules_title(table.rules)}.", tone="notice")
     elif options := changed_options(before.rules, table.rules):
         yield Line(f"Rules changed: {', '.join(options)}.", tone="notice")
+    if before.rules != table.rules:
+        yield from _explain_new_rules(before, table)
     for name, setting in SETTINGS.items():
         if getattr(before, name) != getattr(table, name):
             change = f"{_setting(table, name)} ({setting.meaning})"
@@ -69,10 +81,18 @@ def describe_listing(listing: Listing) -> str:
     else:
         why_not = "full" if len(listing.players) >= listing.seats else "everyone is away"
         state = "playing" if listing.state == "playing" else why_not
-    return f"{listing.preset}, {state}: {', '.join(listing.players)}"
+    return f"{listing.title or listing.preset}, {state}: {', '.join(listing.players)}"
 
 
-def _occupant(table: TableInfo, seat: int, solo: bool) -> str:
+def _explain_new_rules(before: TableInfo, table: TableInfo) -> list[Line]:
+    """The host, who knows the rest, is told only what the change means."""
+    if table.seat is None or table.seat != table.host:
+        return describe_house_rules(table) or [Line("That is plain Crazy Eights.")]
+    news = rule_differences(table.rules, len(table.players), usual=before.rules)
+    return [Line(" ".join(news))] if news else []
+
+
+def seat_notes(table: TableInfo, seat: int, *, solo: bool = False) -> list[str]:
     player = table.players[seat]
     bot_plays = player.bot is not None and (table.state == "playing" or not player.owned)
     notes = {
@@ -81,9 +101,12 @@ def _occupant(table: TableInfo, seat: int, solo: bool) -> str:
         "your partner": seat == PlayerNames.at(table).partner,
         "left": player.left,
         "away": player.owned and not player.present,
+        "not answering": player.present and player.silent,
+        "ready": player.intent == "ready",
+        "sitting out": player.intent == "sitting_out",
         f"{player.bot} bot{' standing in' if player.owned else ''}": bot_plays,
     }
-    return with_notes(player.name, notes)
+    return list(filter(notes.get, notes))
 
 
 def _setting(table: TableInfo, name: str) -> str:

@@ -6,7 +6,8 @@ from eights_client.text.card_display import card_row, suit_symbol
 from eights_client.text.english import direction_word, listed_line
 from eights_client.text.line import Line
 from eights_client.text.player_names import PlayerNames
-from eights_protocol.game.cards import WILD_RANK, Card
+from eights_client.text.rules_in_words import level_notes
+from eights_protocol.game.cards import Card
 from eights_protocol.game.events import (
     Dealt,
     Drew,
@@ -14,6 +15,7 @@ from eights_protocol.game.events import (
     MissedCall,
     Passed,
     Played,
+    PlaysAgain,
     Reshuffled,
     Reversed,
     Skipped,
@@ -39,28 +41,49 @@ def cards_left_after(events: Sequence[Event], counts: Sequence[int]) -> list[tup
 
 
 class TurnNarrator:
-    """Holds draws back until the turn ends, to tell it in one line: "North draws 2, plays 4♥"."""
+    """Holds draws and a set's first cards back, to tell a turn of one hand in one line.
+
+    "North draws 2, plays 4♥ 4♣"
+    """
 
     def __init__(self) -> None:
         self.drawer: int | None = None  # Whose draws are held back.
         self._draws = 0
         self._drawn: list[Card] = []
+        self._set: list[Played] = []
+        self._draws_this_turn = 0  # Told or not.
+        self._is_before_first_move = True
 
     def tell(
         self, names: PlayerNames, event: Event, cards_left: Sequence[int], drawn: Sequence[Card]
     ) -> Iterator[Line]:
-        """`drawn` are the cards that a Drew took, if the reader may see them."""
+        """`drawn` are the cards that the event gave its seat, if the reader may see them."""
+        if isinstance(event, Played | Drew | Passed):
+            self._is_before_first_move = False
+            is_free_draw = isinstance(event, Drew) and not event.owed
+            self._draws_this_turn = self._draws_this_turn + 1 if is_free_draw else 0
         match event:
             case Drew(owed=0):
-                self.drawer = event.seat
-                self._draws += event.count
-                self._drawn += drawn
+                yield from self._draw(names, event, drawn)
             case Drew():
-                yield _debt_paid(names, event, drawn)
+                short = f"{event.count} of " if event.count < event.owed else ""
+                text = f"{names.does([event.seat], 'draw')} {short}the {event.owed} owed"
+                yield _with_cards(text, drawn)
             case Played():
-                yield self._play(names, event, cards_left[event.seat])
+                self._set.append(event)
+                if not event.more:
+                    yield self._play(names, cards_left[event.seat])
             case Passed():
                 yield self._turn(names, event.seat, "pass")
+            case MissedCall():
+                draws = f"{names.verb([event.seat], 'draw')} {event.count or 'nothing'}"
+                text = f"{names.of(event.seat)} did not call last card, and {draws}"
+                yield _with_cards(text, drawn)
+            case WentDown():
+                yield Line(_with_cards(_went_down(names, event), drawn), tone="strong")
+            case PlaysAgain():
+                when = "first, because of the starter" if self._is_before_first_move else "again"
+                yield Line(f"{names.does([event.seat], 'play')} {when}")
             case Reshuffled():
                 yield Line(f"The pile is shuffled into a new stock of {event.count}")
             case Skipped():
@@ -68,8 +91,11 @@ class TurnNarrator:
             case Reversed():
                 yield Line(f"Play turns round and goes {direction_word(event.direction)}")
 
-    def tell_draws(self, names: PlayerNames) -> list[Line]:
-        """The draws that are held back, as a line of their own."""
+    def tell_held_back(self, names: PlayerNames) -> list[Line]:
+        """A turn that has not ended, as far as it has got."""
+        return [self._play(names, None)] if self._set else self._tell_draws(names)
+
+    def _tell_draws(self, names: PlayerNames) -> list[Line]:
         if self.drawer is None:
             return []
         are_known = len(self._drawn) == self._draws
@@ -78,19 +104,39 @@ class TurnNarrator:
         self.drawer, self._draws, self._drawn = None, 0, []
         return [line]
 
-    def _play(self, names: PlayerNames, event: Played, cards_left: int) -> Line:
-        line = Line(self._turn(names, event.seat, "play"), " ", event.card)
-        if event.card.rank == WILD_RANK and cards_left:
-            line = Line(line, f" and {names.verb([event.seat], 'name')} ", suit_symbol(event.suit))
-        return Line(line, " (last card!)", tone="strong") if cards_left == 1 else line
+    def _draw(self, names: PlayerNames, event: Drew, drawn: Sequence[Card]) -> list[Line]:
+        self.drawer = event.seat
+        self._draws += event.count
+        self._drawn += drawn
+        if names.rules.after_draw != "end" or self._draws_this_turn != names.rules.draw_limit:
+            return []
+        self._draws_this_turn = 0  # The turn is over, and no Passed will say so.
+        return self._tell_draws(names)
+
+    def _play(self, names: PlayerNames, cards_left: int | None) -> Line:
+        last, cards = self._set[-1], card_row(played.card for played in self._set)
+        seat, self._set = last.seat, []
+        line = Line(self._turn(names, seat, "play"), " ", cards)
+        if last.wild and (cards_left or names.rules.has_levels):
+            link = "," if last.call else " and"
+            line = Line(line, f"{link} {names.verb([seat], 'name')} ", suit_symbol(last.suit))
+        if last.call:
+            return Line(line, f" and {names.verb([seat], 'call')} last card!", tone="strong")
+        if cards_left == 1 and not names.rules.last_card_call:
+            return Line(line, " (last card!)", tone="strong")
+        return line
 
     def _turn(self, names: PlayerNames, seat: int, verb: str) -> Line:
-        if draws := self.tell_draws(names):
+        if draws := self._tell_draws(names):
             return Line(*draws, f", {names.verb([seat], verb)}")
         return Line(names.does([seat], verb))
 
 
-def _debt_paid(names: PlayerNames, event: Drew, drawn: Sequence[Card]) -> Line:
-    short = f"{event.count} of " if event.count < event.owed else ""
-    text = f"{names.does([event.seat], 'draw')} {short}the {event.owed} owed"
-    return Line(text, ": ", card_row(drawn)) if drawn else Line(text)
+def _went_down(names: PlayerNames, event: WentDown) -> str:
+    level = ", ".join(level_notes(names.rules, event.level))
+    draws = f"{names.verb([event.seat], 'draw')} {event.count or 'nothing'}"
+    return f"{names.does([event.seat], 'drop')} to {level}, and {draws}"
+
+
+def _with_cards(text: str, cards: Sequence[Card]) -> Line:
+    return Line(text, ": ", card_row(cards)) if cards else Line(text)

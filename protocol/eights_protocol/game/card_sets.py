@@ -8,8 +8,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from eights_protocol.game.card_roles import CACHED_ANSWERS
-from eights_protocol.game.cards import DECK, EVERY_CARD, RANKS, SUITS, WILD_RANK, Card
-from eights_protocol.game.hand import PLAYABLE
+from eights_protocol.game.cards import DECK, EVERY_CARD, RANKS, SUITS, Card
 
 CardSet = int
 
@@ -36,6 +35,3 @@ def cached_set(cards: frozenset[Card]) -> CardSet:
 ANY_CARD = card_set(EVERY_CARD)
 OF_SUIT = {suit: card_set(card for card in DECK if card.suit == suit) for suit in SUITS}
 OF_RANK = {rank: card_set(card for card in DECK if card.rank == rank) for rank in RANKS}
-EIGHTS = OF_RANK[WILD_RANK]
-# FOLLOWS[suit to follow][top card's rank], as in the engine's PLAYABLE.
-FOLLOWS = {suit: {rank: card_set(PLAYABLE[suit][rank]) for rank in RANKS} for suit in SUITS}

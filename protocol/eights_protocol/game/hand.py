@@ -13,12 +13,8 @@ from eights_protocol.game.card_roles import (
     cards_that_pass_a_debt,
 )
 from eights_protocol.game.cards import (
-    DECK,
     DRAW,
     PASS,
-    RANKS,
-    SUITS,
-    WILD_RANK,
     Card,
     Move,
     Shuffler,
@@ -45,15 +41,6 @@ from eights_protocol.game.score_sheet import hand_points, side_counts
 
 MAX_MOVES = 2_000  # With reshuffles a hand could otherwise go round for ever.
 _DREW_ONE = [Drew(seat, 1) for seat in range(MAX_PLAYERS)]
-
-# PLAYABLE[suit to follow][top card's rank] is what may be played when eights are wild.
-PLAYABLE = {
-    suit: {
-        rank: frozenset(c for c in DECK if c.suit == suit or c.rank in (rank, WILD_RANK))
-        for rank in RANKS
-    }
-    for suit in SUITS
-}
 
 
 class Hand:

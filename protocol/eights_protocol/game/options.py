@@ -18,9 +18,6 @@ from eights_protocol.game.option_kinds import CardList
 from eights_protocol.game.option_kinds import nearest as nearest
 from eights_protocol.game.rules import MIN_PLAYERS, OPTIONS, PRESETS, Rules
 
-# What each option accepts, in the words that errors, help and completion offer.
-CHOICES = {name: option.choices for name, option in OPTIONS.items()}
-
 
 def _letters(name: str) -> str:
     return re.sub(r"[-_\s]+", "", name.lower())

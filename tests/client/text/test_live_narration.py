@@ -72,3 +72,24 @@ def test_a_hand_caught_up_at_once_is_told_as_it_happened():
     whole = replace(game.progress, events=game.progress.history)
     lines = LiveNarrator().narrate(PlayerNames.at(game.table), whole)
     assert [line.text for line in lines[2:]] == live
+
+
+def test_a_set_and_its_call_are_one_line():
+    game = LaidOutHand("5C", "7C 7S 2D", stock="7H", turn=1, sets=True, call=2, again="sevens")
+    assert talk(game, "draw", "7H+", "7C+", "7S!") == [
+        "West draws 1, plays 7♥ 7♣ 7♠ and calls last card!",
+        "West plays again",
+    ]
+
+
+def test_a_draw_that_ends_the_turn_is_told_without_waiting_for_the_next_player():
+    game = LaidOutHand("5H 6H", "2C", turn=1, after_draw="end", draw_limit=2)
+    assert talk(game, "draw", "draw", "5H") == ["West draws 2", "You play 5♥ (last card!)"]
+
+
+def test_going_down_a_level_is_told_with_the_new_wild_rank_and_cards():
+    game = LaidOutHand("3S", stock="KD 3C 5S", preset="countdown", levels=(3, 8))
+    assert talk(game, "3S:D") == [
+        "You play 3♠ and name ♦",
+        "You drop to level 2, twos wild, and draw 2: K♦ 3♣",
+    ]

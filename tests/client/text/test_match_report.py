@@ -6,6 +6,7 @@ import pytest
 from eights_client.text.live_narration import LiveNarrator
 from eights_client.text.match_report import tell_match
 from eights_client.text.player_names import PlayerNames
+from eights_protocol.game.cards import Move
 from eights_protocol.game.record import read_record
 from eights_protocol.game.replay import Replayer
 from tests.client.positions import LaidOutHand
@@ -79,7 +80,7 @@ def test_partners_have_one_row_and_win_together():
 def test_a_stopped_match_says_so():
     told = report(written_match(short_hand("7C")) | {"stopped": True})
     assert "The hand is unfinished and is not scored." in told
-    assert told.endswith("The match was stopped. Ann and Bo share the match.\n")
+    assert told.endswith("The match was stopped before any score, so it has no result.\n")
 
 
 def test_names_stay_text():
@@ -106,5 +107,7 @@ def test_any_match_is_told_with_every_play_and_every_ending(seed):
     told = report(json.loads(record.to_json()))
     moves = [move for hand in record.hands for move in hand.moves]
     assert told.count(" passes") == moves.count("pass")
-    assert told.count(" plays ") == len(moves) - moves.count("pass") - moves.count("draw")
+    card = r"(?:Joker|\w+[♣♦♥♠])"
+    plays = re.findall(rf" plays((?: {card})+)", told)
+    assert "".join(plays).split() == [move.card.label for move in map(Move, moves) if move.card]
     assert len(re.findall(r" wins? hand \d", told)) == len(record.hands)

@@ -10,12 +10,15 @@ from tests.client.positions import table_of
 
 def test_changes_to_rules_settings_and_seating_are_told():
     before = table_of(state="waiting")
-    rules = read_rules({"specials": "on"})
+    rules = read_rules({"wild": "jacks"})
     after = structs.replace(
         before, rules=rules, turn_clock=30, players=before.players[::-1], seat=1
     )
     assert [line.text for line in describe_changes(before, after)] == [
-        "Rules changed: specials on.",
+        "Rules changed: wild jacks.",
+        "Unlike plain Crazy Eights: Jacks are wild: a wild card goes on anything and names the "
+        "suit to follow. Cards left in a hand count: jacks 50, aces 1, other court cards 10, "
+        "the rest their number.",
         "Setting changed: clock 30s (the time for a turn, after which a house bot plays it).",
         "New seating: 1 West, 2 You.",
     ]

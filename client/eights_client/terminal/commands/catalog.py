@@ -1,7 +1,8 @@
 """Every command, in the order in which `help` lists them."""
 
+from eights_client.terminal import instructions
 from eights_client.terminal.commands import hosting as host
-from eights_client.terminal.commands import lobby, option_input, playing
+from eights_client.terminal.commands import lobby, option_help, playing, table_options
 from eights_client.terminal.commands.command import Call, Command
 from eights_client.terminal.commands.conditions import (
     at_table,
@@ -14,6 +15,7 @@ from eights_client.terminal.commands.conditions import (
     seated,
     unseated,
 )
+from eights_client.terminal.commands.option_input import find_name
 from eights_client.terminal.console import CommandError, Quit
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.card_display import CARD_ORDERS
@@ -26,18 +28,25 @@ async def _help(call: Call) -> None:
     console = call.session.console
     if not call.argument:
         usable = [command for command in COMMANDS if not command.obstacle(call.screen)]
+        if PLAY in usable:
+            call.tell(*instructions.how_to_type(call.screen.rules))
         console.tell_definitions([_help_row(command) for command in usable])
         return
     word = call.argument.lower()
     if (command := BY_WORD.get(word)) is None:
+        if name := find_name(word.removeprefix("set ")):
+            call.tell(*option_help.explain_option(call.screen, name))
+            return
         raise CommandError(f"there is no command {word[:20]!r}{nearest(word, BY_WORD)}")
     console.tell_definitions([_help_row(command)])
-    if command.arguments is option_input.option_words:
-        console.tell_definitions(option_input.option_rows(call.screen))
+    if command is PLAY:
+        call.tell(*instructions.how_to_type(call.screen.rules))
     if command.aliases:
         call.tell(f"Also typed as {listed(command.aliases, 'or')}.")
     if obstacle := command.obstacle(call.screen):
         call.tell(sentence(f"not now: {obstacle}"))
+    if command.arguments is option_help.option_words:
+        table_options.list_options(call)
 
 
 def _help_row(command: Command) -> tuple[str, str]:
@@ -54,7 +63,7 @@ async def _quit(call: Call) -> None:
 
 PLAY = Command(
     "play",
-    "or just 7h, 10d or a card's number; 8s h names hearts",
+    "or just 7h or its number; if wild, 8s h names hearts",
     playing.play,
     usage="CARD",
     needs=(seated, in_match),
@@ -78,7 +87,7 @@ COMMANDS = (
     ),
     Command(
         "pass",
-        "end your turn, once you may draw no more",
+        "end your turn without playing, where the rules allow",
         playing.pass_turn,
         aliases=("p",),
         needs=(seated, in_match),
@@ -163,11 +172,11 @@ COMMANDS = (
     ),
     Command(
         "set",
-        "change a rule or a setting; set alone lists them",
-        host.set_options,
+        "change a rule, as in set wild jacks; set lists them",
+        table_options.set_options,
         usage="OPTION VALUE",
         needs=(hosting,),
-        arguments=option_input.option_words,
+        arguments=option_help.option_words,
     ),
     Command(
         "swap",
@@ -224,7 +233,7 @@ COMMANDS = (
         usage="[OPTIONS]",
         aliases=("new",),
         needs=(on_a_server, unseated),
-        arguments=option_input.option_words,
+        arguments=option_help.option_words,
     ),
     Command("leave", "give up your place for good", lobby.leave, needs=(on_a_server, at_table)),
     Command(

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from eights_client.terminal.commands.catalog import BY_WORD, COMMANDS
 from eights_client.terminal.commands.command import Command
-from eights_client.terminal.commands.dispatch import CANCEL
-from eights_client.terminal.commands.playing import playable_cards, suit_words
+from eights_client.terminal.commands.playing import CANCEL, playable_cards, suit_words
 from eights_client.terminal.screen_state import ScreenState
 
 
@@ -25,7 +24,7 @@ def complete(screen: ScreenState, line: str) -> list[Offer]:
         offers = command.arguments(screen, argument) if command.arguments and is_open else {}
         return _matching(offers, argument)
     if screen.awaiting_suit:
-        return _matching(suit_words() | {CANCEL: "keep the eight"}, line)
+        return _matching(suit_words() | {CANCEL: "keep the card"}, line)
     commands = {each.name: each.summary for each in COMMANDS if _is_valid(each, screen)}
     if "start" in commands and screen.table and screen.table.state == "over":
         commands = {"rematch": commands["start"]} | commands

@@ -14,25 +14,29 @@ from eights_client.terminal.commands.catalog import (
     SUIT_ANSWER,
 )
 from eights_client.terminal.commands.command import Call, Command
+from eights_client.terminal.commands.playing import CANCEL
 from eights_client.terminal.console import CommandError, TypedLine
+from eights_client.terminal.play_input import is_about_a_play, read_play
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
 from eights_client.text.english import listed
-from eights_protocol.game.cards import DRAW, WILD_RANK
+from eights_protocol.game.cards import DRAW
 from eights_protocol.game.options import nearest
 from eights_protocol.safe_text import printable
-
-CANCEL = "cancel"
 
 
 async def run_line(session: Session, typed: TypedLine) -> None:
     screen = session.screen
     line_before, session.last_line = session.last_line, typed.text.strip().lower()
-    # A line begun as an eight's suit stays one: that "d" meant diamonds, and must not draw.
+    # A line begun as a wild card's suit stays one: that "d" meant diamonds, and must not draw.
     was_asked = typed.at_first_key.awaiting_suit is not None
     command, argument = parse(screen, typed.text, was_asked_for_suit=was_asked)
-    if command is BY_WORD["draw"] and session.last_line == "d" and _is_a_bare_eight(line_before):
-        raise CommandError("no eight is waiting for its suit. To draw, type draw")
+    if (
+        command is BY_WORD["draw"]
+        and session.last_line == "d"
+        and _lacks_a_suit(screen, line_before)
+    ):
+        raise CommandError("no wild card is waiting for its suit. To draw, type draw")
     if obstacle := command.obstacle(screen):
         raise CommandError(obstacle)
     if not command.offline and not session.client.connected:
@@ -48,7 +52,8 @@ def parse(
     word, _, argument = text.partition(" ")
     word = card_input.tidy(word)
     is_asked = screen.awaiting_suit or was_asked_for_suit
-    is_answer = not text or card_input.read_suit(text) or text.isdecimal()
+    unmarked = read_play(text).cards[0]
+    is_answer = not unmarked or card_input.read_suit(unmarked) or text.isdecimal()
     if card_input.tidy(text) == CANCEL or (is_asked and is_answer):
         return SUIT_ANSWER, text
     if not text:
@@ -56,13 +61,13 @@ def parse(
     # "d 7" is a card, although "d" draws; but "d 2" may well be meant to draw two.
     if word == "d" and argument.isdecimal() and DRAW in screen.legal:
         raise CommandError(f"do you mean to draw, or to play {argument}♦? Type draw or {argument}d")
-    if (command := BY_WORD.get(word)) and not card_input.read_card(text):
+    if (command := BY_WORD.get(word)) and not card_input.read_card(unmarked):
         if argument and not command.usage:
             raise CommandError(_takes_nothing(screen, command))
         return command, argument
     if screen.table is None and text.upper() in (listing.code for listing in screen.listings):
         return BY_WORD["join"], text
-    if card_input.is_about_a_card(text):
+    if is_about_a_play(text):
         _rule_out_commands(screen, card_input.tidy(text))
         return PLAY, text
     raise CommandError(_unknown(screen, word))
@@ -82,9 +87,9 @@ def waits_for_turn(screen: ScreenState, text: str) -> bool:
     return screen.solo or command.on_turn
 
 
-def _is_a_bare_eight(line: str) -> bool:
-    choice = card_input.read_card(line)
-    return choice is not None and choice.card.rank == WILD_RANK and not choice.named
+def _lacks_a_suit(screen: ScreenState, line: str) -> bool:
+    choice = card_input.read_card(read_play(line).cards[0])
+    return choice is not None and screen.is_wild(choice.card) and not choice.named
 
 
 def _usable(screen: ScreenState) -> list[str]:
@@ -119,7 +124,7 @@ def _unknown(screen: ScreenState, word: str) -> str:
     begun = [name for name in usable if name.startswith(word)]
     guess = f" (did you mean {listed(begun, 'or')}?)" if begun else nearest(word, usable)
     if card_input.is_about_a_card(word) and screen.is_playing:
-        problem = "that is not one card; type one like 7h, or 8s h for an eight"
+        problem = "that is not one card; type one like 7h, with a suit after it if it is wild"
     else:
         problem = f"there is no command{' or card' * screen.is_playing} {word[:20]!r}{guess}"
     chat = ", or say and a message to chat" if "say" in usable else ""

@@ -7,7 +7,6 @@ from typing import TypeVar
 from eights_client.bot_runner import empty_seats
 from eights_client.terminal import person_input
 from eights_client.terminal.commands.command import Call
-from eights_client.terminal.commands.option_input import option_rows, read_changes
 from eights_client.terminal.console import CommandError
 from eights_client.terminal.person_input import spell_gift, spell_person, spell_swap
 from eights_client.terminal.screen_state import ScreenState
@@ -26,18 +25,6 @@ async def start(call: Call) -> None:
 async def stop(call: Call) -> None:
     call.confirm("that ends the match for good. Type stop again to do so")
     await call.session.client.stop()
-
-
-async def set_options(call: Call) -> None:
-    if not call.argument:
-        call.session.console.tell_definitions(option_rows(call.screen))
-        call.tell("Type set, an option and its new value, as in: set pace 0.5")
-        return
-    before = call.table
-    rules, settings = read_changes(call.argument)
-    await call.session.client.configure(rules or None, **settings)
-    if call.session.client.table == before:
-        call.tell("That is how it is set already.")
 
 
 async def add(call: Call) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from eights_client.terminal import instructions
 from eights_client.terminal.commands.command import Call
-from eights_client.terminal.commands.option_input import read_changes
+from eights_client.terminal.commands.table_options import requested_changes
 from eights_client.terminal.console import CommandError
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
@@ -55,8 +55,8 @@ async def tables(call: Call) -> None:
 
 
 async def create(call: Call) -> None:
-    rules, settings = read_changes(call.argument)
-    _invite(call.session, await call.session.client.create(rules or None, **settings))
+    rules, settings = requested_changes(call.argument)
+    _invite(call.session, await call.session.client.create(rules, **settings))
 
 
 async def join(call: Call) -> None:

@@ -1,22 +1,28 @@
 """Reads what follows `set` and `create`: rule options and table settings, in any mix."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 
+from eights_client.terminal.commands.option_help import SETTINGS_BY_WORD, what_it_takes
 from eights_client.terminal.console import CommandError
-from eights_client.terminal.screen_state import ScreenState
-from eights_protocol.game.options import CHOICES, nearest, spell_option
-from eights_protocol.game.rules import PRESETS
+from eights_protocol.game.card_names import read_names
+from eights_protocol.game.errors import BadRules
+from eights_protocol.game.option_kinds import CardList, CardNumbers
+from eights_protocol.game.options import find_option, find_preset, nearest
+from eights_protocol.game.rules import OPTIONS, PRESETS
 from eights_protocol.table_settings import SETTINGS
 
-_SWITCH = ("on", "off")
+MOST_WORDS_IN_A_NAME = 3
+
 _FIELDS = {setting.word: name for name, setting in SETTINGS.items()}
-_SETTINGS = {setting.word: setting for setting in SETTINGS.values()}
-_OPTIONS = CHOICES | {word: setting.choices for word, setting in _SETTINGS.items()}
-_OPPOSITES = {setting.opposite: word for word, setting in _SETTINGS.items() if setting.opposite}
-_ALIASES = {"rules": "preset"} | {
-    alias: setting.word for name, setting in SETTINGS.items() for alias in (name, *setting.aliases)
+_OPPOSITES = {each.opposite: word for word, each in SETTINGS_BY_WORD.items() if each.opposite}
+_OTHER_NAMES = {"rules": "preset"} | {
+    alias: setting.word
+    for name, setting in SETTINGS.items()
+    for alias in (name, setting.word, *setting.aliases)
 }
-_FIRST_WORDS = {*_OPTIONS, *_ALIASES, *_OPPOSITES, *PRESETS}
+_LINKS = ("=", ",", ";", "and", "with")
 
 
 def read_changes(text: str) -> tuple[dict[str, str], dict[str, float]]:
@@ -24,83 +30,105 @@ def read_changes(text: str) -> tuple[dict[str, str], dict[str, float]]:
 
     >>> read_changes("hollywood draw limit=3 private")
     ({'preset': 'hollywood', 'draw_limit': '3'}, {'private': True})
+    >>> read_changes("pick up twos=2, jokers=5, jokers 2")[0]
+    {'pickup': 'twos=2, jokers=5', 'jokers': '2'}
     """
     rules: dict[str, str] = {}
     settings: dict[str, float] = {}
     for word, value in _pairs(text):
         if word not in _FIELDS:
             rules[word] = value
-        elif (meant := _SETTINGS[word].read(value)) is not None:
+        elif (meant := SETTINGS_BY_WORD[word].read(value)) is not None:
             settings[_FIELDS[word]] = meant
         else:
             raise _refusal(word)
     return rules, settings
 
 
+def find_name(written: str) -> str | None:
+    """The option or the setting that `written` means."""
+    return _OTHER_NAMES.get(re.sub(r"[- ]", "_", written.lower())) or find_option(written)
+
+
 def _pairs(text: str) -> Iterator[tuple[str, str]]:
-    words = text.lower().replace("=", " ").split()
+    # A comma between digits groups thousands. Case is kept, since 7S is a spade and 7s is unclear.
+    words = re.findall(r"\d{1,3}(?:,\d{3})+|[=,;]|[^\s=,;]+", text)
     while words:
-        name = words.pop(0).replace("-", "_")
-        if words and f"{name}_{words[0]}" in _OPTIONS | _ALIASES:
-            name += f"_{words.pop(0)}"
-        name = _ALIASES.get(name, name)
-        if name in PRESETS:
-            yield "preset", name
-        elif name in _OPPOSITES:
-            yield _OPPOSITES[name], "off"
-        elif name not in _OPTIONS:
-            guess = nearest(name, [*_OPTIONS, *PRESETS])
-            raise CommandError(f"there is no option {name[:40]!r}{guess}; type set to list them")
-        elif _OPTIONS[name] == _SWITCH and (not words or words[0] in _FIRST_WORDS):
-            yield name, "on"
-        elif words:
-            yield name, words.pop(0)
-        else:
-            raise _refusal(name)
+        if words[0].lower() in _LINKS:
+            del words[0]
+            continue
+        name, value, length = _name_at(words) or _no_such_option(words[0])
+        del words[:length]
+        if words[:1] == ["="]:
+            del words[0]
+        yield name, value or _take_value(name, words)
+
+
+def _name_at(words: list[str]) -> tuple[str, str, int] | None:
+    """The option that `words` begin with, its value if the name implies one, and its length."""
+    for length in range(min(len(words), MOST_WORDS_IN_A_NAME), 0, -1):
+        written = " ".join(words[:length])
+        if preset := find_preset(written):
+            return "preset", preset, length
+        if opposite := _OPPOSITES.get(written.lower()):
+            return opposite, "off", length
+        if name := find_name(written):
+            return name, "", length
+    return None
+
+
+def _take_value(name: str, words: list[str]) -> str:
+    option = OPTIONS.get(name)
+    is_missing = not words or words[0].lower() in _LINKS
+    if (option or SETTINGS_BY_WORD[name]).choices == ("on", "off") and (
+        is_missing or _name_at(words)
+    ):
+        return "on"
+    if is_missing:
+        raise _refusal(name)
+    if isinstance(option, CardList):
+        return _take_cards(option, words)
+    length = 2 if name == "preset" and find_preset(" ".join(words[:2])) else 1
+    value, words[:length] = " ".join(words[:length]), []
+    return value
+
+
+def _take_cards(option: CardList, words: list[str]) -> str:
+    """All the words up to the next option's name."""
+    taken = [words.pop(0)]
+    while words and not _begins_next_option(option, taken, words):
+        taken.append(words.pop(0))
+    while len(taken) > 1 and taken[-1].lower() in _LINKS:
+        taken.pop()
+    return " ".join(taken).replace(" = ", "=").replace(" ,", ",")
+
+
+def _begins_next_option(option: CardList, taken: list[str], words: list[str]) -> bool:
+    """ "jokers" is both an option and a card, and is the option only where no card would fit."""
+    if not (found := _name_at(words)):
+        return False
+    if found[0] != "jokers":
+        return True
+    has_equals = words[1:2] == ["="]
+    value = "".join(words[1 + has_equals : 2 + has_equals]).lower()
+    if value in ("on", "off"):
+        return True
+    if value not in OPTIONS["jokers"].choices:
+        return False
+    is_named_already = any(find_option(word) == "jokers" for word in taken)
+    is_in_another_style = "=" in taken and not has_equals
+    is_numbered = isinstance(option, CardNumbers) and taken[0].lower() not in option.choices
+    return not is_numbered or is_named_already or is_in_another_style
+
+
+def _no_such_option(word: str) -> tuple[str, str, int]:
+    advice = "type set to list them"
+    with suppress(BadRules):
+        if read_names(word):
+            advice = f"the option comes before its cards, as in: set wild {word}"
+    guess = nearest(word.lower(), [*OPTIONS, *SETTINGS_BY_WORD, *PRESETS])
+    raise CommandError(f"there is no option {word[:40]!r}{guess}; {advice}")
 
 
 def _refusal(name: str) -> CommandError:
-    return CommandError(f"the option {name} takes {_choices(name)}")
-
-
-def _choices(name: str) -> str:
-    return " or ".join(_OPTIONS[name])
-
-
-def _explained(name: str) -> str:
-    return f"{_choices(name)}: {_SETTINGS[name].meaning}" if name in _SETTINGS else _choices(name)
-
-
-def option_rows(screen: ScreenState) -> list[tuple[str, str]]:
-    """Each option with its present value, and what it takes."""
-    values = _values(screen)
-    return [
-        (f"{name} {values.get(name, '')}".strip(), _explained(name)) for name in _offered(screen)
-    ]
-
-
-def _values(screen: ScreenState) -> dict[str, str]:
-    if (table := screen.table) is None:
-        return {}
-    return {name: spell_option(table.rules, name) for name in CHOICES} | {
-        word: SETTINGS[name].spell(getattr(table, name)) for word, name in _FIELDS.items()
-    }
-
-
-def _offered(screen: ScreenState) -> list[str]:
-    words = [word for word, setting in _SETTINGS.items() if setting.in_solo or not screen.solo]
-    if screen.is_playing and screen.seat is not None:
-        return [word for word in words if _SETTINGS[word].during_match]
-    return [*CHOICES, *words]
-
-
-def option_words(screen: ScreenState, argument: str) -> dict[str, str]:
-    """The names of options, or after a name its values."""
-    done = argument[: argument.rfind(" ") + 1]
-    last = done.lower().split()[-1] if done.strip() else ""
-    if last in _offered(screen):
-        return {done + value: "" for value in _OPTIONS[last] if " " not in value}
-    offers = {name: _explained(name) for name in _offered(screen)}
-    if "preset" in offers and not done:
-        offers = dict.fromkeys(PRESETS, "preset") | offers
-    return {done + word: note for word, note in offers.items()}
+    return CommandError(f"the option {name} takes {what_it_takes(name)}")

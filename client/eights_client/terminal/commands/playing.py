@@ -1,12 +1,14 @@
 """Moves, and the commands that look at the game."""
 
+from collections import Counter
 from dataclasses import replace
 
 from eights_client.match_progress import Progress
 from eights_client.terminal import card_input, instructions
-from eights_client.terminal.card_input import as_typed
+from eights_client.terminal.card_input import TypedCard, as_typed
 from eights_client.terminal.commands.command import Call
 from eights_client.terminal.console import CommandError
+from eights_client.terminal.play_input import check_moves, read_play
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.card_display import CARD_ORDERS, move_in_words, suit_label
 from eights_client.text.english import listed, sentence
@@ -17,39 +19,76 @@ from eights_protocol.game.cards import (
     PASS,
     SUIT_PLURALS,
     SUITS,
-    WILD_RANK,
     Card,
     Move,
 )
-from eights_protocol.game.illegal_moves import why_illegal
 from eights_protocol.game.options import rules_title
+
+CANCEL = "cancel"
 
 
 async def play(call: Call) -> None:
     progress, screen = _own_turn(call), call.screen
-    choice = card_input.choose(call.argument, call.typed, screen)
-    card = choice.card
-    eights = [held for held in screen.playable if held.rank == WILD_RANK]
-    if card.rank == WILD_RANK and card not in screen.hand and eights and not choice.named:
-        assert card.suit
-        raise CommandError(
-            f"you don't hold {card.label}. To name {SUIT_PLURALS[card.suit]} with your "
-            f"{eights[0].label}, type {as_typed(eights[0])} {card.suit.lower()}"
-        )
-    _check(card.moves[0], progress)
-    if card.rank != WILD_RANK or choice.named or len(screen.hand) == 1:
-        suit = choice.named or card.suit
-        await call.session.move(next(move for move in card.moves if move.suit == suit))
+    typed = read_play(call.argument)
+    if not typed.cards[0] and (typed.call or typed.more):
+        raise CommandError(instructions.how_to_call() if typed.call else instructions.how_to_set())
+    if len(typed.cards) > 1 and not screen.rules.sets:
+        raise CommandError("that is not one card, and this table does not play sets")
+    *firsts, last = [card_input.choose(text, call.typed, screen) for text in typed.cards]
+    card, cards_left = last.card, len(screen.hand) - len(typed.cards)
+    if any(first.card.rank != card.rank for first in firsts):
+        raise CommandError("a set is cards of one rank, so nothing was played")
+    if not last.named:
+        _rule_out_naming(screen, card)
+    # Whoever says "last" of their very last card means to play it.
+    calls = typed.call and cards_left > 0
+    moves = [_move(screen, first, more=True) for first in firsts]
+    moves.append(_move(screen, last, more=typed.more, call=calls))
+    check_moves(moves, progress)
+    ends_hand = not cards_left and screen.level <= 1
+    if screen.is_wild(card) and not last.named and not ends_hand:
+        _ask_for_suit(call, card, has_called=calls)
     else:
-        _ask_for_suit(call, card)
+        await call.session.move(*moves)
+
+
+def _move(screen: ScreenState, typed: TypedCard, *, more: bool, call: bool = False) -> Move:
+    """A wild card that was given no suit names its own."""
+    card = typed.card
+    named = (typed.named or card.suit or SUITS[0]) if screen.is_wild(card) else None
+    return Move.of(card, named, more=more, call=call)
+
+
+def _rule_out_naming(screen: ScreenState, card: Card) -> None:
+    """Someone who holds 8♠ and types 8h may think that this names hearts."""
+    if card in screen.hand or not card.suit:
+        return
+    for held in screen.playable:
+        if held.rank == card.rank and screen.is_wild(held):
+            raise CommandError(
+                f"you don't hold {card.label}. To name {SUIT_PLURALS[card.suit]} with your "
+                f"{held.label}, type {as_typed(held)} {card.suit.lower()}"
+            )
 
 
 def playable_cards(screen: ScreenState, argument: str) -> dict[str, str]:
-    offers = {as_typed(card): card.label for card in screen.playable}
-    chosen, space, _ = argument.partition(" ")
-    choice = card_input.read_card(chosen)
-    if space and choice and choice.card.rank == WILD_RANK and choice.card in screen.playable:
-        return {f"{chosen} {word}": note for word, note in suit_words().items()}
+    """The cards that can be played, and after one, whatever may follow it."""
+    done = argument[: argument.rfind(" ") + 1]
+    if not done:
+        return {as_typed(card): card.label for card in screen.playable}
+    typed = read_play(done)
+    choices = [choice for text in typed.cards if (choice := card_input.read_card(text))]
+    if not choices or typed.call or choices[0].card not in screen.playable:
+        return {}
+    first, offers = choices[0].card, {}
+    if screen.is_wild(first) and not choices[0].named:
+        return {done + word: note for word, note in suit_words().items()}
+    if Move.of(first, more=True) in screen.legal:
+        rest = Counter(screen.hand) - Counter(choice.card for choice in choices)
+        alike = (card for card in rest if card.rank == first.rank and not screen.is_wild(card))
+        offers = {done + as_typed(card): card.label for card in alike}
+    if screen.rules.last_card_call and len(screen.hand) - len(choices) == 1:
+        offers[f"{done}last"] = "call your last card"
     return offers
 
 
@@ -57,33 +96,37 @@ def suit_words() -> dict[str, str]:
     return {SUIT_PLURALS[suit]: suit_label(suit).text for suit in SUITS}
 
 
-def _ask_for_suit(call: Call, eight: Card) -> None:
-    call.session.show(replace(call.screen, awaiting_suit=eight))
+def _ask_for_suit(call: Call, wild: Card, *, has_called: bool) -> None:
+    call.session.show(replace(call.screen, awaiting_suit=wild, has_called=has_called))
     if not call.session.console.is_live:
-        call.session.console.tell(instructions.suit_question(call.screen, eight))
+        call.session.console.tell(instructions.suit_question(call.screen, wild))
 
 
 async def name_suit(call: Call) -> None:
-    """Takes the answer to which suit an eight names: a suit, a cancellation, or a number."""
-    eight, suit = call.screen.awaiting_suit, card_input.read_suit(call.argument)
-    if eight is None:
-        raise CommandError("no eight is waiting for its suit")
+    """Takes the answer to which suit a wild card names: a suit, a cancellation, or a number."""
+    screen, typed = call.screen, read_play(call.argument)
+    wild, suit = screen.awaiting_suit, card_input.read_suit(typed.cards[0])
+    if wild is None or screen.progress is None:
+        raise CommandError("no wild card is waiting for its suit")
     if suit:
-        await call.session.move(Move(f"{eight}:{suit}"))
-    elif call.argument.isdecimal():
-        raise CommandError(f"which suit does {eight.label} name? Type c, d, h or s; or cancel")
+        calls = screen.has_called or (typed.call and len(screen.hand) > 1)
+        move = Move.of(wild, suit, more=typed.more, call=calls)
+        check_moves([move], screen.progress)
+        await call.session.move(move)
+    elif card_input.tidy(call.argument) not in ("", CANCEL):
+        raise CommandError(f"which suit does {wild.label} name? Type c, d, h or s; or cancel")
     else:
-        call.session.show(replace(call.screen, awaiting_suit=None))
-        call.tell(f"You keep {eight.label}, and it is still your turn.")
+        call.session.show(replace(screen, awaiting_suit=None))
+        call.tell(f"You keep {wild.label}, and it is still your turn.")
 
 
 async def draw(call: Call) -> None:
-    _check(DRAW, _own_turn(call))
+    check_moves([DRAW], _own_turn(call))
     await call.session.move(DRAW)
 
 
 async def pass_turn(call: Call) -> None:
-    _check(PASS, _own_turn(call))
+    check_moves([PASS], _own_turn(call))
     await call.session.move(PASS)
 
 
@@ -112,12 +155,6 @@ def _own_turn(call: Call) -> Progress:
             "the table changed as you typed, so nothing was played. Look, then retype"
         )
     return screen.progress
-
-
-def _check(move: Move, progress: Progress) -> None:
-    if move not in progress.legal:
-        rules, position = progress.table.rules, progress.position
-        raise CommandError(why_illegal(move, rules, position, progress.hand, progress.legal))
 
 
 async def hint(call: Call) -> None:
@@ -159,6 +196,7 @@ async def score(call: Call) -> None:
 async def rules(call: Call) -> None:
     table = call.table
     sentences = explain_rules(table.rules, len(table.players))
+    sentences += instructions.how_to_type(table.rules)
     if table.turn_clock:
         sentences.append(explain_turn_clock(table.turn_clock))
     title = Line(f"Rules: {rules_title(table.rules)}", tone="strong")

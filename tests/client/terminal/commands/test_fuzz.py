@@ -11,7 +11,7 @@ from eights_client.terminal.commands.dispatch import parse, waits_for_turn
 from eights_client.terminal.commands.option_input import read_changes
 from eights_client.terminal.console import CommandError
 from eights_client.terminal.screen_state import ScreenState
-from eights_protocol.game.options import CHOICES
+from eights_protocol.game.rules import OPTIONS
 from eights_protocol.safe_text import printable
 from eights_protocol.table_settings import SETTINGS
 from tests.client.positions import LaidOutHand, table_of
@@ -19,7 +19,7 @@ from tests.client.terminal.fake_session import fake_session, screen_of
 
 PIECES = [*"0123456789ajqktcdhs♥♠ :,=/²٣İß\x00\x1b\u202e\ud800", "10", "of", "hearts", "on", "inf"]
 WORDS = st.one_of(
-    st.sampled_from([*BY_WORD, *CHOICES, *SETTINGS]),
+    st.sampled_from([*BY_WORD, *OPTIONS, *SETTINGS]),
     st.lists(st.sampled_from(PIECES), max_size=4).map("".join),
     st.text(max_size=8),
 )
@@ -52,7 +52,7 @@ def test_a_script_waits_for_its_turn_only_with_a_move_or_a_hint(line):
 
 
 @FUZZ
-@given(st.lists(st.sampled_from([*CHOICES, *SETTINGS, "0", "9", "off"]) | WORDS, max_size=4))
+@given(st.lists(st.sampled_from([*OPTIONS, *SETTINGS, "0", "9", "off"]) | WORDS, max_size=4))
 @example(["seats", "9"])
 @example(["pace", "inf"])
 def test_set_refuses_a_line_or_sends_only_known_options_and_allowed_settings(words):
@@ -60,7 +60,7 @@ def test_set_refuses_a_line_or_sends_only_known_options_and_allowed_settings(wor
         rules, changes = read_changes(" ".join(words))
     except CommandError:
         return
-    assert set(rules) <= set(CHOICES)
+    assert set(rules) <= set(OPTIONS)
     assert all(SETTINGS[name].allows(value) for name, value in changes.items())
 
 

@@ -2,11 +2,16 @@ import os
 import shutil
 import subprocess
 import sys
+from random import Random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from eights_client.terminal.commands.option_input import read_changes
+from eights_protocol.game.options import read_rules, rules_title
 from eights_protocol.table_settings import SETTINGS, TableSettings
+from tests.protocol.game.positions import random_table
 from tests.support.paths import ROOT
 from tests.support.processes import eights
 
@@ -15,7 +20,7 @@ NEW_SETTING = """
         Count("how many moves may be taken back", word="undo", least=0, most=3)] = 0
 """
 TAB = """
-from eights_client.terminal.commands.option_input import option_words
+from eights_client.terminal.commands.option_help import option_words
 from eights_client.terminal.screen_state import ScreenState
 print(option_words(ScreenState(), "")["undo"])
 """
@@ -55,3 +60,29 @@ def test_a_new_setting_needs_only_its_declaration(tmp_path):
     assert f"undo 2: {explained}" in told
     offered = subprocess.check_output([sys.executable, "-c", TAB], env=changed, text=True)
     assert offered.strip() == explained
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("wild jacks", {"wild": ["J"]}),
+        ("pickup 2=2, queen of spades=5", {"pickup": {"2": 2, "QS": 5}}),
+        ("skip none target 1,000", {"skip": [], "target": 1000}),
+        ("Mau Mau with wild 7S, sets", {"preset": "mau-mau", "wild": ["7S"], "sets": True}),
+        ("rules mau mau wild on wild", {"preset": "mau-mau", "wild_on_wild": True}),
+        ("play again sevens and kings and last card 1", {"again": "7 K", "last_card_call": 1}),
+        ("wild jacks jokers 2", {"wild": ["J"], "jokers": 2}),
+        ("skip eights and jokers", {"skip": ["8", "X"]}),
+        ("pickup twos=2, jokers=2", {"pickup": {"2": 2, "X": 2}}),
+        ("pickup twos 2 jokers 2 jokers 1", {"pickup": {"2": 2, "X": 2}, "jokers": 1}),
+        ("pickup twos=2, jokers 2", {"pickup": {"2": 2}, "jokers": 2}),
+    ],
+)
+def test_rules_are_typed_as_people_say_them(text, options):
+    assert read_rules(read_changes(text)[0]) == read_rules(options)
+
+
+@given(st.integers(0, 10_000))
+def test_the_title_of_any_rules_can_be_typed_back(seed):
+    rules = random_table(Random(seed))[0]
+    assert read_rules(read_changes(rules_title(rules))[0]) == rules

@@ -66,7 +66,7 @@ async def test_a_hint_gives_the_number_that_is_shown():
         ("play banana", "'banana' is not one card"),
         ("kh qh", "That is not one card"),
         ("ah well", "or say and a message to chat"),
-        ("kh s", "Only an eight names a suit"),
+        ("kh s", "Only a wild card names a suit"),
         ("9c", "9♣ is neither a heart nor a 4."),
         ("5h", "You don't hold 5♥."),
         ("8h", "To name hearts with your 8♠, type 8s h."),
@@ -158,7 +158,7 @@ async def test_an_answer_to_a_picker_that_has_closed_does_not_draw():
         await user.type("8s")
         begun = user.screen
         await user.others_play("7H", "9H")  # The turn clock ran out.
-        assert await user.type("d", begun=begun) == "No eight is waiting for its suit."
+        assert await user.type("d", begun=begun) == "No wild card is waiting for its suit."
     assert user.moves == []
 
 
@@ -225,7 +225,7 @@ async def test_nothing_is_sent_while_the_link_is_down_but_the_hand_can_be_read()
         # The eight is number 2, but the suit may be a slip.
         ("2D 8S", ["2 hearts"], "Do you mean 2♦, or 8♠ naming ♥?"),
         # Typed ahead for a question that was never asked.
-        ("8S 9C", ["8c", "d"], "No eight is waiting for its suit."),
+        ("8S 9C", ["8c", "d"], "No wild card is waiting for its suit."),
     ],
 )
 async def test_a_likely_slip_is_questioned(hand, lines, question):

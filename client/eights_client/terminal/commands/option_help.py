@@ -1,0 +1,79 @@
+"""Explains the options and settings, for `set`, its help and Tab, from their declarations."""
+
+from eights_client.terminal.screen_state import ScreenState
+from eights_client.text.english import listed
+from eights_protocol.game.option_kinds import CardList
+from eights_protocol.game.options import spell_option
+from eights_protocol.game.rules import OPTIONS, PRESETS
+from eights_protocol.table_settings import SETTINGS
+
+SETTINGS_BY_WORD = {setting.word: setting for setting in SETTINGS.values()}
+EXAMPLES = (
+    "Type set, an option and a value, or several: set wild jacks, skip none",
+    "Cards may take numbers: set pickup twos=2, queen of spades=5",
+    "help OPTION says more. set save FILE and set load FILE keep rules in a file.",
+)
+_FILE_WORDS = {"load": "take the rules from a file", "save": "write the rules to a file"}
+
+
+def what_it_takes(name: str) -> str:
+    return listed(_choices(name), "or")
+
+
+def option_rows(screen: ScreenState) -> list[tuple[str, str]]:
+    """Each option with its present value, and its meaning."""
+    return [(_with_value(screen, name), _briefly(name)) for name in _offered(screen)]
+
+
+def explain_option(screen: ScreenState, name: str) -> list[str]:
+    meaning = (OPTIONS.get(name) or SETTINGS_BY_WORD[name]).meaning
+    return [f"{_with_value(screen, name)}: {meaning}.", f"It takes {what_it_takes(name)}."]
+
+
+def option_words(screen: ScreenState, argument: str) -> dict[str, str]:
+    """The names of options, or after a name its values."""
+    done = argument[: argument.rfind(" ") + 1]
+    words, names = done.lower().split(), _offered(screen)
+    if words and words[0] in _FILE_WORDS:
+        return {}
+    if words and words[-1] in names:
+        values = [value for value in _choices(words[-1]) if " " not in value]
+        if isinstance(option := OPTIONS.get(words[-1]), CardList):
+            values.insert(0, option.example)
+        return {done + value: "" for value in values}
+    offers = {name: _briefly(name) for name in names}
+    if "preset" in offers and not done:
+        offers = dict.fromkeys(PRESETS, "preset") | offers
+        offers |= _FILE_WORDS if screen.is_host else {}
+    return {done + word: note for word, note in offers.items()}
+
+
+def _choices(name: str) -> tuple[str, ...]:
+    return (OPTIONS.get(name) or SETTINGS_BY_WORD[name]).choices
+
+
+def _briefly(name: str) -> str:
+    """The meaning, with the values too unless the present one shows what they are like."""
+    if name not in OPTIONS:
+        return f"{what_it_takes(name)}: {SETTINGS_BY_WORD[name].meaning}"
+    option = OPTIONS[name]
+    are_words = option.type is not bool and all(
+        c.replace("-", "").isalpha() for c in option.choices
+    )
+    return f"{option.meaning} ({what_it_takes(name)})" if are_words else option.meaning
+
+
+def _with_value(screen: ScreenState, name: str) -> str:
+    if (table := screen.table) is None:
+        return name
+    for field, setting in SETTINGS.items():
+        if setting.word == name:
+            return f"{name} {setting.spell(getattr(table, field))}"
+    return f"{name} {spell_option(table.rules, name)}"
+
+
+def _offered(screen: ScreenState) -> list[str]:
+    words = [word for word, each in SETTINGS_BY_WORD.items() if each.in_solo or not screen.solo]
+    if screen.is_playing and screen.seat is not None:
+        return [word for word in words if SETTINGS_BY_WORD[word].during_match]
+    return [*OPTIONS, *words]
