@@ -5,11 +5,12 @@ import gc
 import os
 import random
 import re
+import ssl
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -26,6 +27,8 @@ THINK_SECONDS = 0.5  # The mean pause when paced: two moves a second at each tab
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed copy has its bytecode.
 
 _pack = msgpack.Packer().pack
+_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+_TLS.check_hostname, _TLS.verify_mode = False, ssl.CERT_NONE
 
 
 class Served(NamedTuple):
@@ -41,10 +44,23 @@ class Served(NamedTuple):
 
 
 @contextmanager
-def serve(folder: Path, *, crash: bool = False) -> Iterator[Served]:
-    """Default settings, but on loopback. It logs to a file in `folder`."""
+def serve(folder: Path, *, crash: bool = False, flush_ms: float = 0) -> Iterator[Served]:
+    """Default settings, but on loopback. It logs to a file in `folder`.
+
+    `flush_ms` is added to every commit, as a slow disk would add it.
+    """
     connection_capacity()  # The load needs as many descriptors as the server.
-    command = [*EIGHTS, "serve", "--host", "127.0.0.1", "--port", "0", "--data", str(folder)]
+    slow = [sys.executable, str(Path(__file__).with_name("slow_disk_server.py")), str(flush_ms)]
+    command = [
+        *(slow if flush_ms else EIGHTS),
+        "serve",
+        "--host",
+        "127.0.0.1",
+        "--port",
+        "0",
+        "--data",
+        str(folder),
+    ]
     log = folder / "log.txt"
     with log.open("w") as output, subprocess.Popen(command, stdout=output) as process:
         try:
@@ -58,19 +74,44 @@ def serve(folder: Path, *, crash: bool = False) -> Iterator[Served]:
 
 
 class Seat(asyncio.Protocol):
-    def __init__(self, table: "Table") -> None:
+    """With `tls` it encrypts in memory, which keeps the load light beside asyncio's own TLS."""
+
+    def __init__(self, table: "Table", tls: bool = False) -> None:
         self._table = table
         self._partial = b""
+        self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
+        self._tls = _TLS.wrap_bio(self._incoming, self._outgoing) if tls else None
+        self.ready = asyncio.get_running_loop().create_future()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
+        self._shake_hands()
+
+    def _shake_hands(self) -> None:
+        with suppress(ssl.SSLWantReadError):
+            if self._tls:
+                self._tls.do_handshake()
+            self.ready.set_result(None)
+        self.transport.write(self._outgoing.read())
 
     def send(self, message: dict[str, Any]) -> None:
         body = _pack(message)
-        self.transport.write(len(body).to_bytes(4) + body)
+        data = len(body).to_bytes(4) + body
+        if self._tls:
+            self._tls.write(data)
+            data = self._outgoing.read()
+        self.transport.write(data)
 
     def data_received(self, data: bytes) -> None:
         self._table.bytes_down += len(data)
+        if self._tls:
+            self._incoming.write(data)
+            data = b""
+            if not self.ready.done():
+                self._shake_hands()
+            with suppress(ssl.SSLWantReadError):
+                while self._incoming.pending and (plain := self._tls.read(2**14)):
+                    data += plain
         data = self._partial + data
         while len(data) >= 4 and len(data) >= (end := 4 + int.from_bytes(data[:4])):
             self._table.take(self, msgpack.unpackb(data[4:end]))
@@ -93,10 +134,13 @@ class Table:
         self._awaited_seq = self._missing = 0
         self._changed: asyncio.Future[None] | None = None
 
-    async def open(self, port: int, rules: dict[str, Any], bots: tuple[str, ...] = ()) -> "Table":
+    async def open(
+        self, port: int, rules: dict[str, Any], bots: tuple[str, ...] = (), tls: bool = False
+    ) -> "Table":
         connect = asyncio.get_running_loop().create_connection
         for number in range(SEATS - len(bots)):
-            _, seat = await connect(partial(Seat, self), "127.0.0.1", port)
+            _, seat = await connect(partial(Seat, self, tls), "127.0.0.1", port)
+            await seat.ready
             self.seats.append(seat)
             seat.send({"type": "hello", "versions": [1], "name": f"seat {number}"})
             if number:
@@ -151,6 +195,25 @@ class Table:
     def _change(self) -> asyncio.Future[None]:
         self._changed = asyncio.get_running_loop().create_future()
         return self._changed
+
+
+async def ping_p99_ms(port: int, seconds: float) -> float:
+    """From a client in the lobby, which pings 40 times a second."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+
+    async def round_trip(message: dict[str, Any]) -> float:
+        body, sent = _pack(message), time.perf_counter()
+        writer.write(len(body).to_bytes(4) + body)
+        await reader.readexactly(int.from_bytes(await reader.readexactly(4)))
+        return time.perf_counter() - sent
+
+    await round_trip({"type": "hello", "versions": [1], "name": "pinger"})
+    times = []
+    for _ in range(max(1, round(40 * seconds))):
+        times.append(await round_trip({"type": "ping"}))
+        await asyncio.sleep(1 / 40)
+    writer.close()
+    return round(1000 * sorted(times)[int(len(times) * 0.99)], 2)
 
 
 async def play_for(

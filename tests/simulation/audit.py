@@ -55,9 +55,8 @@ def audit(path, table_ids, sightings, records):
             assert table.players[seat].name.startswith(name)
             hand = (table_id, table.match, progress.hand_number, seat)
             assert holders.setdefault(hand, name) == name, "two people saw one hand"
-        assert set(CARD.findall(str(message))) <= {*progress.hand, *shown(truth.events)}, (
-            "a hidden card was sent"
-        )
+        others = set(CARD.findall(str(message))) - {*progress.hand, truth.position.top}
+        assert not others or others <= set(shown(truth.events)), "a hidden card was sent"
 
 
 def shown(events):

@@ -48,6 +48,8 @@ class Link(Peer):
 
     def take(self, message):
         super().take(message)
+        if message["type"] == "pong":
+            return
         reply = decode_reply(dict(message))
         if message.get("id"):
             oldest = next((n for n, kind in self.asked.items() if kind != "hint"), None)
