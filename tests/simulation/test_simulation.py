@@ -2,7 +2,6 @@ from collections import ChainMap, defaultdict
 
 import pytest
 
-from eights_protocol.messages.replies import Update
 from eights_server.net.outbox import Outbox
 from eights_server.table import dealer
 from eights_server.table.credits import Credits
@@ -43,10 +42,7 @@ def test_the_simulation_notices_an_update_that_is_sent_before_its_flush(tmp_path
 
 
 def test_the_audit_notices_a_leaked_card(tmp_path, monkeypatch):
-    def with_a_drawn_king(seq, events, position, hand, drawn, legal):
-        return Update(seq, events, position, hand, ("KS",), legal)
-
-    monkeypatch.setattr(dealer, "Update", with_a_drawn_king)
+    monkeypatch.setattr(dealer, "NO_CARDS", dealer.pack_own_cards((), ["KS"], ()))
     with pytest.raises(AssertionError, match="a hidden card was sent"):
         World(tmp_path, 1).run()
 

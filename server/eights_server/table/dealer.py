@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from eights_protocol.codec import encode
+from eights_protocol.codec import NO_CARDS, pack_own_cards, pack_update_start
 from eights_protocol.error_codes import Code, Refusal
+from eights_protocol.framing import frame
 from eights_protocol.game.cards import Card, Move
 from eights_protocol.game.errors import GameError
 from eights_protocol.game.match import Match
@@ -31,6 +32,7 @@ class Dealer:
         "_events_told",
         "_finished_hands",
         "_hand_id",
+        "_idle_cards",
         "_latest_shuffle",
         "_movers",
         "_out",
@@ -63,6 +65,7 @@ class Dealer:
         self._hand_id = self._events_told = self._finished_hands = 0
         self._latest_shuffle: Sequence[Card] = ()  # Until it is journalled.
         self._movers: list[tuple[str, Role]] = []  # By seat, as this hand's record has them by now.
+        self._idle_cards: dict[int, bytes] = {}  # By seat, its packed hand while it only waits.
         if stored:
             self._replay_last_hand(stored)
 
@@ -104,7 +107,7 @@ class Dealer:
                 tuple(self.moves_by_seat),
             )
         )
-        self._events_told, self._movers = 0, self._first_movers()
+        self._events_told, self._movers, self._idle_cards = 0, self._first_movers(), {}
         self._send_update(match)
         return match
 
@@ -126,7 +129,7 @@ class Dealer:
             self._latest_shuffle = ()
         if not hand.legal:
             self._finish_hand()
-        self._send_update(match, seat, tuple(drawn))
+        self._send_update(match, seat, drawn)
 
     def stop(self) -> None:
         match = self.running_match()
@@ -205,18 +208,23 @@ class Dealer:
         self._latest_shuffle = self._sources.shuffle(cards)
         return self._latest_shuffle
 
-    def _send_update(self, match: Match, mover: int = -1, drawn: tuple[Card, ...] = ()) -> None:
+    def _send_update(self, match: Match, mover: int = -1, drawn: Sequence[Card] = ()) -> None:
         self.seq = seq = self.seq + 1
-        hand, effects = match.hand, self._out.effects
-        events, position = tuple(hand.events[self._events_told :]), hand.position()
+        hand, effects, idle_cards = match.hand, self._out.effects, self._idle_cards
+        events = tuple(hand.events[self._events_told :])
         self._events_told += len(events)
+        start, messages = pack_update_start(seq, events, hand.position()), effects.messages
+        idle_cards.pop(mover, None)
         for index, seat in enumerate(self._seating.seats):
-            if seat.occupant:
-                new = drawn if index == mover else ()
+            if not seat.occupant:
+                continue
+            if index == hand.turn or (drawn and index == mover):
                 legal = hand.legal if index == hand.turn else ()
-                update = Update(seq, events, position, tuple(hand.held[index]), new, legal)
-                effects.messages.append((seat.occupant, encode(update)))
+                own = pack_own_cards(hand.held[index], drawn if index == mover else (), legal)
+            elif not (own := idle_cards.get(index, b"")):
+                own = idle_cards[index] = pack_own_cards(hand.held[index], (), ())
+            messages.append((seat.occupant, frame(start + own)))
         if self._seating.spectators:
-            without_cards = encode(Update(seq, events, position, (), (), ()))
-            effects.messages += [(key, without_cards) for key in self._seating.spectators]
+            without_cards = frame(start + NO_CARDS)
+            messages += [(key, without_cards) for key in self._seating.spectators]
         effects.broadcasts += 1

@@ -30,6 +30,21 @@ from eights_server.table.waiting_line import plan_line_up
 
 
 class Table:
+    __slots__ = (
+        "_absence_due",
+        "_new_private_code",
+        "_out",
+        "_people",
+        "_play",
+        "_seating",
+        "_snapshots",
+        "_unattended_since",
+        "code",
+        "is_closed",
+        "opened_from",
+        "settings",
+    )
+
     def __init__(
         self, sources: Sources, stored: StoredTable, match: StoredMatch | None, now: float
     ) -> None:
