@@ -122,4 +122,4 @@ _REFUSALS: dict[str, type[Refusal]] = {
 
 
 def refusal_of(error: Error) -> Refusal:
-    return _REFUSALS.get(error.code, Refusal)(error.code, error.message)
+    return _REFUSALS.get(error.code, Refusal)(error.code, error.message, error.retry_after)

@@ -48,10 +48,11 @@ class Code(StrEnum):
 class Refusal(EightsError):
     """A frame or request that is turned down, as an `error` message tells it."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
+    def __init__(self, code: str, message: str, retry_after: float | None = None) -> None:
+        super().__init__(code, message, retry_after)
         self.code = code
         self.message = message
+        self.retry_after = retry_after  # Seconds, for a refusal that waiting will mend.
 
     def __str__(self) -> str:
         return self.message

@@ -17,7 +17,7 @@ from eights_server.lobby.lobby import Lobby
 from eights_server.net.admission import Admission
 from eights_server.net.identities import Identities, Identity
 from eights_server.net.outbox import Outbox
-from eights_server.net.rate_limits import RateLimits, too_fast
+from eights_server.net.rate_limits import RateLimits
 from eights_server.net.session import Session, Wire
 from eights_server.slow_requests import Hints, Records
 from eights_server.storage.journal import Journal
@@ -251,7 +251,7 @@ class Router:
         if not session.key:
             self.hang_up(session, refusal, request_id(fields))
         elif self._rate_limits.is_flooding(session):
-            self.hang_up(session, too_fast(), request_id(fields))
+            self.hang_up(session, self._rate_limits.too_fast(session), request_id(fields))
         else:
             self._outbox.answer(session, request_id(fields), refusal)
 

@@ -39,6 +39,7 @@ class Error(Reply, frozen=True, tag="error", omit_defaults=True):
     code: Identifier
     message: Text
     id: RequestId = None
+    retry_after: float | None = None
 
 
 class Player(Struct, frozen=True):

@@ -200,8 +200,9 @@ def answer_frame(request: RequestId, refusal: Refusal | None = None) -> bytes:
     """An `error`, an `ok`, or nothing for a request that went well and has no id."""
     if refusal is None and request is None:
         return b""
-    # A refusal may quote what the client sent.
-    reply = Error(refusal.code, printable(refusal.message), request) if refusal else Ok(request)
+    reply: Reply = Ok(request)
+    if refusal:  # It may quote what the client sent.
+        reply = Error(refusal.code, printable(refusal.message), request, refusal.retry_after)
     if request is None:
         return encode(reply)
     answer = _Answer(encode(reply))

@@ -1,6 +1,7 @@
 """How fast a client, an address and a guesser may go. None of it is reset by reconnecting."""
 
 from collections.abc import Callable, Hashable
+from math import ceil
 
 from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
@@ -32,6 +33,11 @@ class Allowances:
         since = max(self._clock(), self._full_at.get(holder, 0))
         self._full_at[holder] = since + cost / self._per_second
 
+    def refusal(self, code: Code, problem: str, holder: Hashable, needed: float) -> Refusal:
+        """It says how long the holder must wait for a balance of `needed`."""
+        wait = ceil(10 * (needed - self.balance(holder)) / self._per_second) / 10
+        return Refusal(code, f"{problem}; wait {wait:g} s", wait)
+
     def forget_full(self) -> None:
         now = self._clock()
         self._full_at = {holder: when for holder, when in self._full_at.items() if when > now}
@@ -46,7 +52,8 @@ class Guesses:
 
     def check(self, guesser: str) -> None:
         if self._allowances.balance(guesser) < 1:
-            raise Refusal(Code.TOO_MANY_GUESSES, f"too many wrong {self._secrets}; wait a minute")
+            problem = f"too many wrong {self._secrets}"
+            raise self._allowances.refusal(Code.TOO_MANY_GUESSES, problem, guesser, 1)
 
     def count_wrong(self, guesser: str) -> None:
         self._allowances.spend(guesser, 1)
@@ -78,7 +85,7 @@ class RateLimits:
         cost = 1 if kind in _LIGHT_REQUESTS else limits.HEAVY_REQUEST_COST
         self._charge_client(session, cost)
         if session.key and self._clients.balance(session.key) < 0:
-            raise too_fast()
+            raise self.too_fast(session)
         if kind != "ping":  # A busy neighbour must not make a link look dead.
             self._charge_network(session, cost)
 
@@ -88,11 +95,16 @@ class RateLimits:
     def is_flooding(self, session: Session) -> bool:
         return self._clients.balance(session.key) < -limits.REQUEST_BURST
 
+    def too_fast(self, session: Session) -> Refusal:
+        needed = limits.HEAVY_REQUEST_COST
+        return self._clients.refusal(Code.RATE_LIMITED, "too many requests", session.key, needed)
+
     def check_table(self, session: Session, table_id: int, *, is_resuming: bool = False) -> None:
         least = -limits.TABLE_MESSAGE_RESERVE if is_resuming else 0
         if self._tables.balance((session.network, table_id)) <= least:
-            raise Refusal(
-                Code.RATE_LIMITED, "that table has heard too much from your address; slow down"
+            problem = "that table has heard too much from your address"
+            raise self._tables.refusal(
+                Code.RATE_LIMITED, problem, (session.network, table_id), least + 1
             )
 
     def charge_table(self, session: Session, table_id: int, messages: int) -> None:
@@ -118,9 +130,6 @@ class RateLimits:
         if session.is_local:
             return
         if self._networks.balance(session.network) < cost:
-            raise Refusal(Code.RATE_LIMITED, "too many requests from your address; slow down")
+            problem = "too many requests from your address"
+            raise self._networks.refusal(Code.RATE_LIMITED, problem, session.network, cost)
         self._networks.spend(session.network, cost)
-
-
-def too_fast() -> Refusal:
-    return Refusal(Code.RATE_LIMITED, "too many requests; slow down")

@@ -208,3 +208,16 @@ def test_rematches_of_finished_matches_do_not_count_as_noise(make_rig, monkeypat
     for _ in range(20):
         rig.play(peers)
         peers[0].do("start")
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"), [("list_tables", {}), ("chat", {"text": "hi"}), ("watch", {"code": "AAAA"})]
+)
+def test_a_refusal_for_rate_says_how_long_to_wait(rig, kind, fields):
+    [ada] = rig.gather("Ada", start=False)
+    while "retry_after" not in (answer := ada.ask(kind, **fields)):
+        pass
+    assert answer["message"].endswith(f"wait {answer['retry_after']:g} s")
+    assert 0 < answer["retry_after"] <= 6
+    rig.advance(answer["retry_after"])
+    assert "retry_after" not in ada.ask(kind, **fields)
