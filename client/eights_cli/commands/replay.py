@@ -93,7 +93,7 @@ def _print_if_sound(title: str, report: Iterator[str]) -> None:
 
 
 def _text_report(record: Record, heading: str) -> Iterator[str]:
-    told = tell_match(Replayer(record), record.players)
+    told = tell_match(Replayer(record), record.players, record.forfeit)
     lines = chain([heading], told)
     glyphs = Glyphs(sys.stdout.encoding)
     while some := list(islice(lines, 1000)):
@@ -120,4 +120,6 @@ def _json_report(record: Record) -> Iterator[str]:
         rest["bots"] = match.bots
     if match.faults:
         rest["faults"] = to_builtins(match.faults)
+    if record.forfeit:
+        rest["forfeit"] = to_builtins(record.forfeit)
     yield f"], {json.dumps(rest).removeprefix('{')}\n"

@@ -14,7 +14,7 @@ from eights_client.text.table_in_words import match_heading
 from eights_client.text.turns_in_words import TurnNarrator, cards_left_after, describe_deal
 from eights_protocol.game.cards import Card
 from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver, Passed, Played
-from eights_protocol.game.record import Fault, Mover, PlayerFault
+from eights_protocol.game.record import Fault, Forfeit, Mover, PlayerFault
 from eights_protocol.game.replay import Replay, ReplayedHand, Replayer
 from eights_protocol.safe_text import printable
 
@@ -32,10 +32,12 @@ _FAULTS: dict[Fault, str] = {
 }
 
 
-def tell_match(match: Replay | Replayer, players: Sequence[str]) -> Iterator[str]:
+def tell_match(
+    match: Replay | Replayer, players: Sequence[str], forfeit: Forfeit | None = None
+) -> Iterator[str]:
     """Line by line. It goes through the hands once, and reads the final sheet only after them."""
     names = PlayerNames([_shown(name) for name in players], match.rules)
-    return (line.text for line in _tell_match(names, match, players))
+    return (line.text for line in _tell_match(names, match, players, forfeit))
 
 
 def describe_fault(fault: PlayerFault) -> str:
@@ -47,7 +49,7 @@ def _shown(name: str) -> str:
 
 
 def _tell_match(
-    names: PlayerNames, match: Replay | Replayer, players: Sequence[str]
+    names: PlayerNames, match: Replay | Replayer, players: Sequence[str], forfeit: Forfeit | None
 ) -> Iterator[Line]:
     yield match_heading(names)
     if bots := [f"{names.of(s)} ({_shown(level)})" for s, level in enumerate(match.bots) if level]:
@@ -59,7 +61,9 @@ def _tell_match(
     yield from (BLANK, Line("Score sheet"))
     for part in score_grid(names, match.sheet, games=match.games).split(COLUMNS_ACROSS):
         yield from (*_indented(draw_grid(part)), BLANK)
-    if match.winners and not has_hands:
+    if forfeit:
+        yield Line(names.of(forfeit.seat), f" forfeits the match: {printable(forfeit.reason)}")
+    elif match.winners and not has_hands:
         yield Line("The match was stopped before any score.")
     elif match.winners:
         was_stopped = bool(match.sheet.running)

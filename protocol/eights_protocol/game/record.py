@@ -44,6 +44,13 @@ class HandRecord(Struct, kw_only=True):
     movers: list[Mover] = []  # Without one, a seat is played by whoever began the match in it.
 
 
+class Forfeit(Struct, frozen=True):
+    """The bot in `seat` failed in the arena, and so lost the match whatever the score."""
+
+    seat: Annotated[int, Meta(ge=0)]
+    reason: str
+
+
 class Record(Struct, kw_only=True, omit_defaults=True):
     format: int
     rules: dict[str, Any]
@@ -53,6 +60,11 @@ class Record(Struct, kw_only=True, omit_defaults=True):
     stopped: bool = False
     bots: list[str | None] = []  # By seat, the level of a house bot that began the match in it.
     faults: list[PlayerFault] = []
+    forfeit: Forfeit | None = None
+
+    def __post_init__(self) -> None:
+        if self.forfeit and self.forfeit.seat >= len(self.players):
+            raise ValueError(f"the forfeit names seat {self.forfeit.seat}, which has no player")
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self)

@@ -148,3 +148,18 @@ def test_a_replay_says_who_played_a_seat(name, role, note, summary, capsys):
 def test_a_wrong_account_of_who_played_is_refused(movers, fields, cause, capsys):
     assert main(["replay", with_movers(*movers, **fields)]) == 1
     assert cause in capsys.readouterr().err
+
+
+def test_a_forfeit_is_told_with_who_and_why(capsys):
+    forfeit = {"seat": 1, "reason": "it raised\x07 KeyError"}
+    file = saved(written_match(short_hand("7C")) | {"forfeit": forfeit})
+    assert main(["replay", file]) == 0
+    assert capsys.readouterr().out.endswith("\nBo forfeits the match: it raised KeyError\n")
+    assert main(["replay", "--json", file]) == 0
+    assert json.loads(capsys.readouterr().out)["forfeit"] == forfeit
+
+
+def test_a_forfeit_by_a_seat_that_the_match_lacks_is_refused(capsys):
+    file = saved(written_match(short_hand()) | {"forfeit": {"seat": 2, "reason": ""}})
+    assert main(["replay", file]) == 1
+    assert "seat 2, which has no player" in capsys.readouterr().err
