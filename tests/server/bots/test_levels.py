@@ -116,6 +116,12 @@ def test_no_level_passes_the_eights_round_for_ever_by_naming_what_the_next_playe
     assert not match.hand.blocked
 
 
+@pytest.mark.parametrize(("others", "expected"), [("9D KD QD JD", {"pass"}), ("9D", {"8D:C"})])
+def test_hard_keeps_a_wild_card_that_it_drew_unless_its_opponent_is_nearly_out(others, expected):
+    options = {"draw_limit": 1, "after_draw": "choose", "stock": "8D", "moves": "draw"}
+    assert choices("hard", staged("2C 3C 4C", others, top="5H", **options)) == expected
+
+
 def test_random_plays_any_playable_card():
     match = staged("2H 5C 9S", "9D KD", top="5H", free_draw=True)
     assert choices("random", match) == {"2H", "5C"}
