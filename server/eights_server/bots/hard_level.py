@@ -53,7 +53,7 @@ def choose_hard(view: View, rng: Random) -> Move:
         kept = play.kept(view.hand)
         left_in_suit = [card.suit for card in kept if card not in roles.wild].count(play.last.suit)
         if has_effects:
-            worth = _own_hand(play, kept, left_in_suit) + _next_turn(view, odds, play)
+            worth = _own_hand(view, play, kept, left_in_suit) + _next_turn(view, odds, play)
         else:
             worth = _block(view, odds, play, view.next_seat)
         return (
@@ -84,12 +84,12 @@ def _block(view: View, odds: CardOdds, play: Play, seat: int) -> float:
     return stuck * odds.chance_of_none(seat, plain) + UNSEEN_ANSWER * odds.count_unseen(plain)
 
 
-def _own_hand(play: Play, kept: list[Card], left_in_suit: int) -> float:
-    return (
-        CARD_IN_SET * (len(play.cards) - 1)
-        + PAIR_BROKEN * any(card.rank == play.cards[-1].rank for card in kept)
-        + (OWN_HAND_CAN_FOLLOW / len(kept) if left_in_suit else 0)
-    )
+def _own_hand(view: View, play: Play, kept: list[Card], left_in_suit: int) -> float:
+    worth = CARD_IN_SET * (len(play.cards) - 1)
+    if view.rules.draw_limit == 1:  # Otherwise these would crowd out blocking, which gains more.
+        worth += PAIR_BROKEN * any(card.rank == play.cards[-1].rank for card in kept)
+        worth += OWN_HAND_CAN_FOLLOW / len(kept) if left_in_suit else 0
+    return worth
 
 
 def _next_turn(view: View, odds: CardOdds, play: Play) -> float:
