@@ -16,6 +16,9 @@ BENCHMARKS = ROOT / "benchmarks"
     ("command", "figure"),
     [
         ("load.py --tables 4 --seconds 0.5", "saturated"),
+        ("load.py --tables 4 --seconds 0.2 --tls --flush-ms 10", "saturated"),
+        ("large_data.py history --matches 100", "last_20"),
+        ("large_data.py replay --mib 1", "text"),
         ("endless.py --tables 2 --hand 10 --span 3", "from_hand_10_us"),
         ("neighbours.py --tables 2 --seconds 2", "p99_ms"),
         ("restart.py --tables 100 --finished 100", "runs"),
