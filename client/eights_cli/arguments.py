@@ -42,7 +42,9 @@ def chosen_rules(args: argparse.Namespace, players: int | None = None) -> Rules:
 
 
 def add_player(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--name", help="what the table calls you (default: your login name)")
+    parser.add_argument(
+        "--name", help="what the table calls you (default: the name you last chose, or your login)"
+    )
     parser.add_argument(
         "--plain", action="store_true", help="plain lines, for a screen reader or a script"
     )

@@ -1,22 +1,26 @@
-"""The tokens that let `eights join` take up a seat again, filed by the server's lasting id.
+"""The players who have used `eights join` on this device, filed by the server's lasting id.
 
-A running terminal holds a lock on its file, so a second one on this machine is a second player.
+Each file holds one player's token, whether or not they have a seat. A running terminal holds a
+lock on its file, so a second one on this machine is a second player.
 """
 
 import itertools
+import time
 from contextlib import closing
 from pathlib import Path
 
 from msgspec import Struct, structs
 
 from eights_cli.private_files import make_private_folder, read_private, write_private
-from eights_cli.questions import pick
+from eights_cli.questions import can_ask, pick
+from eights_cli.remembered_name import remember_name, remembered_name, usual_name
 from eights_client.known_keys import KnownKeys
 from eights_client.tokens import Token
 from eights_protocol.errors import EightsError
 from eights_protocol.server_key import ServerKey
 
 SEATS_FOLDER = "seats"
+CLAIM_SECONDS = 0.25  # Another terminal that is starting locks each file for a moment.
 
 
 class SavedSeat(Struct):
@@ -24,27 +28,34 @@ class SavedSeat(Struct):
     token: str
     issuer: ServerKey | None = None  # 1.0.0 saved none, so its seats take the next key they meet.
     keys_known: int = 0
+    is_seated: bool = True  # As far as is known. 1.0.0 kept no file without a seat.
+    saved_at: float = 0
+    linked_at: float = 0
 
     @property
     def tied_token(self) -> Token:
         return Token(self.token, self.issuer, self.keys_known)
 
-
-class SeatFile:
-    def __init__(self, path: Path) -> None:
-        from filelock import FileLock
-
-        self._path = path
-        self._lock = FileLock(path.with_suffix(".lock"), timeout=0, mode=0o600)
-        self.seat: SavedSeat | None = None
+    def is_called(self, name: str) -> bool:
+        return self.name.strip().casefold() == name.strip().casefold()
 
     def __str__(self) -> str:
-        return self.seat.name if self.seat else "someone else"
+        return self.name
 
-    def claim(self) -> bool:
+
+class SeatFile:
+    def __init__(self, data: Path, path: Path) -> None:
+        from filelock import FileLock
+
+        self._data = data
+        self._path = path
+        self._lock = FileLock(path.with_suffix(".lock"), mode=0o600)
+        self.seat: SavedSeat | None = None
+
+    def claim(self, patience: float = 0) -> bool:
         """Lock and read the file. False if another terminal has it."""
         try:
-            self._lock.acquire()
+            self._lock.acquire(timeout=patience)
         except TimeoutError:
             return False
         except OSError as error:
@@ -52,52 +63,110 @@ class SeatFile:
         self.seat = read_private(self._path, SavedSeat)
         return True
 
-    def save(self, name: str, token: str) -> None:
-        old, new = self.seat, SavedSeat(name, *Token.parse(token))
-        if old and old.issuer not in (None, new.issuer):
+    def save(self, name: str, token: str, *, is_linked: bool) -> None:
+        """`is_linked` says that a link code brought the token. No other player's is overwritten."""
+        old, new = self.seat, SavedSeat(name, *Token.parse(token), saved_at=time.time())
+        is_new_link = is_linked and not (old and old.token == new.token)
+        if is_new_link or self._sets_usual_name(name):
+            remember_name(self._data, name)
+        if old and is_new_link:
+            self._set_aside(old)
+        elif old and old.issuer not in (None, new.issuer):
             # The new key does not know this seat, but the server with the old key may be back.
-            with closing(_claim_empty(self._path.parent)) as spare:
-                write_private(spare._path, structs.replace(old, keys_known=new.keys_known))
+            self._set_aside(structs.replace(old, keys_known=new.keys_known))
+        new.linked_at = new.saved_at if is_new_link else old.linked_at if old else 0
         write_private(self._path, new)
         self.seat = new
 
-    def forget(self) -> None:
-        self._path.unlink(missing_ok=True)
+    def note_no_seat(self) -> None:
+        if self.seat:
+            self.seat.is_seated = False
+            write_private(self._path, self.seat)
+
+    def others(self) -> list[SavedSeat]:
+        """The device's other players at this server."""
+        return [seat for path, seat in _read_all(self._path.parent).items() if path != self._path]
 
     def close(self) -> None:
         self._lock.release()
 
+    def _sets_usual_name(self, name: str) -> bool:
+        """The first name used here does, and so does a change of name by anyone but a guest."""
+        usual, old = remembered_name(self._data), self.seat
+        if usual is None or old is None or old.name == name:
+            return usual is None
+        others = self.others()
+        return not others or (old.is_called(usual) and not any(o.is_called(usual) for o in others))
+
+    def _set_aside(self, seat: SavedSeat) -> None:
+        with closing(_claim_empty(self._data, self._path.parent)) as spare:
+            write_private(spare._path, seat)
+
 
 def servers_with_seats(data: Path) -> set[str]:
-    return {file.parent.name for file in data.glob(f"{SEATS_FOLDER}/*/*.json")}
+    folders = data.glob(f"{SEATS_FOLDER}/*")
+    return {each.name for each in folders if any(s.is_seated for s in _read_all(each).values())}
 
 
 def saved_tokens(data: Path, server_id: str) -> list[Token]:
-    files = sorted((data / SEATS_FOLDER / server_id).glob("*.json"))
-    return [seat.tied_token for file in files if (seat := read_private(file, SavedSeat))]
+    return [seat.tied_token for seat in _read_all(data / SEATS_FOLDER / server_id).values()]
 
 
-def claim_seat_file(data: Path, key: ServerKey, name: str | None, usual_name: str) -> SeatFile:
+def claim_new_file(data: Path, key: ServerKey) -> SeatFile:
+    return _claim_empty(data, make_private_folder(data, SEATS_FOLDER, key.server_id))
+
+
+def claim_seat_file(data: Path, key: ServerKey, name: str | None) -> SeatFile:
     """The file of whoever is at this terminal, which is empty for someone new."""
-    folder, known = make_private_folder(data, SEATS_FOLDER, key.server_id), KnownKeys(data)
-    claimed = [file for file in map(SeatFile, sorted(folder.glob("*.json"))) if file.claim()]
-    saved = [file for file in claimed if file.seat and known.may_receive(key, file.seat.tied_token)]
-    wanted = (name or usual_name).strip().casefold()
-    chosen = next((file for file in saved if str(file).strip().casefold() == wanted), None)
-    if chosen is None and name is None and len(saved) == 1:
-        chosen = saved[0]
-    elif chosen is None and name is None and saved:
-        claimed.append(_claim_empty(folder))
-        chosen = pick("Who is playing?", [*saved, claimed[-1]], otherwise="say with --name")
-    for file in claimed:
-        if file is not chosen:
-            file.close()
-    return chosen or _claim_empty(folder)
+    known = KnownKeys(data)
+    saved = {
+        path: seat
+        for path, seat in _read_all(data / SEATS_FOLDER / key.server_id).items()
+        if known.may_receive(key, seat.tied_token)
+        and (seat.is_called(name) if name else _is_free(data, path))
+    }
+    # Of namesakes, a second terminal's player comes last unless they have the only seat.
+    paths = sorted(saved, key=lambda path: (-saved[path].linked_at, not saved[path].is_seated))
+    wanted = name or _who_is_playing([saved[path] for path in paths], usual_name(data))
+    for path in paths:
+        if wanted and saved[path].is_called(wanted):
+            file = SeatFile(data, path)
+            if file.claim(CLAIM_SECONDS):
+                return file
+    return claim_new_file(data, key)
 
 
-def _claim_empty(folder: Path) -> SeatFile:
-    files = (SeatFile(folder / f"{number}.json") for number in itertools.count(1))
-    for file in files:
+def _who_is_playing(saved: list[SavedSeat], usual_name: str) -> str | None:
+    """A saved player's name, or None for someone new. It asks only on a device that is shared."""
+    players = [s for i, s in enumerate(saved) if not any(o.is_called(s.name) for o in saved[:i])]
+    if len(players) <= 1:
+        return players[0].name if players else None
+    usual = next((player for player in players if player.is_called(usual_name)), None)
+    seated = [player for player in players if player.is_seated]
+    if usual and all(player.saved_at <= usual.saved_at for player in seated):
+        return usual.name
+    if not can_ask() and usual and usual.is_seated:
+        return usual.name
+    if not can_ask() and len(seated) == 1:
+        return seated[0].name
+    chosen = pick("Who is playing?", [*players, "someone else"], otherwise="say with --name")
+    return chosen.name if isinstance(chosen, SavedSeat) else None
+
+
+def _read_all(folder: Path) -> dict[Path, SavedSeat]:
+    """The oldest first."""
+    paths = sorted(folder.glob("*.json"), key=lambda path: (len(path.name), path))
+    return {path: seat for path in paths if (seat := read_private(path, SavedSeat))}
+
+
+def _is_free(data: Path, path: Path) -> bool:
+    with closing(SeatFile(data, path)) as file:
+        return file.claim(CLAIM_SECONDS)
+
+
+def _claim_empty(data: Path, folder: Path) -> SeatFile:
+    paths = (folder / f"{number}.json" for number in itertools.count(1))
+    for file in (SeatFile(data, path) for path in paths if not path.exists()):
         if file.claim() and file.seat is None:
             break
         file.close()

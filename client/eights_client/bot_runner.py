@@ -1,4 +1,4 @@
-"""Keeps a bot playing in a seat that its client already has."""
+"""Keeps a bot playing at a table where its client has a seat, or a place in line for one."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,8 +7,9 @@ from contextlib import closing, suppress
 from eights_client.bot_caller import BotCaller
 from eights_client.client import Client
 from eights_client.errors import ConnectionLost
+from eights_client.head_count import briefly_away, long_away, ready_count
 from eights_client.match_progress import Progress
-from eights_client.reconnecting import News
+from eights_client.reconnecting import Disconnected, News
 from eights_protocol.bot_interface import Bot, BotFailed, Result, describe_position
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.errors import EightsError
@@ -45,21 +46,28 @@ async def play_seat(
     *,
     matches: int | None = 1,
     start_when_full: bool = False,
+    unattended: bool = False,
     observe: Callable[[News | Result], object] | None = None,
 ) -> list[Result]:
     """Play until `matches` are over (None is for ever) or the client is closed. The seat is kept.
 
     As the host it starts the rematches that it still wants, and a first match only with
     `start_when_full`. A bot that fails leaves, so that a house bot takes its seat, and
-    BotFailed is raised.
+    BotFailed is raised. In line for a seat, it waits; only matches that it plays are counted.
+
+    `unattended` says that no script drives the client besides. A match that was over already then
+    does not count, and a full table that the bot inherits is started.
 
     It reads the client's news up to the last result; `observe` hears it at once, and each result.
     """
     table = client.table
-    if table is None or table.seat is None:
+    if table is None or (table.seat is None and table.place is None):
         raise EightsError("the client has no seat; create or join a table first")
-    with closing(BotCaller(bot, table.players[table.seat].name)) as caller:
-        runner = _BotRunner(client, caller, start_when_full, observe or (lambda _: None))
+    name = client.name if table.seat is None else table.players[table.seat].name
+    with closing(BotCaller(bot, name)) as caller:
+        runner = _BotRunner(
+            client, caller, start_when_full, unattended, observe or (lambda _: None)
+        )
         try:
             await runner.play(matches)
         except BotFailed:
@@ -87,18 +95,23 @@ class _BotRunner:
         client: Client,
         caller: BotCaller,
         start_when_full: bool,
+        unattended: bool,
         observe: Callable[[News | Result], object],
     ) -> None:
         self.results: list[Result] = []
         self._client = client
         self._caller = caller
         self._start_when_full = start_when_full
+        self._unattended = unattended
         self._observe = observe
         self._heard: asyncio.Queue[tuple[Progress | TableInfo, Result | None]] = asyncio.Queue()
         self._deadline: asyncio.Timeout | None = None  # While the bot chooses.
         self._last_seq = 0
+        self._is_table_stale = False  # From a break in the link until the table is sent again.
+        self._table_read: TableInfo | None = None
+        self._given_up_on = 0  # How many seats a full table has gone on without.
         table = client.table
-        wants_rematch = start_when_full and table and table.state == "over"
+        wants_rematch = (start_when_full or unattended) and table and table.state == "over"
         self._last_finished = table.match if table and wants_rematch else 0  # The table's number.
 
     async def play(self, matches: int | None) -> None:
@@ -120,7 +133,10 @@ class _BotRunner:
             self._observe(news)
             if isinstance(news, Left) and self._client.table is None:
                 raise Unseated(news.message)
-            if isinstance(news, TableInfo):
+            if isinstance(news, Disconnected):
+                self._is_table_stale = True
+            elif isinstance(news, TableInfo):
+                self._is_table_stale = False
                 self._heard.put_nowait((news, None))
             elif isinstance(news, Progress):
                 self._notice_lost_turn(news)
@@ -144,6 +160,12 @@ class _BotRunner:
             news, result = await self._heard.get()
             if isinstance(news, Progress) and (view := news.view):
                 await self._follow(news, view, result)
+            elif isinstance(news, TableInfo):
+                self._table_read = news
+                if news.state == "playing":
+                    self._given_up_on = news.seats - len(news.players)
+                elif news.state == "over" and news.seat is None:
+                    self._last_finished = news.match
 
     async def _follow(self, progress: Progress, view: View, result: Result | None) -> None:
         await self._caller.tell_events(progress.events, view)
@@ -183,19 +205,39 @@ class _BotRunner:
             except ConnectionLost:
                 pass  # The table is sent again once the connection is back.
             except Refusal as refusal:
-                too_few_stayed = refusal.code == Code.BAD_RULES and self.results
-                if not too_few_stayed and await _worth_retrying(refusal):
+                if refusal.code == Code.BAD_RULES and self._has_lost_players():
+                    await self._free_deserted_seats()
+                elif await _worth_retrying(refusal):
                     continue
             return
 
+    def _has_lost_players(self) -> bool:
+        table = self._client.table
+        return bool(self.results) or table is None or ready_count(table) < table.seats
+
+    async def _free_deserted_seats(self) -> None:
+        """A table that can start only when it is full needs room for others to sit down."""
+        table = self._client.table
+        for name in long_away(table) if table and self._start_when_full else ():
+            with suppress(Refusal, ConnectionLost):
+                await self._client.remove(name)
+                await self._client.admit(name)  # They are welcome back.
+
     def _table_to_start(self) -> TableInfo | None:
         table = self._client.table
-        if table is None or table.state == "playing" or table.host != table.seat:
+        if table is None or self._is_table_stale or not self._client.connected:
             return None
-        if table.match != self._last_finished and (self.results or table.state == "over"):
+        if table.state == "playing" or table.seat is None or table.host != table.seat:
+            return None
+        if table.state == "over" and table.match != self._last_finished:
             return None  # The end of the last match is still to be read, or was not ours.
-        is_due = not empty_seats(table) if self._start_when_full else bool(self.results)
-        return table if is_due else None
+        if briefly_away(table) or (self.results and table is not self._table_read):
+            return None
+        if not self._start_when_full:
+            is_full = ready_count(table) >= table.seats
+            return table if self.results or (self._unattended and is_full) else None
+        accounted_for = ready_count(table) + len(long_away(table)) + self._given_up_on
+        return table if accounted_for >= table.seats else None
 
 
 def _result(progress: Progress) -> Result | None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from eights_client.bot_runner import empty_seats
 from eights_client.client import Client
+from eights_client.head_count import briefly_away, ready_count
 from eights_client.reconnecting import Disconnected, News, Reconnected
 from eights_protocol.bot_interface import Result
 from eights_protocol.messages.replies import TableInfo
@@ -33,12 +33,19 @@ class StatusReporter:
     def _describe(self, table: TableInfo) -> str:
         here = f"Table {table.code}:"
         staying = [player.name for player in table.players if not player.left]
+        if table.seat is None:
+            return f"{here} waiting in line for a seat."
+        if table.paused:
+            return f"{here} paused by its host."
         if table.state == "playing":
             return f"{here} playing {table.rules.preset}, {', '.join(staying)}."
         if table is not self._client.table:
             return ""  # That wait is over already.
-        if (self._opened and empty_seats(table)) or len(staying) == 1:
-            wanted = f"{empty_seats(table)} more" if self._opened else "others"
+        if table.host == table.seat and (away := briefly_away(table)):
+            return f"{here} waiting for {', '.join(away)} to come back."
+        missing = table.seats - ready_count(table)
+        if (self._opened and missing > 0) or ready_count(table) == 1:
+            wanted = f"{missing} more" if self._opened else "others"
             invitation = f"{self._client.address.join_command()} --table {table.code}"
             return f"{here} waiting for {wanted}: {invitation}"
         if not self._opened and not self._played:

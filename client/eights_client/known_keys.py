@@ -4,7 +4,6 @@ Each address and each id has a file of fingerprints, which is only ever appended
 of processes can share the folder without a lock.
 """
 
-import os
 import re
 from collections import defaultdict
 from contextlib import suppress
@@ -13,7 +12,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from eights_client.address import Address
-from eights_client.data_folder import data_folder
+from eights_client.data_folder import make_folders, open_private, optional_folder
 from eights_client.errors import KeyChanged, WrongKey
 from eights_client.tokens import Token
 from eights_protocol.server_key import FINGERPRINT_PATTERN, ServerKey
@@ -26,10 +25,7 @@ _unsaved: defaultdict[tuple[Path | None, str], list[str]] = defaultdict(list)
 
 class KnownKeys:
     def __init__(self, data: str | Path | None = None) -> None:
-        self._folder: Path | None = None
-        with suppress(RuntimeError):  # A user may have no home.
-            folder = data_folder(data) / FOLDER
-            self._folder = None if folder.parts[0] == "~" else folder
+        self._folder = optional_folder(data, FOLDER)
 
     def check(self, address: Address, key: ServerKey, accept_key: str | None = None) -> None:
         """Trust and remember the key that was met at `address`, or raise WrongKey.
@@ -93,17 +89,12 @@ class KnownKeys:
             return
         if self._folder:
             with suppress(OSError):
-                for folder in (self._folder.parent, self._folder):
-                    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                with open(self._folder / name, "ab", opener=_open_private) as file:
+                make_folders(self._folder)
+                with open(self._folder / name, "ab", opener=open_private) as file:
                     # The line break comes first too, in case a full disk cut the last line short.
                     file.write(f"\n{fingerprint}\n".encode())
                 return
         _unsaved[self._folder, name].append(fingerprint)
-
-
-def _open_private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
 
 
 def _server_file(key: ServerKey) -> str:

@@ -2,17 +2,22 @@
 
 import asyncio
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 from typing import Literal, TypedDict, Unpack
 
-from eights_client.address import Address
+from eights_client.address import Address, read_fingerprint
 from eights_client.bot_runner import leave_quietly, play_seat
 from eights_client.bot_status import StatusReporter
 from eights_client.client import Client, RulesLike
 from eights_client.errors import NoSuchTable
+from eights_client.known_keys import KnownKeys
 from eights_client.reconnecting import News
+from eights_client.saved_bots import SavedBot, claim_bot_file
+from eights_client.streams import fetch_key
 from eights_protocol.bot_interface import Bot, BotFailed, Callbacks, Result
 from eights_protocol.error_codes import Code
 from eights_protocol.errors import EightsError
@@ -21,6 +26,7 @@ from eights_protocol.limits import MAX_NAME_LENGTH, MAX_TURN_CLOCK, MIN_TURN_CLO
 
 # The bot is the host of a table that it opens, so if it got stuck nobody could remove it.
 DEFAULT_TURN_CLOCK = 120
+_TABLE_OPTIONS = ("table", "seats", "bots", "rules", "pace", "turn_clock")
 
 AddressLike = str | Address | tuple[str, int]
 Spelling = Callable[[str], str]  # An option's name as this user would type it.
@@ -38,9 +44,10 @@ class PlayOptions(TypedDict, total=False):
     turn_clock: float | None  # Likewise; by default DEFAULT_TURN_CLOCK if others may sit there.
     matches: int | Literal["endless"] | None  # By default 1. None is endless too.
     name: str | None
+    remember: bool  # Be the same player as in earlier runs under this name.
     password: str | None
     accept_key: str | None  # The fingerprint of a new key, to trust in place of a remembered one.
-    data: str | Path | None  # Where keys are remembered; by default the user's data folder.
+    data: str | Path | None  # Where keys and tokens are kept; by default the user's data folder.
     say: Callable[[str], object] | None  # Hears what happens, a line at a time.
 
 
@@ -84,15 +91,10 @@ async def connect_and_play(
     """Connect, take a seat, play and leave: what `play` and `eights bot` both do."""
     Callbacks.of(bot)  # What is no bot is refused before it takes a seat.
     opens, matches = check_options(options, spell), _matches(options)
-    where = address if isinstance(address, str) else Address(*address)
-    async with await Client.connect(
-        where,
-        name=options.get("name") or _script_name(),
-        password=options.get("password"),
-        accept_key=options.get("accept_key"),
-        data=options.get("data"),
-    ) as client:
-        reporter = StatusReporter(client, opens, options.get("say") or (lambda _: None))
+    where = Address.parse(address) if isinstance(address, str) else Address(*address)
+    say = options.get("say") or (lambda _: None)
+    async with _connected(where, options, say) as client:
+        reporter = StatusReporter(client, opens, say)
 
         def observe(news: News | Result) -> None:
             if isinstance(news, Result):
@@ -100,13 +102,57 @@ async def connect_and_play(
             reporter.report(news)
 
         try:
-            if opens:
+            if client.table:
+                say(f"Table {client.table.code}: back in the place of an earlier run.")
+            elif opens:
                 await _open_table(client, options)
             else:
                 await client.join(options.get("table") or await _only_open_table(client, spell))
-            await play_seat(client, bot, matches=matches, start_when_full=opens, observe=observe)
+            await play_seat(
+                client,
+                bot,
+                matches=matches,
+                start_when_full=opens,
+                unattended=True,
+                observe=observe,
+            )
         finally:
-            await leave_quietly(client)  # Nobody keeps the token, so the seat would be wasted.
+            await leave_quietly(client)
+
+
+@asynccontextmanager
+async def _connected(
+    address: Address, options: PlayOptions, say: Callable[[str], object]
+) -> AsyncIterator[Client]:
+    """A client that is at a table only if a run like this one was killed there."""
+    name, data = options.get("name") or _script_name(), options.get("data")
+    accept_key = options.get("accept_key")
+    connect = partial(
+        Client.connect,
+        name=name,
+        password=options.get("password"),
+        accept_key=accept_key,
+        data=data,
+    )
+    if not options.get("remember"):
+        async with await connect(address) as client:
+            yield client
+        return
+    key = await fetch_key(address)
+    KnownKeys(data).check(address, key, read_fingerprint(accept_key) if accept_key else None)
+    with claim_bot_file(data, key, name) as file:
+        saved = file.saved
+        address = address.with_fingerprint(key.fingerprint)
+        async with await connect(address, token=saved.token if saved else None) as client:
+            table_options = repr([options.get(option) for option in _TABLE_OPTIONS])
+            if table := client.table:
+                is_named = table.code == (options.get("table") or "").strip().upper()
+                is_same_run = saved and saved.table_options == table_options
+                if not (is_named or is_same_run):
+                    await client.leave()
+            if not file.save(SavedBot(client.token, table_options)):
+                say(f"The data folder cannot be written, so {name} will be a new player next time.")
+            yield client
 
 
 def _is_in_event_loop() -> bool:
@@ -167,7 +213,10 @@ async def _open_table(client: Client, options: PlayOptions) -> None:
     if (clock := options.get("turn_clock")) is None:
         clock = DEFAULT_TURN_CLOCK if seats > len(bots) + 1 else 0
     pace = options.get("pace") or 0
-    table = await client.create(options.get("rules"), seats=seats, pace=pace, turn_clock=clock)
+    # With hints on, any bot there could pass the strongest house bot's moves off as its own.
+    table = await client.create(
+        options.get("rules"), seats=seats, pace=pace, turn_clock=clock, hints=False
+    )
     table.rules.check(seats)  # Now, rather than when everyone has sat down.
     for level in bots:
         await client.add_bot(level)

@@ -1,6 +1,7 @@
 """Seat a bot at a table on a server.
 
-With no --table, --seats or --bots it sits down at the only open table.
+With no --table, --seats or --bots it sits down at the only open table. Under one name it is
+the same player from run to run.
 
 examples:
   eights bot mybot.py 192.168.1.20 --table KQZT
@@ -10,7 +11,10 @@ examples:
 
 import argparse
 import asyncio
-from collections.abc import Callable
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from eights_cli import server_choice
@@ -24,6 +28,7 @@ from eights_cli.arguments import (
     whole_number,
 )
 from eights_cli.bot_loading import bot_name, load_bot
+from eights_cli.exit_status import TERMINATED
 from eights_cli.questions import can_ask
 from eights_client.scripting import DEFAULT_TURN_CLOCK, PlayOptions, check_options, connect_and_play
 from eights_protocol.bot_interface import Bot, Result
@@ -79,6 +84,8 @@ def run(args: argparse.Namespace) -> int:
     results: list[Result] = []
     try:
         asyncio.run(_play(load_bot(args.bot), args, results.append))
+    except asyncio.CancelledError:
+        return TERMINATED
     finally:
         if results and args.matches != 1:
             played = f"{len(results)} match{'es' if len(results) > 1 else ''}"
@@ -97,6 +104,7 @@ async def _play(bot: Bot, args: argparse.Namespace, on_result: Callable[[Result]
         turn_clock=args.turn_clock,
         matches=args.matches,
         name=args.name or bot_name(args.bot),
+        remember=True,
         password=args.password,
         accept_key=args.accept_key,
         data=args.data,
@@ -107,7 +115,27 @@ async def _play(bot: Bot, args: argparse.Namespace, on_result: Callable[[Result]
     if can_ask():
         key = await server_choice.trusted_key(address, data_folder(args), args.accept_key)
         address = address.with_fingerprint(key.fingerprint)
-    await connect_and_play(bot, address, options, _as_flag, on_result)
+    with _cancelled_by_sigterm():
+        await connect_and_play(bot, address, options, _as_flag, on_result)
+
+
+@contextmanager
+def _cancelled_by_sigterm() -> Iterator[None]:
+    """The bot then leaves its table, as at Ctrl-C. A second signal ends it at once."""
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    if task is None or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def cancel(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        loop.call_soon_threadsafe(task.cancel)
+
+    before = signal.signal(signal.SIGTERM, cancel)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _as_flag(option: str) -> str:

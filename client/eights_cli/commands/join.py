@@ -4,6 +4,7 @@ examples:
   eights join
   eights join 192.168.1.20/3f9a1c0e5b7d2a4c6e8f0b1d
   eights join 192.168.1.20 --table KQZT --name Ada
+  eights join --link KQZTMWHB
 """
 
 import argparse
@@ -14,12 +15,13 @@ from functools import partial
 
 from eights_cli import arguments, server_choice
 from eights_cli.questions import ask_password, can_ask, pick
-from eights_cli.saved_seats import SeatFile, claim_seat_file
+from eights_cli.remembered_name import usual_name
+from eights_cli.saved_seats import SeatFile, claim_new_file, claim_seat_file
 from eights_client import terminal
 from eights_client.address import Address
 from eights_client.client import Client
-from eights_client.errors import KeyChanged, UnknownHost, WrongPassword
-from eights_protocol.error_codes import Code, Refusal
+from eights_client.errors import Barred, ConsentNeeded, KeyChanged, UnknownHost, WrongPassword
+from eights_client.text.english import sentence
 from eights_protocol.errors import EightsError
 
 PASSWORD_TRIES = 3
@@ -28,8 +30,11 @@ PATIENCE = 24 * 60 * 60  # A person can quit when they tire of waiting for the s
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     server_choice.add_arguments(parser)
-    parser.add_argument("--table", metavar="CODE", help="default: the only open one, or a new one")
+    parser.add_argument("--table", metavar="CODE", help="default: the only one, or a new one")
     parser.add_argument("--watch", action="store_true", help="look on, without taking a seat")
+    parser.add_argument(
+        "--link", metavar="CODE", help="be the player who typed `link` on another device"
+    )
     arguments.add_player(parser)
     arguments.add_password(parser)
     arguments.add_data(parser)
@@ -51,8 +56,14 @@ async def _join(args: argparse.Namespace) -> None:
     while True:
         # Questions come before the connection that plays, which has only seconds to say hello.
         key = await server_choice.trusted_key(address, data, args.accept_key)
-        with closing(claim_seat_file(data, key, args.name, arguments.login_name())) as file:
+        file = claim_new_file(data, key) if args.link else claim_seat_file(data, key, args.name)
+        with closing(file):
             client = await _resume(address.with_fingerprint(key.fingerprint), file, args)
+            if _was_chosen_for_a_lost_seat(client, file):
+                file.note_no_seat()
+                args.name = client.name
+                await client.close()
+                continue
             if not args.address:
                 from eights_cli.discovery import locate
 
@@ -67,6 +78,13 @@ async def _join(args: argparse.Namespace) -> None:
                     ) from None
                 # The next round asks about the key, and takes up the same player's seat.
                 address, args.name = client.address.with_fingerprint(None), client.name
+                args.link = None
+
+
+def _was_chosen_for_a_lost_seat(client: Client, file: SeatFile) -> bool:
+    """If so, a namesake on this device may have the better claim to the terminal."""
+    has_lost_seat = file.seat and file.seat.is_seated and not client.table
+    return bool(has_lost_seat) and any(other.is_called(client.name) for other in file.others())
 
 
 def _can_ask_after_playing(args: argparse.Namespace) -> bool:
@@ -76,41 +94,55 @@ def _can_ask_after_playing(args: argparse.Namespace) -> bool:
 
 async def _resume(address: Address, file: SeatFile, args: argparse.Namespace) -> Client:
     if file.seat:
-        return await _connect(address, file.seat.name, str(file.seat.tied_token), args)
-    client = await _connect(address, args.name or arguments.login_name(), None, args)
-    if args.name is None:
+        client = await _connect(address, file.seat.name, str(file.seat.tied_token), args)
+        if args.name is None:
+            print(f"You are {client.name}. Anyone else on this device joins with --name.")
+        return client
+    name = args.name or usual_name(arguments.data_folder(args))
+    client = await _connect(address, name, None, args)
+    if args.link:
+        print(f"This device is now {client.name}.")
+    elif args.name is None:
         print(f"You are {client.name}. To change that, type name and the new one.")
     return client
 
 
 async def _play(client: Client, file: SeatFile, args: argparse.Namespace) -> None:
-    client.on_new_identity = lambda: file.save(client.name, client.token)
-    client.on_new_identity()
+    def save() -> None:
+        file.save(client.name, client.token, is_linked=client.token == client.linked_token)
+
+    client.on_new_identity = save
+    save()
     try:
-        if args.table or args.watch:
-            await _go_to(client, args.table, watch=args.watch)
+        if args.link and args.name and args.name != client.name:
+            await client.rename(args.name)
+        try:
+            if args.table or args.watch:
+                await _go_to(client, args.table, watch=args.watch)
+        except (Barred, ConsentNeeded) as refusal:
+            print(sentence(str(refusal)))
         await terminal.run(client, plain=args.plain, solo=False)
     finally:
         # Without a connection there is no telling whether a last request won a seat.
         is_seatless = client.connected and (client.table is None or client.table.seat is None)
         may_come_back = client.last_departure and client.last_departure.reason == "failed"
         if is_seatless and not may_come_back:
-            file.forget()
+            file.note_no_seat()
 
 
 async def _go_to(client: Client, code: str | None, *, watch: bool) -> None:
-    if client.table:
-        if watch or client.table.code != (code or "").strip().upper():
-            print(f"You still have a seat at {client.table.code}. To move, first type leave.")
-        return
-    code = code or await _only_table(client)
-    try:
-        await (client.watch(code) if watch else client.join(code))
-    except Refusal as refusal:
-        if watch or refusal.code not in (Code.MATCH_IN_PROGRESS, Code.TABLE_FULL):
-            raise
-        print(f"You can't sit down ({refusal}), so you are watching.")
-        await client.watch(code)
+    here = client.table
+    is_there = here and here.code == (code or "").strip().upper()
+    if here and here.seat is not None:
+        if watch or not is_there:
+            print(f"You still have a seat at {here.code}. To move, first type leave.")
+    elif watch:
+        if here and (is_there or not code):
+            code = here.code
+            await client.leave()  # The place in line, which would lead to a seat.
+        await client.watch(code or await _only_table(client))
+    elif code and not is_there:
+        await client.join(code, wait=True)
 
 
 async def _only_table(client: Client) -> str:
@@ -136,6 +168,7 @@ async def _connect(
                 name=name,
                 password=args.password,
                 token=token,
+                link=args.link,
                 person=True,
                 patience=PATIENCE,
                 data=args.data,

@@ -10,6 +10,7 @@ examples:
 import argparse
 
 from eights_cli import arguments
+from eights_cli.remembered_name import usual_name
 from eights_cli.solo_game import NewGame, play_new, resume
 from eights_protocol import limits
 from eights_protocol.errors import EightsError
@@ -48,6 +49,6 @@ def run(args: argparse.Namespace) -> int:
         return 0
     bots = [bot.strip() for bot in (args.bots or DEFAULT_BOTS).split(",") if bot.strip()]
     rules = arguments.chosen_rules(args, players=1 + len(bots))
-    game = NewGame(args.name or arguments.login_name(), rules, bots, args.pace, args.seed)
+    game = NewGame(args.name or usual_name(data), rules, bots, args.pace, args.seed)
     play_new(data, game, plain=args.plain)
     return 0

@@ -55,15 +55,17 @@ def test_an_author_sees_the_traceback_and_the_position(served, tmp_path, as_scri
 
 
 @posix_only
-def test_ctrl_c_stops_a_stuck_bot_and_frees_its_seat(served, tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_a_stuck_bot_and_frees_its_seat(served, tmp_path, stop):
     path = tmp_path / "stuck.py"
     path.write_text(STUCK)
     with Running([*EIGHTS, "bot", path, served.address, "--seats", 2]) as stuck:
         code = stuck.expect(r"--table (\w+)")[1]
         with Running([*EIGHTS, "bot", "easy", served.address, "--table", code]) as other:
             stuck.expect("thinking")
-            stuck.process.send_signal(signal.SIGINT)
-            assert stuck.wait() == 130
+            stuck.process.send_signal(stop)
+            assert stuck.wait() == 128 + stop
+            served.expect("stuck leaves")
             other.expect("Match 1:")
     assert "Traceback" not in stuck.output
 

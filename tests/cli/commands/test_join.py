@@ -1,9 +1,12 @@
+import asyncio
 import json
 import shutil
 import sys
 
 import pytest
 
+from eights_cli.remembered_name import usual_name
+from eights_client import Client
 from tests.support.processes import EIGHTS, Running, Served, eights, lose_key
 
 
@@ -39,15 +42,50 @@ def test_two_players_on_one_machine_do_not_unseat_each_other(served):
             ada.expect("Bob sits down")
         ada.expect("Bob is away")
     served.expect("Ada is away")
-    assert "--name" in eights("join", served.address).stderr
     assert eights("join", served.address, "--name", "BOB").returncode == 0
     served.expect("Bob is back")
     assert "Ada is back" not in served.output
 
 
-def test_leaving_forgets_the_token(served, data):
-    assert eights("join", served.address, typed="leave\n").returncode == 0
-    assert not list(data.rglob("*.json"))
+def tokens(data):
+    files = sorted(data.glob("seats/*/*.json"))
+    return [json.loads(file.read_text())["token"] for file in files]
+
+
+def test_a_player_without_a_seat_comes_back_as_themselves_by_their_chosen_name(served, data):
+    eights("join", served.address, typed="name Fay\nleave\n")
+    [token] = tokens(data)
+    assert "You are Fay." in eights("join", served.address, typed="name fay\nleave\n").stdout
+    assert tokens(data) == [token]
+    assert usual_name(data) == "fay"
+
+
+def test_a_link_code_brings_the_seat_to_a_device_that_keeps_its_own_player(served, data, tmp_path):
+    async def seat_cy():
+        async with await Client.connect(served.address, name="Cy", data=tmp_path / "old") as cy:
+            await cy.create(private=True)
+            return (await cy.link_code()).code
+
+    eights("join", served.address, "--name", "Bob")
+    [bobs] = tokens(data)
+    code = asyncio.run(seat_cy())
+    assert "now Cy" in eights("join", served.address, "--link", code).stdout
+    served.expect("Cy is back")
+    assert "used or expired" in eights("join", served.address, "--link", code).stderr
+    assert "You are Cy." in eights("join", served.address).stdout
+    assert len(tokens(data)) == 2
+    assert bobs in tokens(data)
+
+
+def test_someone_who_was_removed_is_told_and_stays_in_the_lobby(served):
+    with join(served, "--name", "Ada") as ada:
+        code = served.expect(r"(\w+): opened")[1]
+        eights("join", served.address, "--name", "Bob")
+        ada.type("remove Bob")
+        served.expect("Bob is removed")
+        bob = eights("join", served.address, "--name", "Bob", "--table", code)
+    assert (bob.returncode, "The host removed you" in bob.stdout) == (0, True)
+    assert served.output.count(": opened") == 1
 
 
 def test_a_table_that_is_playing_is_watched_and_an_unknown_one_is_an_error(served):
@@ -55,7 +93,7 @@ def test_a_table_that_is_playing_is_watched_and_an_unknown_one_is_an_error(serve
         start_against_a_bot(ada)
         code = served.expect(r"(\w+): opened")[1]
         watcher = eights("join", served.address, "--table", code.lower(), "--name", "Bob")
-    assert "so you are watching" in watcher.stdout
+    assert "Bob is watching, and is next in line" in served.output
     assert "Your hand" not in watcher.stdout
     missing = eights("join", served.address, "--table", "AAAA", "--name", "Cy")
     assert (missing.returncode, missing.stderr) == (1, "eights: there is no table 'AAAA'\n")
