@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eights_cli.private_files import read_private, write_private
-from eights_cli.remembered_name import remember_name
 from eights_cli.solo_folders import (
     RESUME_FILE,
     SavedBot,
@@ -162,7 +161,6 @@ async def _resume(
 
 async def _play(data: Path, folder: Path, player: Client, *, plain: bool) -> None:
     mark_played_last(folder)
-    player.on_new_identity = lambda: remember_name(data, player.name)
     # A game whose window is closed never comes to the tidying at its end.
     loop = asyncio.get_running_loop()
     early_tidying = loop.call_later(TIDY_DELAY, lambda: loop.run_in_executor(None, _tidy, data))

@@ -196,3 +196,18 @@ async def test_a_bot_plays_where_it_cannot_be_remembered(server, tmp_path):
     run = Run(server.address, bots=["easy"], rules="deckhand", remember=True, data="file/data")
     await run.said("cannot be written")
     assert len(await run.task) == 1
+
+
+async def test_a_rematch_at_a_table_with_free_seats_waits_for_whoever_has_just_dropped(connect):
+    host, guest = await connect("Host"), await connect("Guest")
+    await guest.join((await host.create("deckhand", pace=0.01)).code)
+    await host.add_bot("easy")
+    await host.start()
+    await host.stop()
+    await guest.close()
+    while host.table.players[1].present:
+        await host.tables()
+    playing = asyncio.create_task(play_seat(host, first, matches=2))
+    await asyncio.sleep(0.2)  # Past the time that it gives people to read a result.
+    await play_seat(await connect("Guest", token=guest.token), first, unattended=True)
+    assert [len(result.players) for result in await playing] == [3, 3]
