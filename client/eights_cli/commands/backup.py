@@ -14,8 +14,8 @@ import sys
 
 from eights_cli import arguments
 from eights_cli.solo_folders import resume_files
-from eights_cli.user_files import user_path
 from eights_client.text.english import counted
+from eights_client.user_files import user_path
 from eights_protocol.errors import EightsError
 from eights_protocol.safe_text import printable
 from eights_server.storage.backup import back_up

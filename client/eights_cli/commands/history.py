@@ -22,8 +22,8 @@ from itertools import islice
 from pathlib import Path
 
 from eights_cli import arguments, history_formats
-from eights_cli.user_files import user_path
 from eights_client.text.standings_in_words import head_to_head_line, standings_lines
+from eights_client.user_files import user_path
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRecord
 from eights_protocol.game.replay import Replayer

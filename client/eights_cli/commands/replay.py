@@ -18,9 +18,9 @@ from tempfile import SpooledTemporaryFile
 from msgspec import to_builtins
 
 from eights_cli import arguments
-from eights_cli.user_files import expand_wildcards, read_bytes
 from eights_client.text.ascii_fallback import Glyphs
 from eights_client.text.match_report import tell_match
+from eights_client.user_files import expand_wildcards, read_bytes
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRecord
 from eights_protocol.game.record import Record, read_record

@@ -136,7 +136,7 @@ def _numbered_turns(
     for event, cards_left in zip(hand.events, counts, strict=True):
         if isinstance(event, Played | Drew | Passed):
             if moves_made + 1 in movers:
-                for line in narrator.tell_draws(names):
+                for line in narrator.tell_held_back(names):
                     yield Line(f"{first_move:6}  ", line)
                 first_move = moves_made + 1
                 yield Line(" " * 8, movers[first_move])

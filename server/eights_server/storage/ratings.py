@@ -8,7 +8,8 @@ if TYPE_CHECKING:
     from openskill.models import PlackettLuce
 
 DEVIATIONS = 3  # A rating lies this far below the estimate, so a few lucky wins count for little.
-SETTLED_SIGMA = 6.5  # Reached after about 10 matches of two, or 25 of four.
+SETTLED_SIGMA = 7.1  # Reached after about 10 matches of two, or 13 of four.
+LUCK = 12.5  # The model's beta: three times openskill's own, since the deal decides so much.
 
 
 class Skill(NamedTuple):
@@ -31,8 +32,9 @@ def rate(sides: Sequence[Sequence[Skill]], places: Sequence[int]) -> list[list[S
 
     A side that is short of a partner is rated as if it had a newcomer for one.
 
-    >>> [[round(skill.rating, 1) for skill in side] for side in rate([[Skill()]] * 2, [0, 1])]
-    [[3.4], [-1.8]]
+    >>> [[winner], [loser]] = rate([[Skill()], [Skill()]], [0, 1])
+    >>> winner.rating > 0 > loser.rating
+    True
     """
     if len(set(places)) < 2:
         return [list(side) for side in sides]
@@ -58,4 +60,6 @@ def _in_the_right_direction(old: Skill, new: Skill, *, has_won: bool) -> Skill:
 def _model() -> "PlackettLuce":
     from openskill.models import PlackettLuce  # Late, since a solo game rates nobody.
 
-    return PlackettLuce()
+    # With the default beta and gamma, the last few results outweigh the rest, and 9 wins in 21
+    # often rank above the other 12. benchmarks/ratings.py compares the two settings.
+    return PlackettLuce(beta=LUCK, gamma=lambda *_: 1.0)

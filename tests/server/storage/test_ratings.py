@@ -27,6 +27,16 @@ def test_the_stronger_player_comes_out_ahead_and_the_ratings_settle():
     assert sides[0][0].rating > sides[1][0].rating
 
 
+def test_twelve_wins_rank_above_the_other_nine_in_whatever_order_they_come():
+    luck, winners = Random(1), [0] * 12 + [1] * 9
+    for _ in range(50):
+        luck.shuffle(winners)
+        sides = [[Skill()], [Skill()]]
+        for winner in winners:
+            sides = rate(sides, [winner, 1 - winner])
+        assert sides[0][0].rating > sides[1][0].rating
+
+
 def ratings_after(*outcomes, has_partners=False):
     """By seat, after one match between newcomers. None is a house bot's seat."""
     credits = [Credit(str(seat), "", seat, o) for seat, o in enumerate(outcomes) if o]
