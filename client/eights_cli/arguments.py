@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from eights_cli.rule_files import preset_or_file
-from eights_cli.user_files import user_path
+from eights_client.user_files import user_path
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.options import option_name, read_rules

@@ -10,8 +10,8 @@ from types import ModuleType
 from typing import cast
 
 from eights_cli.bot_imports import BotImports
-from eights_cli.user_files import user_path
 from eights_client.scripting import loading_bot
+from eights_client.user_files import user_path
 from eights_protocol.bot_interface import BOT_ERRORS, Bot, BotFailed, Callbacks
 from eights_protocol.errors import EightsError
 from eights_protocol.game.options import nearest

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from eights_cli.user_files import read_text, user_path
+from eights_client.user_files import read_text, user_path
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.options import find_preset, nearest
 from eights_protocol.game.rule_file import MAX_RULE_FILE_BYTES, read_rule_file

@@ -20,11 +20,11 @@ from eights_cli.solo_folders import (
     mark_played_last,
     resume_files,
 )
-from eights_cli.user_files import user_path
 from eights_client import terminal
 from eights_client.address import Address
 from eights_client.bot_runner import Unseated, leave_quietly, play_seat
 from eights_client.client import Client, connect_solo
+from eights_client.user_files import user_path
 from eights_protocol.bot_interface import Bot, BotFailed
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import Rules
@@ -61,7 +61,12 @@ class _LocalServer:
 
     async def connect(self, name: str, token: str | None = None, *, person: bool) -> Client:
         client = await connect_solo(
-            self._address.port, name=name, password=self._password, token=token, person=person
+            self._address.port,
+            name=name,
+            password=self._password,
+            token=token,
+            person=person,
+            reads_results=person and terminal.reads_results(),
         )
         return await self._stack.enter_async_context(client)
 
@@ -165,7 +170,7 @@ async def _play(data: Path, folder: Path, player: Client, *, plain: bool) -> Non
     loop = asyncio.get_running_loop()
     early_tidying = loop.call_later(TIDY_DELAY, lambda: loop.run_in_executor(None, _tidy, data))
     try:
-        await terminal.run(player, plain=plain, solo=True)
+        await terminal.run(player, plain=plain, solo=True, data=data)
     finally:
         early_tidying.cancel()
     mark_played_last(folder)

@@ -83,10 +83,6 @@ async def leave_quietly(client: Client) -> None:
             await asyncio.wait_for(client.leave(), LEAVE_SECONDS)
 
 
-def empty_seats(table: TableInfo) -> int:
-    return table.seats - sum(not player.left for player in table.players)
-
-
 class _BotRunner:
     """One task listens and another acts, so news is heard while the bot or network is slow."""
 

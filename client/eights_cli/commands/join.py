@@ -116,12 +116,21 @@ async def _play(client: Client, file: SeatFile, args: argparse.Namespace) -> Non
     try:
         if args.link and args.name and args.name != client.name:
             await client.rename(args.name)
+        is_kept_out = False
         try:
             if args.table or args.watch:
                 await _go_to(client, args.table, watch=args.watch)
         except (Barred, ConsentNeeded) as refusal:
             print(sentence(str(refusal)))
-        await terminal.run(client, plain=args.plain, solo=False)
+            is_kept_out = True
+        await terminal.run(
+            client,
+            plain=args.plain,
+            solo=False,
+            data=arguments.data_folder(args),
+            find_seat=not is_kept_out,
+            watch=args.watch,
+        )
     finally:
         # Without a connection there is no telling whether a last request won a seat.
         is_seatless = client.connected and (client.table is None or client.table.seat is None)
@@ -170,6 +179,7 @@ async def _connect(
                 token=token,
                 link=args.link,
                 person=True,
+                reads_results=terminal.reads_results(),
                 patience=PATIENCE,
                 data=args.data,
             )

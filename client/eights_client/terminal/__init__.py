@@ -5,6 +5,6 @@ live one with its picture of the table, or plain lines. The sentences about a ta
 `eights_client.text`; this package adds colour, layout and what to type.
 """
 
-from eights_client.terminal.app import draws_prompt, run
+from eights_client.terminal.app import draws_prompt, reads_results, run
 
-__all__ = ["draws_prompt", "run"]
+__all__ = ["draws_prompt", "reads_results", "run"]

@@ -2,34 +2,58 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
+from typing import NamedTuple
 
 from eights_client.match_progress import Progress
 from eights_client.terminal import instructions
+from eights_client.terminal.card_input import as_typed
 from eights_client.terminal.screen_state import ScreenState
-from eights_client.text.layout import cells, flow, pad, wrap
+from eights_client.text.layout import cells, clip, flow, pad, wrap
 from eights_client.text.line import BLANK, Line, joined
 from eights_client.text.player_names import PlayerNames
 from eights_client.text.position_in_words import card_counts, pile_facts, pile_notes, stock_size
 from eights_client.text.score_grid import draw_grid, score_grid
 from eights_client.text.scores_in_words import next_win, points_just_scored, what_is_at_stake
 from eights_client.text.table_in_words import describe_table
-from eights_protocol.game.cards import Card
+from eights_protocol.game.cards import SUIT_PLURALS, Card
 from eights_protocol.game.position import Position
 from eights_protocol.messages.replies import TableInfo
 
 MARGIN = "  "
 BOX_PITCH = 6
 BRACKET_PITCH = 5
+SUIT_PITCH = 24
 
-_HeldCard = tuple[Card, int | None]  # With its number, if it is raised.
+
+class _HeldCard(NamedTuple):
+    card: Card
+    number: int | None  # If it is raised.
+    is_chosen: bool
 
 
-def draw_board(screen: ScreenState, width: int, height: int) -> list[Line]:
+class Row(NamedTuple):
+    """A line of the board, and what a click on it types: one word every `pitch` cells."""
+
+    line: Line
+    words: Sequence[str] = ()
+    first_column: int = 0
+    pitch: int = 1
+
+    def word_at(self, column: int) -> str | None:
+        index = (column - self.first_column) // self.pitch
+        return self.words[index] if 0 <= index < len(self.words) else None
+
+
+def lay_out_board(screen: ScreenState, width: int, height: int) -> list[Row]:
     """The fullest picture that fits in `height` lines, or else the smallest."""
     for picture in _pictures(screen, width):
         if len(picture) <= height:
             break
-    return picture
+    return [row if isinstance(row, Row) else Row(row) for row in picture]
+
+
+def draw_board(screen: ScreenState, width: int, height: int) -> list[Line]:
+    return [row.line for row in lay_out_board(screen, width, height)]
 
 
 def draw_scores(names: PlayerNames, progress: Progress, width: int) -> list[Line]:
@@ -42,17 +66,18 @@ def indented(lines: Sequence[Line], width: int) -> list[Line]:
     return [part for line in lines for part in wrap(Line(MARGIN, line, tone=line.tone), width)]
 
 
-def _pictures(screen: ScreenState, width: int) -> Iterator[list[Line]]:
+def _pictures(screen: ScreenState, width: int) -> Iterator[list[Line | Row]]:
     table, progress = screen.table, screen.progress
     if table and progress and screen.turn is not None:
         pile = _boxed_pile(table, progress.position, width)
         guidance = _guidance(screen, progress, width)
-        yield [BLANK, *pile, *_hand(screen, _boxed, width // BOX_PITCH), *guidance]
-        bracketed = _hand(screen, _bracketed, (width - 1) // BRACKET_PITCH)
+        yield [BLANK, *pile, *_hand(screen, _boxed, BOX_PITCH, width), *guidance]
+        bracketed = _hand(screen, _bracketed, BRACKET_PITCH, width - 1)
         yield [BLANK, *pile, *bracketed, *guidance]
         yield [*_pile_in_words(table, progress.position, width), *bracketed, *guidance]
     elif screen.is_playing or (screen.solo and table is None):
-        yield [BLANK]  # Between hands the room is left to the score sheet.
+        # Between hands the room is left to the result and the score sheet.
+        yield [*indented([Line(instructions.while_waiting(screen), tone="strong")], width)]
     else:
         step = indented([Line(instructions.between_matches(screen), tone="strong")], width)
         if table and table.state == "waiting":
@@ -65,9 +90,10 @@ def _face(card: Card) -> Line:
     return Line(card if card.suit else "JKR")
 
 
-def _box(card: Card) -> list[Line]:
+def _box(card: Card, *, is_chosen: bool = False) -> list[Line]:
+    top, side, bottom = ("╔═══╗", "║", "╚═══╝") if is_chosen else ("╭───╮", "│", "╰───╯")
     face = _face(card)
-    return [Line("╭───╮"), Line("│", " " * (3 - len(face)), face, "│"), Line("╰───╯")]
+    return [Line(top), Line(side, " " * (3 - len(face)), face, side), Line(bottom)]
 
 
 def _boxed_pile(table: TableInfo, position: Position, width: int) -> list[Line]:
@@ -98,39 +124,65 @@ def _counts(table: TableInfo, position: Position) -> list[str]:
 
 
 def _hand(
-    screen: ScreenState, draw_row: Callable[[list[_HeldCard]], Iterator[Line]], per_row: int
-) -> list[Line]:
+    screen: ScreenState,
+    draw_row: Callable[[list[_HeldCard]], Iterator[Line]],
+    pitch: int,
+    width: int,
+) -> list[Row]:
     numbers = iter(screen.numbered)
     # While a suit is asked for, a number would be taken for one of the answers.
     raised = () if screen.awaiting_suit else screen.playable
-    cards = [(card, next(numbers) if card in raised else None) for card in screen.hand]
-    per_row = max(1, per_row)
+    chosen = list(screen.numbered)[screen.chosen] if raised and screen.chosen is not None else 0
+    numbered = [(card, next(numbers) if card in raised else None) for card in screen.hand]
+    cards = [_HeldCard(card, number, number == chosen) for card, number in numbered]
+    per_row = max(1, width // pitch)
     rows = (cards[first : first + per_row] for first in range(0, len(cards), per_row))
-    return [Line(" ", line).rstrip() for row in rows for line in draw_row(row)]
+    return [
+        Row(Line(" ", line).rstrip(), [as_typed(held.card) for held in row], 1, pitch)
+        for row in rows
+        for line in draw_row(row)
+    ]
 
 
 def _boxed(row: list[_HeldCard]) -> Iterator[Line]:
     columns = [
-        [*_box(card), Line(f"{number:^5}")] if number else [Line(" " * 5), *_box(card)]
-        for card, number in row
+        [*_box(card, is_chosen=is_chosen), Line(f"{number:^5}")]
+        if number
+        else [Line(" " * 5), *_box(card)]
+        for card, number, is_chosen in row
     ]
     return (joined(" ", pieces) for pieces in zip(*columns, strict=True))
 
 
 def _bracketed(row: list[_HeldCard]) -> Iterator[Line]:
     """For a hand too large for boxes: brackets stand for raising."""
-    cards = (
-        Line("[", _face(card), "]") if number else Line(_face(card), " ") for card, number in row
-    )
+    cards = []
+    for card, number, is_chosen in row:
+        left, right = "▸◂" if is_chosen else "[]" if number else "  "
+        cards.append(Line(left, _face(card), right))
     yield Line(*(Line(" " * (BRACKET_PITCH - len(card)), card) for card in cards))
-    if any(number for _, number in row):
-        yield Line(*(f"{number or '':>3}  " for _, number in row))
+    if any(held.number for held in row):
+        yield Line(*(f"{held.number or '':>3}  " for held in row))
 
 
-def _guidance(screen: ScreenState, progress: Progress, width: int) -> list[Line]:
+def _guidance(screen: ScreenState, progress: Progress, width: int) -> Sequence[Line | Row]:
     if (wild := screen.awaiting_suit) is None:
         return indented([Line(instructions.on_turn(screen, progress))], width)
     question = Line("Which suit does ", wild, " name? Esc cancels.", tone="strong")
-    choices = [pad(choice, 23) for choice in instructions.suit_choices(screen)]
-    rows = flow(choices, min(width - 4, 2 * 24))
-    return indented([question, *(Line(MARGIN, row).rstrip() for row in rows)], width)
+    choices = [
+        pad(Line("▸", choice, "◂") if index == screen.chosen else Line(" ", choice), SUIT_PITCH)
+        for index, choice in enumerate(instructions.suit_choices(screen))
+    ]
+    indent = f"{MARGIN} "
+    per_row = 2 if width >= len(indent) + 2 * SUIT_PITCH else 1
+    words = list(SUIT_PLURALS.values())
+    rows = [
+        Row(
+            clip(Line(indent, *choices[n : n + per_row]).rstrip(), width),
+            words[n : n + per_row],
+            len(indent),
+            SUIT_PITCH,
+        )
+        for n in range(0, len(choices), per_row)
+    ]
+    return [*indented([question], width), *rows]

@@ -6,6 +6,7 @@ from typing import Protocol
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.line import Line
 from eights_protocol.errors import EightsError
+from eights_protocol.messages.replies import Standings
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Console(Protocol):
     def tell(self, *lines: Line) -> None: ...
 
     def tell_scores(self, screen: ScreenState) -> None: ...
+
+    def tell_standings(self, standings: Standings, title: str) -> None: ...
 
     def tell_definitions(self, rows: list[tuple[str, str]]) -> None:
         """Terms, each with its explanation."""

@@ -2,20 +2,30 @@
 
 from eights_client.match_progress import Progress
 from eights_client.terminal.card_input import as_typed
+from eights_client.terminal.person_input import possible_gifts
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.card_display import suit_label
 from eights_client.text.english import counted, listed, listed_line
+from eights_client.text.evening_in_words import (
+    is_sitting_out,
+    own_place,
+    waiting_for,
+    who_plays_next,
+)
 from eights_client.text.line import Line, joined
 from eights_client.text.position_in_words import describe_position, own_cards, whose_turn
 from eights_protocol.game.card_names import rank_word
-from eights_protocol.game.cards import DRAW, PASS, SUITS, Card
+from eights_protocol.game.cards import DRAW, PASS, SUITS, Card, Move
 from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS, Rules
+from eights_protocol.messages.replies import TableInfo
 
 
 def on_turn(screen: ScreenState, progress: Progress) -> str:
     position, legal = progress.position, screen.legal
     if not screen.connected:
         return ""
+    if screen.chosen is not None:
+        return _on_choice(screen, screen.playable[screen.chosen])
     if legal == (DRAW,):
         if position.debt:
             return f"Nothing to pass it on with: Enter draws the {position.debt}."
@@ -23,7 +33,7 @@ def on_turn(screen: ScreenState, progress: Progress) -> str:
             return "You can't go out on a card that is wild or has an effect: Enter draws."
         return "Nothing to play: Enter draws."
     if not screen.playable:
-        return ""
+        return while_waiting(screen)
     if position.in_set:
         more = ", with + after it if more follow" * any(move.more for move in legal)
         return f"Type the next {rank_word(position.top.rank)} of your set{more}."
@@ -34,6 +44,44 @@ def on_turn(screen: ScreenState, progress: Progress) -> str:
         return f"Play the card that you drew, or type {listed(others, 'or')}."
     choices = ["a card", "its number", *_example_set(screen), *others]
     return f"Type {', '.join(choices[:-1])}{',' * (len(choices) > 2)} or {choices[-1]}."
+
+
+def _on_choice(screen: ScreenState, card: Card) -> str:
+    ways = ["+ first to go on with a set"] * (Move.of(card, more=True) in screen.legal)
+    ways += ["! first to call last card"] * bool(screen.rules.last_card_call)
+    return "Enter plays this card." + (f" Type {listed(ways, 'or')}." if ways else "")
+
+
+def while_waiting(screen: ScreenState) -> str:
+    """Why a running match stands still, and what the user can do about it."""
+    if screen.table is None or not screen.connected:
+        return ""
+    if screen.is_reading and not screen.is_paused:
+        return "Press Enter for the next hand."
+    why = waiting_for(screen.table, screen.turn)
+    if screen.is_host and screen.is_paused:
+        return f"{why} Type resume to go on."
+    if screen.is_host and why and screen.turn is not None:
+        return f"{why} Type standin to let a house bot play."
+    return why
+
+
+def for_the_host(before: TableInfo, table: TableInfo) -> list[str]:
+    """What the host may now want to do for someone without a seat."""
+    advice = [
+        f"To let them in, type admit {name}" for name in table.asking if name not in before.asking
+    ]
+    advice += [
+        f"To let them come back, type admit {name}"
+        for name in table.barred
+        if name not in before.barred
+    ]
+    gift, earlier = (
+        next(possible_gifts(t, only_if_a_bot_plays=True), None) for t in (table, before)
+    )
+    if table.state == "playing" and gift and not earlier:
+        advice.append(f"To seat a spectator, type give {gift}")
+    return advice
 
 
 def _example_set(screen: ScreenState) -> list[str]:
@@ -72,7 +120,7 @@ def position_and_choices(screen: ScreenState, progress: Progress) -> list[Line]:
         turn = whose_turn(table, screen.turn)
         if screen.legal:
             return [*lines, Line(f"{turn} {on_turn(screen, progress)}", tone="strong")]
-        lines.append(Line(turn))
+        lines.append(Line(while_waiting(screen) or turn))
     return lines
 
 
@@ -96,11 +144,18 @@ def between_matches(screen: ScreenState) -> str:
     if table is None:
         return "Type join CODE, watch CODE, create for a new table, or tables to look again."
     if table.seat is None:
-        has_room = len(table.players) < table.seats
-        return "You are watching." + (" Type join to take a seat." if has_room else "")
+        how = "take a seat" if len(table.players) < table.seats else "get in line for a seat"
+        return own_place(table) or f"You are watching. Type join to {how}."
     if not screen.is_host:
         host = "a host" if table.host is None else screen.names.of(table.host)
-        return f"Waiting for {host} to start{' a rematch' if table.state == 'over' else ''}."
+        waiting = f"Waiting for {host} to start{' a rematch' if table.state == 'over' else ''}."
+        if is_sitting_out(table):
+            return f"{waiting} You sit it out, unless you type ready."
+        return waiting if table.players[table.seat].intent else f"{waiting} Type ready, or sit out."
+    return f"{who_plays_next(table)} {_before_dealing(screen, table)}".lstrip()
+
+
+def _before_dealing(screen: ScreenState, table: TableInfo) -> str:
     if table.state == "over":
         return "Type rematch to play again, or quit."
     least = PARTNER_PLAYERS if table.rules.partners else MIN_PLAYERS

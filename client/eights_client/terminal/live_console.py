@@ -8,7 +8,8 @@ import asyncio
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
@@ -30,37 +31,30 @@ from prompt_toolkit.layout import (
 )
 from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.renderer import CPR_Support, print_formatted_text
-from prompt_toolkit.styles import Style
 from prompt_toolkit.utils import suspend_to_background_supported
 
-from eights_client.terminal.board import MARGIN, draw_board, draw_scores, indented
+from eights_client.terminal.board import MARGIN, Row, draw_scores, indented, lay_out_board
+from eights_client.terminal.card_input import as_typed
+from eights_client.terminal.clicks import ClickableBoard
+from eights_client.terminal.colours import STYLE, styled
 from eights_client.terminal.commands.completion import complete
 from eights_client.terminal.console import Quit, TypedLine
 from eights_client.terminal.output_capture import capturing_output
+from eights_client.terminal.play_input import is_only_a_mark
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.toolbar import prompt_text, toolbar_text
 from eights_client.text.ascii_fallback import Glyphs
 from eights_client.text.layout import definitions, wrap
 from eights_client.text.line import BLANK, Line
+from eights_client.text.standings_in_words import standings_lines
+from eights_protocol.game.cards import SUIT_PLURALS, Card
+from eights_protocol.messages.replies import Standings
 from eights_protocol.safe_text import printable
 
-# The terminal's own colours, and no black, white or grey, so that any background suits them.
-STYLE = Style.from_dict(
-    {
-        "strong": "bold",
-        "problem": "bold ansimagenta",
-        "chat": "ansigreen",
-        "notice": "italic",
-        "suit-c": "ansidefault",
-        "suit-d": "ansired",
-        "suit-h": "ansired",
-        "suit-s": "ansidefault",
-        "toolbar": "reverse",
-    }
-)
 PROMPT_LINES = 2  # With the toolbar.
 LINES_OF_TALK = 4  # A round at a table of four.
 CLOCK_REFRESH = 0.5
+MORE = Line(MARGIN, "Press Enter for more.", tone="strong")
 ESCAPE_WAIT = 0.1  # Seconds to tell Esc from the start of an arrow key.
 
 
@@ -75,6 +69,8 @@ class LiveConsole:
         self._unprinted: deque[Line] = deque()
         self._next_pages: list[Line] = []  # The rest of a list that is taller than the window.
         self._typed_lines: asyncio.Queue[TypedLine] = asyncio.Queue()
+        self._rows: list[Row] = []  # The board, as last painted.
+        self._board_control = ClickableBoard(self._board, self._click)
         self._buffer = Buffer(
             multiline=False,
             completer=_Completer(lambda: self._screen, self._glyphs),
@@ -85,6 +81,7 @@ class LiveConsole:
             self._layout(),
             style=STYLE,
             key_bindings=self._key_bindings(),
+            mouse_support=Condition(lambda: self._screen.preferences.mouse == "on"),
             erase_when_done=True,
             refresh_interval=CLOCK_REFRESH,
             before_render=self._before_paint,
@@ -111,6 +108,8 @@ class LiveConsole:
     def show(self, screen: ScreenState) -> None:
         if screen.update_id != self._screen.update_id:
             self._most_lines_told = 0
+        elif screen.choices == self._screen.choices:
+            screen = replace(screen, chosen=self._screen.chosen)
         self._screen = screen
         self._app.invalidate()
 
@@ -124,13 +123,18 @@ class LiveConsole:
             self.tell(BLANK, *draw_scores(screen.names, screen.progress, self._width - len(MARGIN)))
 
     def tell_definitions(self, rows: list[tuple[str, str]]) -> None:
-        lines = definitions(rows, self._width - len(MARGIN))
+        self._tell_in_pages(definitions(rows, self._width - len(MARGIN)))
+
+    def tell_standings(self, standings: Standings, title: str) -> None:
+        self._tell_in_pages(standings_lines(standings, title, self._width - len(MARGIN)))
+
+    def _tell_in_pages(self, lines: list[Line]) -> None:
         self._next_pages = [row for line in lines for row in wrap(line, self._width - len(MARGIN))]
         self._tell_page()
 
     def _tell_page(self) -> None:
         told = len(self._unprinted)  # What introduces the list stays in view with it.
-        smallest_board = len(draw_board(self._screen, self._width, 0))
+        smallest_board = len(lay_out_board(self._screen, self._width, 0))
         room = self._app.output.get_size().rows - PROMPT_LINES - smallest_board - told - 1
         size = max(room, LINES_OF_TALK)
         page, self._next_pages = self._next_pages[:size], self._next_pages[size:]
@@ -155,7 +159,8 @@ class LiveConsole:
     def _flush(self) -> None:
         lines = [self._unprinted.popleft() for _ in range(len(self._unprinted))]
         app = self._app
-        print_formatted_text(app.output, _styled(lines), STYLE, color_depth=app.color_depth)
+        text = styled(lines, self._screen.preferences.colours)
+        print_formatted_text(app.output, text, STYLE, color_depth=app.color_depth)
 
     def _before_paint(self, app: Application[None]) -> None:
         self._painted = self._screen
@@ -170,25 +175,49 @@ class LiveConsole:
 
     def _accept(self, buffer: Buffer) -> bool:
         begun = self._at_first_key if self._is_line_begun else self._painted
-        self._is_line_begun, self._most_lines_told = False, 0
-        if self._next_pages and not buffer.text:
-            self._tell_page()
-            return False
-        self._next_pages = []
+        self._is_line_begun = False
         # A paste of several lines is still one, or a line of pasted chat could play a card.
-        if text := printable(buffer.text):
+        text = printable(buffer.text)
+        if (chosen := self._screen.chosen) is not None and is_only_a_mark(text):
+            choice = self._screen.choices[chosen]
+            word = as_typed(choice) if isinstance(choice, Card) else SUIT_PLURALS[choice]
+            self._enter(f"{word} {text}".rstrip(), self._painted)
+        elif self._next_pages and not text:
+            self._tell_page()
+        else:
+            self._enter(text, begun)
+        return False
+
+    def _enter(self, text: str, begun: ScreenState) -> None:
+        self._next_pages, self._most_lines_told = [], 0
+        self._screen = replace(self._screen, chosen=None)
+        if text:
             self._print(self._glyphs.fit_line(Line(f"> {text}")))
         self._typed_lines.put_nowait(TypedLine(text, begun, self._painted))
-        return False
+
+    def _can_choose(self) -> bool:
+        is_seen = self._painted.choices == self._screen.choices
+        return bool(self._screen.choices) and is_seen and not self._buffer.text
+
+    def _move_choice(self, step: int) -> None:
+        chosen = self._screen.chosen
+        index = min(step, 0) if chosen is None else chosen + step
+        self._screen = replace(self._screen, chosen=index % len(self._screen.choices))
+
+    def _click(self, row: int, column: int) -> None:
+        mark = printable(self._buffer.text)
+        word = self._rows[row].word_at(column) if -len(self._rows) <= row < 0 else None
+        if word and is_only_a_mark(mark):
+            self._buffer.text = ""
+            self._enter(f"{word} {mark}".rstrip(), self._painted)
 
     def _board(self) -> StyleAndTextTuples:
         # The board shrinks rather than push what was just told off the screen.
         talk = max(self._most_lines_told, LINES_OF_TALK)
-        height = self._app.output.get_size().rows - PROMPT_LINES - talk
-        lines = draw_board(self._screen, self._width, height - bool(self._next_pages))
-        if self._next_pages:
-            lines.insert(0, Line(MARGIN, "Press Enter for more.", tone="strong"))
-        return _styled(map(self._glyphs.fit_line, lines))[:-1]
+        height = self._app.output.get_size().rows - PROMPT_LINES - talk - bool(self._next_pages)
+        self._rows = lay_out_board(self._screen, self._width, height)
+        lines = [MORE] * bool(self._next_pages) + [row.line for row in self._rows]
+        return styled(map(self._glyphs.fit_line, lines), self._screen.preferences.colours)[:-1]
 
     def _prompt(self) -> StyleAndTextTuples:
         return [("class:strong" if self._screen.legal else "", prompt_text(self._screen))]
@@ -204,7 +233,7 @@ class LiveConsole:
             dont_extend_height=True,
         )
         parts = [
-            Window(FormattedTextControl(self._board), dont_extend_height=True),
+            Window(self._board_control, dont_extend_height=True),
             line,
             CompletionsMenu(max_height=6),
             Window(FormattedTextControl(self._toolbar), height=1, style="class:toolbar"),
@@ -213,6 +242,13 @@ class LiveConsole:
 
     def _key_bindings(self) -> KeyBindings:
         keys = KeyBindings()
+        self._board_control.bind(keys)
+        keys.add("left", filter=Condition(self._can_choose))(lambda _: self._move_choice(-1))
+        keys.add("right", filter=Condition(self._can_choose))(lambda _: self._move_choice(1))
+
+        @keys.add("escape", eager=True, filter=Condition(lambda: self._screen.chosen is not None))
+        def choose_nothing(event: KeyPressEvent) -> None:
+            self._screen = replace(self._screen, chosen=None)
 
         @keys.add("enter")
         def accept(event: KeyPressEvent) -> None:
@@ -245,13 +281,3 @@ class _Completer(Completer):
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         for offer in complete(self._screen(), document.text_before_cursor):
             yield Completion(offer.text, -offer.replaces, display_meta=self._glyphs.fit(offer.note))
-
-
-def _styled(lines: Iterable[Line]) -> StyleAndTextTuples:
-    fragments: StyleAndTextTuples = []
-    for line in lines:
-        for text, suit in line.spans():
-            colour = f",suit-{suit.lower()}" if suit else ""
-            fragments.append((f"class:{line.tone}{colour}", text))
-        fragments.append(("", "\n"))
-    return fragments

@@ -64,10 +64,11 @@ def spell_gift(table: TableInfo, pair: Pair) -> str:
     return _spell_pair(table, pair, " to ", read_gift)
 
 
-def possible_gifts(table: TableInfo) -> Iterator[str]:
-    """What could follow `give`."""
+def possible_gifts(table: TableInfo, *, only_if_a_bot_plays: bool = False) -> Iterator[str]:
+    """What could follow `give`: a house bot's or an absent player's seat, and a spectator."""
     for seat, player in zip(seated(table), table.players, strict=True):
-        if not player.owned:
+        is_absent = player.silent or not player.present
+        if not player.owned or (is_absent and (player.bot or not only_if_a_bot_plays)):
             yield from (spell_gift(table, (seat, watcher)) for watcher in spectators(table))
 
 

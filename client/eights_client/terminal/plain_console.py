@@ -11,6 +11,7 @@ from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.ascii_fallback import Glyphs
 from eights_client.text.line import Line
 from eights_client.text.scores_in_words import describe_scores, what_is_at_stake
+from eights_protocol.messages.replies import Standings
 
 
 class PlainConsole:
@@ -52,6 +53,12 @@ class PlainConsole:
     def tell_scores(self, screen: ScreenState) -> None:
         if progress := screen.progress:
             self.tell(*describe_scores(screen.names, progress), *what_is_at_stake(progress))
+
+    def tell_standings(self, standings: Standings, title: str) -> None:
+        # Imported late, since its layout loads prompt_toolkit.
+        from eights_client.text.standings_in_words import standings_lines
+
+        self.tell(*standings_lines(standings, title))
 
     def tell_definitions(self, rows: list[tuple[str, str]]) -> None:
         self.tell(*(Line(f"{term}: {meaning}") for term, meaning in rows))

@@ -43,6 +43,11 @@ def is_about_a_play(text: str) -> bool:
     return is_about_a_card(play.cards[0]) or (not play.cards[0] and (play.more or play.call))
 
 
+def is_only_a_mark(text: str) -> bool:
+    """Whether `text` is empty or just a mark, and so can follow a card that was pointed at."""
+    return not read_play(text).cards[0]
+
+
 def check_moves(moves: list[Move], progress: Progress) -> None:
     """Raise CommandError unless the seat on turn can make all of `moves`, one after another."""
     rules, position, legal = progress.table.rules, progress.position, progress.legal

@@ -1,14 +1,15 @@
 """All that the user can see at one moment. A typed line is judged by the state that it met."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from eights_client.match_progress import Progress
 from eights_client.terminal.card_numbers import number_cards
+from eights_client.terminal.preferences import Preferences
 from eights_client.text.card_display import CARD_ORDERS
 from eights_client.text.player_names import PlayerNames
 from eights_client.text.scores_in_words import has_ended
-from eights_protocol.game.cards import Card, Move
+from eights_protocol.game.cards import SUITS, Card, Move, Suit
 from eights_protocol.game.rules import Rules
 from eights_protocol.messages.replies import Listing, TableInfo
 
@@ -17,11 +18,13 @@ from eights_protocol.messages.replies import Listing, TableInfo
 class ScreenState:
     solo: bool = False
     scripted: bool = False  # The lines come from a pipe or a file, not from a person.
+    plain: bool = False  # There is no picture of the table.
     connected: bool = True
     listings: tuple[Listing, ...] = ()  # The lobby, as last asked for.
     table: TableInfo | None = None
     progress: Progress | None = None
-    order: str = "suit"
+    preferences: Preferences = field(default_factory=Preferences)
+    chosen: int | None = None  # Among `choices`, once Left or Right has been pressed.
     awaiting_suit: Card | None = None  # The wild card that waits for its suit.
     has_called: bool = False  # That card came with the last-card call.
     turn_began: float | None = None  # By the monotonic clock; None if the user missed it.
@@ -56,6 +59,16 @@ class ScreenState:
         return self.table is not None and self.table.state == "playing"
 
     @property
+    def is_paused(self) -> bool:
+        return self.table is not None and self.table.paused
+
+    @property
+    def is_reading(self) -> bool:
+        """Whether the next deal waits for the user to have read the last hand's result."""
+        table = self.table
+        return table is not None and table.seat is not None and table.players[table.seat].reading
+
+    @property
     def awaits_result(self) -> bool:
         """Whether a match is running, or is over by the table's word with its result to come."""
         is_over = self.table is not None and self.table.state == "over"
@@ -67,7 +80,8 @@ class ScreenState:
 
     @property
     def legal(self) -> tuple[Move, ...]:
-        return self.progress.legal if self.progress and self.is_playing else ()
+        is_running = self.is_playing and not self.is_paused
+        return self.progress.legal if self.progress and is_running else ()
 
     @property
     def update_id(self) -> tuple[str, int] | None:
@@ -84,13 +98,18 @@ class ScreenState:
     @cached_property
     def hand(self) -> tuple[Card, ...]:
         held = self.progress.hand if self.progress else ()
-        return tuple(sorted(held, key=CARD_ORDERS[self.order]))
+        return tuple(sorted(held, key=CARD_ORDERS[self.preferences.sort]))
 
     @cached_property
     def playable(self) -> tuple[Card, ...]:
         """The raised cards, from left to right."""
         cards = {move.card for move in self.legal}
         return tuple(card for card in self.hand if card in cards)
+
+    @property
+    def choices(self) -> tuple[Card, ...] | tuple[Suit, ...]:
+        """What Left and Right move along."""
+        return SUITS if self.awaiting_suit else self.playable
 
     @cached_property
     def numbered(self) -> dict[int, Card]:

@@ -6,19 +6,24 @@ from collections.abc import Iterator
 from eights_client.match_progress import Progress
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.english import game_range
+from eights_client.text.evening_in_words import place_in_line
 from eights_client.text.layout import cells, clip
 from eights_client.text.scores_in_words import next_win
 
 LONGEST_NAME = 12
 
 # When the toolbar is too narrow, the parts that matter least are dropped first.
-_TIP, _PRESET, _HAND, _NEXT_WIN, _CODE, _SCORE, _STATE = range(7)
+_TIP, _PRESET, _HAND, _NEXT_WIN, _CODE, _SCORE, _PLACE, _STATE = range(8)
 _Part = tuple[int, str]
 
 
 def prompt_text(screen: ScreenState) -> str:
     if not screen.connected:
         return "offline> "
+    if screen.is_paused:
+        return "paused> "
+    if screen.is_reading:
+        return "next hand> "
     if screen.awaiting_suit:
         return "suit> "
     if screen.legal:
@@ -45,6 +50,8 @@ def _parts(screen: ScreenState, now: float) -> Iterator[_Part]:
         yield _PRESET, table.rules.preset
     if progress:
         yield _HAND, f"hand {progress.hand_number}"
+    if table and table.place is not None:
+        yield _PLACE, place_in_line(table.place)
     if state := _state(screen, now):
         yield _STATE, state
     if progress:
@@ -61,8 +68,10 @@ def _state(screen: ScreenState, now: float) -> str:
         return "" if screen.solo else "lobby"
     if not screen.is_playing:
         return "match over" if table.state == "over" else "not started"
+    if screen.is_paused:
+        return "paused"
     if screen.turn is None:
-        return "dealing"
+        return "hand over" if any(player.reading for player in table.players) else "dealing"
     whose = "your" if screen.turn == screen.seat else f"{_short_name(screen, screen.turn)}'s"
     if not table.turn_clock or table.players[screen.turn].bot:
         return f"{whose} turn"

@@ -8,6 +8,7 @@ from eights_protocol.game.cards import SUIT_PLURALS, SUIT_SYMBOLS
 _STAND_INS = {
     **{symbol: suit for suit, symbol in SUIT_SYMBOLS.items()},
     **dict(zip("╭╮╰╯─│·▸…", "++++-||>~", strict=True)),
+    **dict(zip("╔╗╚╝═║◂", "####=#<", strict=True)),
 }
 _SUIT_WORDS = {symbol: SUIT_PLURALS[suit] for suit, symbol in SUIT_SYMBOLS.items()}
 _LONE_SUIT = re.compile(rf"(?<![\dAJQK])([♣♦♥♠])(?: (?:{'|'.join(_SUIT_WORDS.values())}))?")

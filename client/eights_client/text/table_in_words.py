@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from eights_client.text.english import listed, with_notes
+from eights_client.text.english import with_notes
+from eights_client.text.evening_in_words import describe_own_move, describe_unseated, own_place
 from eights_client.text.line import Line
 from eights_client.text.player_names import PlayerNames
 from eights_client.text.rules_in_words import rule_differences
@@ -13,7 +14,7 @@ from eights_protocol.table_settings import SETTINGS
 
 def describe_arrival(table: TableInfo) -> Line:
     role = "watch" if table.seat is None else "sit at"
-    return Line(f"You {role} table {table.code}.", tone="strong")
+    return Line(f"You {role} table {table.code}. {own_place(table)}".rstrip(), tone="strong")
 
 
 def match_heading(names: PlayerNames) -> Line:
@@ -33,8 +34,7 @@ def describe_table(table: TableInfo, *, solo: bool) -> list[Line]:
     for seat, player in enumerate(table.players):
         notes = seat_notes(table, seat, solo=solo)
         lines.append(Line(f"  {seat + 1}. {with_notes(player.name, notes)}"))
-    if table.watchers:
-        lines.append(Line(f"Watching: {listed(table.watchers)}"))
+    lines += describe_unseated(table)
     shown = [name for name, setting in SETTINGS.items() if setting.in_solo or not solo]
     return [*lines, Line(f"Settings: {', '.join(_setting(table, name) for name in shown)}")]
 
@@ -63,6 +63,7 @@ def describe_changes(before: TableInfo, table: TableInfo) -> Iterator[Line]:
         names = PlayerNames.at(table)
         seats = ", ".join(f"{seat + 1} {names.of(seat)}" for seat in names.seats)
         yield Line(f"New seating: {seats}.", tone="notice")
+    yield from describe_own_move(before, table)
 
 
 def describe_new_host(table: TableInfo, host: int) -> Line:
@@ -81,6 +82,8 @@ def describe_listing(listing: Listing) -> str:
     else:
         why_not = "full" if len(listing.players) >= listing.seats else "everyone is away"
         state = "playing" if listing.state == "playing" else why_not
+    if listing.waiting:
+        state += f", {listing.waiting} in line"
     return f"{listing.title or listing.preset}, {state}: {', '.join(listing.players)}"
 
 

@@ -6,9 +6,11 @@ from dataclasses import replace
 
 from eights_client.terminal.commands.dispatch import run_line
 from eights_client.terminal.console import TypedLine
+from eights_client.terminal.news import NewsFollower
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
 from eights_client.text.scores_in_words import describe_scores
+from eights_protocol.messages.replies import Standings
 from tests.client.positions import LaidOutHand
 
 
@@ -16,24 +18,48 @@ def screen_of(game, **changes):
     return replace(ScreenState(table=game.table, progress=game.progress), **changes)
 
 
-class FakeSession:
-    """Both the client and the console of a session."""
-
+class FakeConsole:
     is_live = False
-    connected = True
 
-    def __init__(self, game):
-        self.game = game
+    def __init__(self):
         self.session = None
         self.told = []
-        self.moves = []
-        self.requests = []
         self.rings = 0
-        self._news = asyncio.Queue()
 
     @property
     def screen(self):
         return self.session.screen
+
+    def show(self, screen):
+        pass
+
+    def tell(self, *lines):
+        self.told += [line.text for line in lines]
+
+    def tell_scores(self, screen):
+        self.tell(*describe_scores(screen.names, screen.progress))
+
+    def tell_standings(self, standings, title):
+        self.told.append(title)
+
+    def tell_definitions(self, rows):
+        self.told += [f"{term}: {meaning}" for term, meaning in rows]
+
+    def ring(self):
+        self.rings += 1
+
+
+class FakeSession(FakeConsole):
+    """Both the client and the console of a session."""
+
+    connected = True
+
+    def __init__(self, game):
+        super().__init__()
+        self.game = game
+        self.moves = []
+        self.requests = []
+        self._news = asyncio.Queue()
 
     @property
     def table(self):
@@ -70,26 +96,15 @@ class FakeSession:
         self.moves.append(str(move))
         self._news.put_nowait(self.game.play(move))
 
+    async def standings(self, tonight=False, versus=None):
+        self.requests.append(("standings", tonight, versus))
+        return Standings((), 0, 0)
+
     def __getattr__(self, request):
         async def record(*args, **settings):
             self.requests.append((request, *args, *settings.items()))
 
         return record
-
-    def show(self, screen):
-        pass
-
-    def tell(self, *lines):
-        self.told += [line.text for line in lines]
-
-    def tell_scores(self, screen):
-        self.tell(*describe_scores(screen.names, screen.progress))
-
-    def tell_definitions(self, rows):
-        self.told += [f"{term}: {meaning}" for term, meaning in rows]
-
-    def ring(self):
-        self.rings += 1
 
 
 @asynccontextmanager
@@ -97,7 +112,7 @@ async def fake_session(*held, solo=False, scripted=False, **layout):
     user = FakeSession(LaidOutHand(*held, **layout))
     async with asyncio.TaskGroup() as tasks:
         user.session = Session(user, user, tasks, ScreenState(solo=solo, scripted=scripted))
-        news = tasks.create_task(user.session.follow_news())
+        news = tasks.create_task(NewsFollower(user.session).run())
         await user.hear(user.game.table, user.game.progress)
         yield user
         news.cancel()

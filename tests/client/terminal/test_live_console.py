@@ -149,8 +149,7 @@ def test_a_spectator_sees_no_hand_until_given_a_seat(served):
         ada.type("add\rset clock 60\rstart")
         code = ada.expect(r"^ (\w{4}) .* your turn \d+s")[1]
         with join(served, "Cy") as cy:
-            cy.expect(f"A match is already running. To look on, type leave, then watch {code}")
-            cy.type(f"leave\rwatch {code.lower()}")
+            cy.expect(f"You watch table {code}. You are next in line")
             cy.expect_prompt("watching>")
             cy.expect("▸Ada 7")
             assert cy.text.count("╭───╮") == 1
@@ -260,3 +259,49 @@ def test_the_host_removes_a_spectator_named_2_from_the_tab_menu(served):
             ada.expect_prompt('table> remove "2"')
             ada.type("")
             spectator.expect("The host removed you")
+
+
+RIGHT, LEFT = "\x1b[C", "\x1b[D"
+
+
+def test_arrows_choose_a_card_and_a_suit_and_a_stray_enter_plays_nothing():
+    with Terminal(*SOLO) as terminal:
+        terminal.expect("Type a card")
+        terminal.type("")
+        terminal.press(RIGHT)
+        terminal.expect("║ 4♣║")
+        terminal.press(LEFT)
+        terminal.expect("║ 8♠║")
+        terminal.type("")
+        terminal.expect("Which suit")
+        assert "◂" not in terminal.text
+        terminal.press(RIGHT + RIGHT)
+        terminal.expect("▸d ♦ diamonds")
+        terminal.type("")
+        terminal.expect("You play 8♠ and name ♦")
+
+
+def test_preferences_are_remembered_for_a_person_and_a_click_plays_a_card():
+    script = eights(*SOLO, typed="hand\n").stdout
+    with Terminal(*SOLO) as terminal:
+        terminal.expect("Type a card")
+        assert b"\x1b[?1000h" not in terminal.raw
+        for line in ("colours four", "sort rank", "bell off", "mouse on"):
+            terminal.type(line)
+        terminal.expect("Click a card")
+    assert eights(*SOLO, typed="hand\n").stdout == script
+    with Terminal(*SOLO) as terminal:
+        terminal.expect(r"│ A♦│ │ 2♣│.*\n.*\n  Type a card")
+        assert {"green", "red", "brightblue"} <= terminal.colours
+        assert b"\a" not in terminal.raw
+        row = next(n for n, text in enumerate(terminal.screen.display) if "K♥" in text)
+        terminal.press(f"\x1b[<0;{terminal.screen.display[row].index('K♥') + 1};{row + 1}M")
+        terminal.expect("You play K♥")
+
+
+def test_a_list_that_is_taller_than_the_window_comes_a_page_at_a_time(served):
+    with join(served, "Ada") as terminal:
+        terminal.type("help set")
+        terminal.expect(r"set wild jacks(.|\n)*preset classic(.|\n)*Press Enter for more")
+        terminal.type("")
+        terminal.expect("wild auto")

@@ -1,24 +1,34 @@
 """Every command, in the order in which `help` lists them."""
 
 from eights_client.terminal import instructions
+from eights_client.terminal.card_input import tidy
+from eights_client.terminal.commands import (
+    evening,
+    lobby,
+    option_help,
+    personal,
+    playing,
+    table_options,
+)
 from eights_client.terminal.commands import hosting as host
-from eights_client.terminal.commands import lobby, option_help, playing, table_options
 from eights_client.terminal.commands.command import Call, Command
 from eights_client.terminal.commands.conditions import (
     at_table,
     between_matches,
     dealt,
+    drawing_the_table,
     hints_on,
     hosting,
     in_match,
+    not_paused,
     on_a_server,
+    paused,
     seated,
     unseated,
 )
 from eights_client.terminal.commands.option_input import find_name
 from eights_client.terminal.console import CommandError, Quit
 from eights_client.terminal.screen_state import ScreenState
-from eights_client.text.card_display import CARD_ORDERS
 from eights_client.text.english import listed, sentence
 from eights_protocol.game.cards import DRAW, PASS
 from eights_protocol.game.options import nearest
@@ -113,10 +123,10 @@ COMMANDS = (
     Command(
         "sort",
         "order your cards by suit, by rank or as dealt",
-        playing.sort,
+        personal.sort,
         usage="[ORDER]",
-        needs=(seated, in_match),
-        arguments=lambda screen, argument: dict.fromkeys(CARD_ORDERS, ""),
+        needs=(seated,),
+        arguments=personal.choices("sort"),
         offline=True,
     ),
     Command(
@@ -151,6 +161,19 @@ COMMANDS = (
         usage="NAME",
         aliases=("nick",),
         needs=(on_a_server,),
+    ),
+    Command(
+        "ready",
+        "say that you want to play the next match",
+        evening.ready,
+        needs=(on_a_server, at_table),
+    ),
+    Command(
+        "sit out",
+        "miss the next match, and play the one after it",
+        evening.sit_out,
+        aliases=("sitout", "sit-out"),
+        needs=(on_a_server, at_table),
     ),
     Command(
         "start",
@@ -198,12 +221,49 @@ COMMANDS = (
     ),
     Command(
         "give",
-        "give a house bot's seat to a spectator",
+        "give a spectator the seat of a bot or someone away",
         host.give,
-        usage="BOT to WHO",
+        usage="WHO to WHO",
         needs=(on_a_server, hosting, in_match),
         arguments=host.gifts,
         is_valid=host.has_a_gift,
+    ),
+    Command(
+        "standin",
+        "have a house bot play now for someone who is away",
+        host.stand_in,
+        usage="[WHO]",
+        aliases=("stand in", "stand-in"),
+        needs=(on_a_server, hosting, in_match),
+        arguments=host.absentees,
+        is_valid=lambda screen: bool(host.absentees(screen, "")),
+    ),
+    Command(
+        "admit",
+        "let in someone who is being kept out",
+        host.admit,
+        usage="WHO",
+        needs=(on_a_server, hosting, host.someone_to_admit),
+        arguments=host.admissible,
+    ),
+    Command(
+        "host",
+        "make another player the host",
+        host.make_host,
+        usage="WHO",
+        needs=(on_a_server, hosting),
+        arguments=host.successors,
+        is_valid=lambda screen: bool(host.successors(screen, "")),
+    ),
+    Command(
+        "pause", "halt the match and its clocks", host.pause, needs=(hosting, in_match, not_paused)
+    ),
+    Command(
+        "resume",
+        "go on after a pause",
+        host.resume,
+        aliases=("unpause",),
+        needs=(hosting, in_match, paused),
     ),
     Command("stop", "end the match as the score stands", host.stop, needs=(hosting, in_match)),
     Command(
@@ -211,7 +271,7 @@ COMMANDS = (
     ),
     Command(
         "join",
-        "sit down at a table",
+        "sit down at a table, or get in line for a seat",
         lobby.join,
         usage="[CODE]",
         aliases=("sit",),
@@ -237,12 +297,46 @@ COMMANDS = (
     ),
     Command("leave", "give up your place for good", lobby.leave, needs=(on_a_server, at_table)),
     Command(
+        "standings",
+        "who has won most; also tonight, Bo, or Ann vs Bo",
+        evening.standings,
+        usage="[WHO]",
+        needs=(on_a_server,),
+        arguments=evening.standings_words,
+    ),
+    Command(
+        "link",
+        "get a code for your other device, or use one",
+        evening.link,
+        usage="[CODE]",
+        needs=(on_a_server,),
+    ),
+    Command(
         "bell",
         "ring when your turn comes, or not",
-        playing.bell,
+        personal.bell,
         usage="[on|off]",
         needs=(seated,),
-        arguments=lambda screen, argument: dict.fromkeys(("on", "off"), ""),
+        arguments=personal.choices("bell"),
+        offline=True,
+    ),
+    Command(
+        "colours",
+        "a pack with a colour for each suit, or red and black",
+        personal.colours,
+        usage="[two|four]",
+        aliases=("colors", "colour", "color"),
+        needs=(drawing_the_table,),
+        arguments=personal.choices("colours"),
+        offline=True,
+    ),
+    Command(
+        "mouse",
+        "play a card by clicking it, or not",
+        personal.mouse,
+        usage="[on|off]",
+        needs=(drawing_the_table,),
+        arguments=personal.choices("mouse"),
         offline=True,
     ),
     Command(
@@ -261,3 +355,11 @@ BY_WORD = {word: command for command in COMMANDS for word in (command.name, *com
 # Answers rather than words, so `help` and completion leave them out.
 EMPTY_LINE = Command("", "", playing.take_only_choice, on_turn=True)
 SUIT_ANSWER = Command("", "", playing.name_suit, usage="SUIT", on_turn=True)
+
+
+def split_command(text: str) -> tuple[str, str]:
+    """A line's first word, or its first two if they are a command, and the rest."""
+    first, _, rest = text.partition(" ")
+    second, _, after_second = rest.partition(" ")
+    both = tidy(f"{first} {second}")
+    return (both, after_second) if both in BY_WORD and second else (tidy(first), rest)

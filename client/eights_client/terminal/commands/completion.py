@@ -19,7 +19,8 @@ def complete(screen: ScreenState, line: str) -> list[Offer]:
     line = line.lstrip().removeprefix("/")
     word, space, argument = line.partition(" ")
     command = BY_WORD.get(word.lower())
-    if space and command:
+    is_unfinished = any(each.name.startswith(line.lower()) for each in COMMANDS)  # As "sit o" is.
+    if space and command and not (argument and is_unfinished):
         is_open = command.arguments and _is_valid(command, screen)
         offers = command.arguments(screen, argument) if command.arguments and is_open else {}
         return _matching(offers, argument)

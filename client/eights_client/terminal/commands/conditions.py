@@ -43,3 +43,15 @@ def between_matches(screen: ScreenState) -> str | None:
 
 def hints_on(screen: ScreenState) -> str | None:
     return "the host has turned hints off" if screen.table and not screen.table.hints else None
+
+
+def paused(screen: ScreenState) -> str | None:
+    return None if screen.is_paused else "the match is not paused"
+
+
+def not_paused(screen: ScreenState) -> str | None:
+    return "the match is paused already; type resume to go on" if screen.is_paused else None
+
+
+def drawing_the_table(screen: ScreenState) -> str | None:
+    return "plain lines have no colour and nothing to click" if screen.plain else None

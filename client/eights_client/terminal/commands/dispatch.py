@@ -12,6 +12,7 @@ from eights_client.terminal.commands.catalog import (
     PLAY,
     QUIT,
     SUIT_ANSWER,
+    split_command,
 )
 from eights_client.terminal.commands.command import Call, Command
 from eights_client.terminal.commands.playing import CANCEL
@@ -49,8 +50,7 @@ def parse(
 ) -> tuple[Command, str]:
     """A line's command and argument. Raises CommandError if it is unclear."""
     text = printable(text).removeprefix("/").lstrip()
-    word, _, argument = text.partition(" ")
-    word = card_input.tidy(word)
+    word, argument = split_command(text)
     is_asked = screen.awaiting_suit or was_asked_for_suit
     unmarked = read_play(text).cards[0]
     is_answer = not unmarked or card_input.read_suit(unmarked) or text.isdecimal()

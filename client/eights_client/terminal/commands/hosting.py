@@ -4,13 +4,14 @@ from collections.abc import Callable
 from itertools import permutations
 from typing import TypeVar
 
-from eights_client.bot_runner import empty_seats
+from eights_client.head_count import ready_count
 from eights_client.terminal import person_input
 from eights_client.terminal.commands.command import Call
 from eights_client.terminal.console import CommandError
 from eights_client.terminal.person_input import spell_gift, spell_person, spell_swap
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.english import listed
+from eights_client.text.evening_in_words import absent_seats
 from eights_protocol.game.options import nearest
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.messages.requests import BOT_LEVELS
@@ -25,6 +26,51 @@ async def start(call: Call) -> None:
 async def stop(call: Call) -> None:
     call.confirm("that ends the match for good. Type stop again to do so")
     await call.session.client.stop()
+
+
+async def pause(call: Call) -> None:
+    await call.session.client.pause()
+
+
+async def resume(call: Call) -> None:
+    await call.session.client.resume()
+
+
+async def stand_in(call: Call) -> None:
+    """For the player named, or else for the one whom the table is waiting for."""
+    table, absent = call.table, absent_seats(call.table)
+    if call.argument:
+        person = _chosen(call, "standin", person_input.read_person, spell_person)
+    else:
+        meant = [seat for seat in absent if seat == call.screen.turn] or absent
+        person = person_input.seated(table)[meant[0]] if len(meant) == 1 else None
+    if person is None:
+        names = listed(absentees(call.screen, ""), "or")
+        raise CommandError(f"for whom? Type standin {names}" if absent else "nobody needs one")
+    await call.session.client.stand_in(person.name)
+
+
+async def make_host(call: Call) -> None:
+    person = _chosen(call, "host", person_input.read_person, spell_person)
+    if person is None:
+        names = listed(successors(call.screen, ""), "or")
+        raise CommandError(
+            f"who is to be the host? Type host {names}" if names else "no other player is here"
+        )
+    await call.session.client.make_host(person.name)
+
+
+async def admit(call: Call) -> None:
+    table = call.table
+    if call.argument:
+        name = call.argument
+        await call.session.client.admit(
+            name if name in admissible(call.screen, "") else name.strip('"')
+        )
+    elif len(table.asking) == 1:
+        await call.session.client.admit(table.asking[0])
+    else:
+        raise CommandError(f"admit whom? Type admit {listed(admissible(call.screen, ''), 'or')}")
 
 
 async def add(call: Call) -> None:
@@ -61,13 +107,13 @@ async def swap(call: Call) -> None:
 
 async def give(call: Call) -> None:
     if pair := _chosen(call, "give", person_input.read_gift, spell_gift):
-        bot, spectator = pair
-        seat = person_input.seated(call.table).index(bot)
+        holder, spectator = pair
+        seat = person_input.seated(call.table).index(holder)
         await call.session.client.give_seat(seat, spectator.name)
     elif example := next(person_input.possible_gifts(call.table), None):
-        raise CommandError(f"name a house bot and a spectator, as in: give {example}")
+        raise CommandError(f"name a seat and a spectator, as in: give {example}")
     else:
-        raise CommandError("that takes a spectator, and a seat that only a house bot holds")
+        raise CommandError("that takes a spectator, and the seat of a house bot or of someone away")
 
 
 def _chosen(
@@ -107,6 +153,32 @@ def removable(screen: ScreenState, argument: str) -> dict[str, str]:
     }
 
 
+def absentees(screen: ScreenState, argument: str) -> dict[str, str]:
+    return _by_name(screen.table, absent_seats(screen.table)) if screen.table else {}
+
+
+def successors(screen: ScreenState, argument: str) -> dict[str, str]:
+    if (table := screen.table) is None:
+        return {}
+    there = [seat for seat, p in enumerate(table.players) if p.present and not p.silent]
+    return _by_name(table, [seat for seat in there if seat != table.seat])
+
+
+def _by_name(table: TableInfo, seats: list[int]) -> dict[str, str]:
+    people = person_input.seated(table)
+    return {spell_person(table, people[seat]): f"seat {seat + 1}" for seat in seats}
+
+
+def admissible(screen: ScreenState, argument: str) -> dict[str, str]:
+    if (table := screen.table) is None:
+        return {}
+    return dict.fromkeys(table.asking, "asks to come in") | dict.fromkeys(table.barred, "removed")
+
+
+def someone_to_admit(screen: ScreenState) -> str | None:
+    return None if admissible(screen, "") else "nobody is being kept out"
+
+
 def swaps(screen: ScreenState, argument: str) -> dict[str, str]:
     """The names, and once a word is complete, the pairs as well."""
     if (table := screen.table) is None:
@@ -135,8 +207,10 @@ def someone_to_remove(screen: ScreenState) -> str | None:
 
 
 def has_opponents(screen: ScreenState) -> bool:
-    return screen.table is not None and screen.table.seats - empty_seats(screen.table) > 1
+    table = screen.table
+    return table is not None and ready_count(table) > 1
 
 
 def has_room(screen: ScreenState) -> bool:
-    return screen.table is not None and empty_seats(screen.table) > 0
+    table = screen.table
+    return table is not None and sum(not player.left for player in table.players) < table.seats

@@ -8,29 +8,38 @@ from eights_client.terminal.commands.table_options import requested_changes
 from eights_client.terminal.console import CommandError
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
+from eights_client.text.evening_in_words import own_place
 from eights_client.text.line import Line
 from eights_client.text.table_in_words import describe_listing, describe_table
 from eights_protocol.messages.replies import Listing, TableInfo
 
 
 async def find_seat(session: Session) -> None:
-    """Sit down at the only open table, open one if there is none, or else offer the choice."""
+    """Go to the only table that is open or in use, open one if there is none, or offer a choice."""
     if session.client.table:
         return
     listings = await _look(session)
-    open_tables = [listing for listing in listings if listing.open]
-    if len(open_tables) > 1:
+    worth_joining = _worth_joining(listings)
+    if len(worth_joining) > 1:
         _list(session, listings)
         if not session.console.is_live:
             session.console.tell(Line(instructions.between_matches(session.screen)))
-    elif open_tables:
-        await session.client.join(open_tables[0].code)
+    elif worth_joining:
+        await session.enter(worth_joining[0].code)
     else:
         _invite(session, await session.client.create())
         if running := [listing for listing in listings if listing.state == "playing"]:
             what = "A match is" if len(running) == 1 else f"{len(running)} matches are"
             how = f"type leave, then watch {running[0].code}"
             session.console.tell(Line(f"{what} already running. To look on, {how}."))
+
+
+def _worth_joining(listings: tuple[Listing, ...]) -> list[Listing]:
+    """The open tables, and unless people sit at one of those, the tables where people do sit."""
+    open_tables = [listing for listing in listings if listing.open]
+    if any(listing.people for listing in open_tables):
+        return open_tables
+    return [listing for listing in listings if listing.open or listing.people]
 
 
 async def _look(session: Session) -> tuple[Listing, ...]:
@@ -60,22 +69,22 @@ async def create(call: Call) -> None:
 
 
 async def join(call: Call) -> None:
-    here = call.screen.table.code if call.screen.table else ""
-    if call.screen.is_playing and call.argument.upper() in ("", here):
-        raise CommandError(
-            "you can sit down after this match, or the host can give you a bot's seat"
-        )
+    table = call.screen.table
+    here = table.code if table else ""
     code = call.argument or here or await _only_table(call, "join")
-    await call.session.client.join(code)
+    is_in_line_here = table is not None and table.place is not None and code.upper() == here
+    await call.session.enter(code)
+    if is_in_line_here and table and call.session.client.table == table:
+        call.tell(own_place(table))
 
 
 async def watch(call: Call) -> None:
-    await call.session.client.watch(call.argument or await _only_table(call, "watch"))
+    await call.session.enter(call.argument or await _only_table(call, "watch"), watch=True)
 
 
 async def _only_table(call: Call, verb: str) -> str:
     listings = await _look(call.session)
-    fitting = [listing for listing in listings if listing.open or verb == "watch"]
+    fitting = listings if verb == "watch" else _worth_joining(listings)
     if len(fitting) == 1:
         return fitting[0].code
     _list(call.session, listings)
@@ -83,7 +92,7 @@ async def _only_table(call: Call, verb: str) -> str:
 
 
 def open_codes(screen: ScreenState, argument: str) -> dict[str, str]:
-    return {each.code: describe_listing(each) for each in screen.listings if each.open}
+    return {e.code: describe_listing(e) for e in screen.listings if e.open or e.people}
 
 
 def all_codes(screen: ScreenState, argument: str) -> dict[str, str]:
@@ -93,7 +102,8 @@ def all_codes(screen: ScreenState, argument: str) -> dict[str, str]:
 async def leave(call: Call) -> None:
     if call.screen.is_playing and call.screen.seat is not None:
         call.confirm(
-            "a house bot takes your seat for good, which quit would keep. Type leave again"
+            "that counts as a loss, and a house bot takes your seat for good. "
+            "Type leave again, or quit to keep it"
         )
     await call.session.client.leave()
     await tables(call)

@@ -10,8 +10,8 @@ from eights_client.terminal.commands.command import Call
 from eights_client.terminal.console import CommandError
 from eights_client.terminal.play_input import check_moves, read_play
 from eights_client.terminal.screen_state import ScreenState
-from eights_client.text.card_display import CARD_ORDERS, move_in_words, suit_label
-from eights_client.text.english import listed, sentence
+from eights_client.text.card_display import move_in_words, suit_label
+from eights_client.text.english import sentence
 from eights_client.text.line import Line
 from eights_client.text.rules_in_words import explain_rules, explain_turn_clock
 from eights_protocol.game.cards import (
@@ -131,8 +131,11 @@ async def pass_turn(call: Call) -> None:
 
 
 async def take_only_choice(call: Call) -> None:
-    """An empty line, which does nothing unless the user saw that there was only one move."""
+    """An empty line, which does nothing unless the user saw that there was only one way on."""
     screen = call.screen
+    if screen.is_reading and call.typed.at_enter.is_reading:
+        await call.session.client.go_on()
+        return
     if not call.session.can_move or call.typed.at_enter.update_id != screen.update_id:
         return
     if screen.legal in ((DRAW,), (PASS,)):
@@ -144,7 +147,10 @@ async def take_only_choice(call: Call) -> None:
 def _own_turn(call: Call) -> Progress:
     screen, typed = call.screen, call.typed
     if screen.progress is None or screen.turn is None:
-        raise CommandError("the hand is over; the next is about to be dealt")
+        then = "Enter goes on to the next" if screen.is_reading else "the next is about to be dealt"
+        raise CommandError(f"the hand is over; {then}")
+    if screen.is_paused:
+        raise CommandError("the match is paused")
     if not screen.legal:
         raise CommandError(f"it is {screen.names.of(screen.turn)}'s turn, not yours")
     is_unseen = (
@@ -176,19 +182,6 @@ async def hand(call: Call) -> None:
         )
 
 
-async def sort(call: Call) -> None:
-    other = "rank" if call.screen.order == "suit" else "suit"
-    order = call.argument.lower().removeprefix("by ") or other
-    if order not in CARD_ORDERS:
-        raise CommandError(f"sort by {listed(CARD_ORDERS, 'or')}")
-    call.session.show(replace(call.screen, order=order))
-    how = "as dealt" if order == "dealt" else f"by {order}"
-    call.tell(f"Your cards are in order {how}.")
-    # The numbers have moved with the cards.
-    if call.screen.hand and not call.session.console.is_live:
-        await hand(call)
-
-
 async def score(call: Call) -> None:
     call.session.console.tell_scores(call.screen)
 
@@ -201,11 +194,3 @@ async def rules(call: Call) -> None:
         sentences.append(explain_turn_clock(table.turn_clock))
     title = Line(f"Rules: {rules_title(table.rules)}", tone="strong")
     call.session.console.tell(title, *map(Line, sentences))
-
-
-async def bell(call: Call) -> None:
-    wanted = {"on": True, "off": False, "": not call.session.rings}.get(call.argument.lower())
-    if wanted is None:
-        raise CommandError("the bell is on or off")
-    call.session.rings = wanted
-    call.tell(f"The bell is {'on' if wanted else 'off'}.")

@@ -34,8 +34,8 @@ def test_tab_offers_suits_after_an_eight_and_in_the_picker():
 
 
 def test_tab_offers_the_hosts_commands_to_the_host_alone():
-    assert offers(ScreenState(table=WAITING), "st") == ["start"]
-    assert offers(ScreenState(table=structs.replace(WAITING, seat=1)), "st") == []
+    assert offers(ScreenState(table=WAITING), "st") == ["start", "standings"]
+    assert offers(ScreenState(table=structs.replace(WAITING, seat=1)), "st") == ["standings"]
 
 
 def test_tab_offers_options_values_levels_names_and_codes():

@@ -60,7 +60,7 @@ async def test_a_hint_gives_the_number_that_is_shown():
         ("k", "Which card? Type kh for K♥."),
         ("q", "Do you mean qh (Q♥) or quit?"),
         ("ha", "Do you mean ah (A♥) or hand?"),
-        ("h", "hint, hand or help?"),
+        ("h", "hint, hand, host or help?"),
         ("s", "sort, score, say"),
         ("play", "Which card?"),
         ("play banana", "'banana' is not one card"),

@@ -1,0 +1,93 @@
+"""An evening at one table in words: the line for seats, and whom everyone is waiting for."""
+
+from eights_client.text.english import listed, with_notes
+from eights_client.text.line import Line
+from eights_client.text.player_names import PlayerNames
+from eights_protocol.messages.replies import TableInfo
+
+
+def waiting_for(table: TableInfo, turn: int | None) -> str:
+    """Why a running match stands still, unless it is only that someone is thinking."""
+    if table.state != "playing":
+        return ""
+    if table.paused:
+        return "The match is paused."
+    names = PlayerNames.at(table)
+    if turn is None:
+        readers = [s for s in names.seats if table.players[s].reading and s != table.seat]
+        return f"Waiting for {names.of_all(readers)} to read the result." if readers else ""
+    if turn not in absent_seats(table):
+        return ""
+    why = "not answering" if table.players[turn].present else "away"
+    return f"Waiting for {names.of(turn)}, who is {why}."
+
+
+def absent_seats(table: TableInfo) -> list[int]:
+    """The seats whose owners are away or silent, and for which no house bot plays yet."""
+    return [
+        seat
+        for seat, player in enumerate(table.players)
+        if player.owned and not player.bot and (player.silent or not player.present)
+    ]
+
+
+def place_in_line(place: int) -> str:
+    return f"number {place + 1} in line" if place else "next in line"
+
+
+def own_place(table: TableInfo) -> str:
+    """Where the reader stands in the line, if they are in it."""
+    if table.place is None:
+        return ""
+    if is_sitting_out(table):
+        return "You sit the next match out, and keep your place in line."
+    return f"You are {place_in_line(table.place)} for a seat."
+
+
+def is_sitting_out(table: TableInfo) -> bool:
+    """Whether the reader has asked to miss the next match."""
+    if table.seat is not None:
+        return table.players[table.seat].intent == "sitting_out"
+    return any(w.intent == "sitting_out" for n, w in enumerate(table.line) if n == table.place)
+
+
+def waiter_notes(table: TableInfo, place: int) -> list[str]:
+    waiter = table.line[place]
+    notes = {
+        "you": place == table.place,
+        "away": not waiter.present,
+        "sitting out": waiter.intent == "sitting_out",
+    }
+    return list(filter(notes.get, notes))
+
+
+def describe_unseated(table: TableInfo) -> list[Line]:
+    """Everyone who has no seat, by what they are waiting for."""
+    in_line = [waiter.name for waiter in table.line]
+    groups = {
+        "In line": [with_notes(name, waiter_notes(table, n)) for n, name in enumerate(in_line)],
+        "Watching": [name for name in table.watchers if name not in in_line],
+        "Asking to come in": list(table.asking),
+        "Kept out": list(table.barred),
+    }
+    return [Line(f"{heading}: {listed(names)}") for heading, names in groups.items() if names]
+
+
+def who_plays_next(table: TableInfo) -> str:
+    """What the host should know before dealing: who is ready, who is not there, who is waiting."""
+    players = [player for player in table.players if player.owned and not player.left]
+    groups = {
+        "Ready": [p.name for p in players if p.intent == "ready" and p.present and not p.silent],
+        "Sitting out": [p.name for p in players if p.intent == "sitting_out"],
+        "Away": [p.name for p in players if p.silent or not p.present],
+        "In line": [w.name for w in table.line if w.present and w.intent != "sitting_out"],
+    }
+    return " ".join(f"{heading}: {listed(names)}." for heading, names in groups.items() if names)
+
+
+def describe_own_move(before: TableInfo, table: TableInfo) -> list[Line]:
+    """The reader's change of place between the seats and the line, where no notice tells it."""
+    if before.seat is None and table.seat is not None and table.state != "playing":
+        return [Line("You have a seat.", tone="strong")]
+    place = own_place(table)
+    return [Line(place, tone="strong")] if place and place != own_place(before) else []
