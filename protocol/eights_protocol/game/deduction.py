@@ -57,79 +57,114 @@ def discards(history: Sequence[Event]) -> tuple[Card, ...]:
 
 
 def deduce(
-    rules: Rules,
-    history: Sequence[Event],
-    counts: Sequence[int],
-    *,
-    presume: bool = False,
-    recall: int = RECALL,
+    rules: Rules, history: Sequence[Event], counts: Sequence[int], *, presume: bool = False
 ) -> Knowledge:
     """What is certain after `history`, which left each seat with `counts` cards.
 
     `presume` adds what is only likely: that nobody draws by choice or spends a wild card while
     they hold another card to play. It may then be wrong, even leaving a card an empty set.
     """
-    events = history[-recall:]
-    held = [[ANY_CARD] * count for count in _counts_before(events, counts)]
-    roles = _roles_after(rules, history[:-recall] if rules.has_levels else (), len(counts))
-    draws_are_forced = presume or not rules.free_draw
-    may_choose = rules.after_draw == "choose"
-    stock = ANY_CARD
-    last_of_old_stock: list[int] = []
-    last_play: Move | None = None
-    top = buried = drawn = struck = 0
+    events = history[-RECALL:]
+    roles = _roles_after(rules, history[:-RECALL] if rules.has_levels else (), len(counts))
+    return _Reader(rules, _counts_before(events, counts), roles, presume=presume).read(events)
 
-    def playable(seat: int) -> int:
+
+class RunningDeduction:
+    """Follows one hand as its history grows. It reads each event once, and forgets nothing."""
+
+    def __init__(self) -> None:
+        self._reader: _Reader | None = None
+        self._events_read = 0
+
+    def after(self, rules: Rules, history: Sequence[Event], counts: Sequence[int]) -> Knowledge:
+        """What is certain now. The next call changes the answer's lists."""
+        if self._reader is None:
+            roles = [rules.roles()] * len(counts)
+            self._reader = _Reader(rules, _counts_before(history, counts), roles, presume=False)
+        events, self._events_read = history[self._events_read :], len(history)
+        return self._reader.read(events)
+
+
+class _Reader:
+    def __init__(
+        self, rules: Rules, counts: Sequence[int], roles: list[CardRoles], *, presume: bool
+    ) -> None:
+        self.rules, self.roles, self.presume = rules, roles, presume
+        self.draws_are_forced = presume or not rules.free_draw
+        self.may_choose = rules.after_draw == "choose"
+        self.held = [[ANY_CARD] * count for count in counts]
+        self.stock = ANY_CARD
+        self.last_of_old_stock: list[int] = []
+        self.last_play: Move | None = None
+        self.top = self.buried = 0
+        self.drawn = self.struck = 0  # In this turn: how many cards, and what its draws rule out.
+
+    def read(self, events: Sequence[Event]) -> Knowledge:
+        for event in events:
+            if type(event) is Played:
+                self._played(event)
+            elif type(event) is Drew and not event.owed:
+                self._drew(event.seat)
+            elif type(event) is Passed:
+                self._passed(event.seat)
+            elif isinstance(event, _TAKES_CARDS):
+                old, self.last_of_old_stock = self.last_of_old_stock, []
+                self.held[event.seat] += old + [self.stock] * (event.count - len(old))
+                if type(event) is WentDown:
+                    self.roles[event.seat] = self.rules.roles(event.level)
+            elif type(event) is Reshuffled and not self.rules.has_twins(len(self.held)):
+                self._reshuffled(event.count)
+            elif type(event) is Dealt:
+                self.top, self.last_play = BIT[event.starter], Move(event.starter)
+        return Knowledge(self.held, self.stock)
+
+    def _playable(self, seat: int) -> int:
         """What `seat` could play in a new turn, were it one of the cards that it now holds."""
-        if last_play is None:
+        if self.last_play is None:
             return 0
-        fitting = cached_set(cards_that_fit(roles[seat], last_play))
-        return fitting & ~cached_set(roles[seat].barred_last) if len(held[seat]) == 1 else fitting
+        roles = self.roles[seat]
+        fitting = cached_set(cards_that_fit(roles, self.last_play))
+        return fitting & ~cached_set(roles.barred_last) if len(self.held[seat]) == 1 else fitting
 
-    for event in events:
-        if type(event) is Played:
-            cards, card = held[event.seat], event.card
-            buried, top = buried | top, BIT[card]
-            _remove_oldest(cards, top)
-            if presume and event.wild and not drawn and not rules.effect(card):
-                _strike(cards, playable(event.seat) & ~cached_set(roles[event.seat].wild))
-            last_play, drawn = event.move, 0
-        elif type(event) is Drew and not event.owed:
-            cards = held[event.seat]
-            if draws_are_forced:
-                # Once they choose, only the newest card is playable. To strike more from it than
-                # from the older ones would break the order of the sets.
-                if drawn and (may_choose or len(cards) > 2):
-                    cards[-1] &= ~struck
-                else:
-                    _strike(cards, struck := playable(event.seat))
-            cards.append(stock)
-            drawn += 1
-            if drawn == rules.draw_limit and rules.after_draw == "end":
-                drawn = 0
-        elif type(event) is Passed:
-            if drawn and may_choose:
-                if presume:
-                    _strike(held[event.seat], struck)
-            elif draws_are_forced or drawn != rules.draw_limit:
-                _strike(held[event.seat], playable(event.seat))
-            drawn = 0
-        elif isinstance(event, _TAKES_CARDS):
-            held[event.seat] += last_of_old_stock + [stock] * (event.count - len(last_of_old_stock))
-            last_of_old_stock = []
-            if type(event) is WentDown:
-                roles[event.seat] = rules.roles(event.level)
-        elif type(event) is Reshuffled and not rules.has_twins(len(counts)):
-            for cards in held:
-                _strike(cards, buried)
-            # Whoever takes several cards takes what was left of the old stock first.
-            left = len(rules.deck(len(counts))) - sum(map(len, held)) - event.count - 1
-            last_of_old_stock = [stock & ~buried] * left
-            stock = buried if buried.bit_count() == event.count else ANY_CARD
-            buried = 0
-        elif type(event) is Dealt:
-            top, last_play = BIT[event.starter], Move(event.starter)
-    return Knowledge(held, stock)
+    def _played(self, event: Played) -> None:
+        seat, card = event.seat, event.card
+        self.buried, self.top = self.buried | self.top, BIT[card]
+        _remove_oldest(self.held[seat], self.top)
+        if self.presume and event.wild and not self.drawn and not self.rules.effect(card):
+            _strike(self.held[seat], self._playable(seat) & ~cached_set(self.roles[seat].wild))
+        self.last_play, self.drawn = event.move, 0
+
+    def _drew(self, seat: int) -> None:
+        cards = self.held[seat]
+        if self.draws_are_forced:
+            # Once they choose, only the newest card is playable. To strike more from it than
+            # from the older ones would break the order of the sets.
+            if self.drawn and (self.may_choose or len(cards) > 2):
+                cards[-1] &= ~self.struck
+            else:
+                self.struck = self._playable(seat)
+                _strike(cards, self.struck)
+        cards.append(self.stock)
+        self.drawn += 1
+        if self.drawn == self.rules.draw_limit and self.rules.after_draw == "end":
+            self.drawn = 0
+
+    def _passed(self, seat: int) -> None:
+        if self.drawn and self.may_choose:
+            if self.presume:
+                _strike(self.held[seat], self.struck)
+        elif self.draws_are_forced or self.drawn != self.rules.draw_limit:
+            _strike(self.held[seat], self._playable(seat))
+        self.drawn = 0
+
+    def _reshuffled(self, count: int) -> None:
+        buried, self.buried = self.buried, 0
+        for cards in self.held:
+            _strike(cards, buried)
+        # Whoever takes several cards takes what was left of the old stock first.
+        left = len(self.rules.deck(len(self.held))) - sum(map(len, self.held)) - count - 1
+        self.last_of_old_stock = [self.stock & ~buried] * left
+        self.stock = buried if buried.bit_count() == count else ANY_CARD
 
 
 def _counts_before(events: Sequence[Event], counts: Sequence[int]) -> list[int]:
