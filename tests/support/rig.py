@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgpack
 
-from eights_protocol.framing import FrameReader, frame
+from eights_protocol.framing import HEADER_BYTES, frame
 from eights_server.core import Config, Core
 from eights_server.storage.database import StorageError
 from eights_server.storage.store import Store
@@ -155,15 +155,16 @@ class Peer:
         self.inbox = []
         self.is_closed = False
         self.token = self.table = self.update = None
-        self._frames = FrameReader.for_replies()
         self._ids = itertools.count(1)
         self.session = rig.core.router.connect(self, address)
         rig.peers.append(self)
 
     def write(self, data):
         if not self.is_closed:
-            for message in self._frames.feed(data):
-                self.take(message)
+            while data:  # The outbox writes whole frames.
+                end = HEADER_BYTES + int.from_bytes(data[:HEADER_BYTES])
+                self.take(msgpack.unpackb(data[HEADER_BYTES:end]))
+                data = data[end:]
 
     def take(self, message):
         self.inbox.append(message)
