@@ -16,6 +16,7 @@ from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.rules import PRESETS, Rules
 from eights_protocol.messages.replies import Left
 from eights_protocol.table_settings import TableSettings
+from eights_server.greeting import Greeter
 from eights_server.job_pool import RunJob
 from eights_server.lobby.lobby import Lobby
 from eights_server.net.admission import SWEEP_INTERVAL, Admission
@@ -23,7 +24,7 @@ from eights_server.net.identities import Identities
 from eights_server.net.outbox import Outbox
 from eights_server.net.rate_limits import RateLimits
 from eights_server.router import Router
-from eights_server.slow_requests import Hints, Records
+from eights_server.slow_requests import DatabaseReads, Hints
 from eights_server.storage.database import StorageError
 from eights_server.storage.journal import Batch, Journal
 from eights_server.storage.store import Store
@@ -50,7 +51,11 @@ class Config:
 
 
 class Core:
-    """Connections report to `router`. Call `turn` after that, and after each callback."""
+    """Connections report to `router`. Call `turn` after that, and after each callback.
+
+    Bots think through `run_job` and the database is read through `run_read`, so that neither waits
+    for the other.
+    """
 
     def __init__(
         self,
@@ -59,6 +64,7 @@ class Core:
         clock: Callable[[], float],
         commit: Commit,
         run_job: RunJob,
+        run_read: RunJob,
     ) -> None:
         self._store = store  # Only read here, and only while no commit is under way.
         self._clock = clock
@@ -82,14 +88,20 @@ class Core:
         self.router = Router(
             self._admission,
             self._identities,
-            self._journal,
+            Greeter(
+                self._admission,
+                self._identities,
+                self._rate_limits,
+                self.lobby,
+                self._journal,
+                outbox,
+            ),
             self._rate_limits,
             self.lobby,
             outbox,
             Hints(self.lobby.directory, outbox, run_job),
-            Records(store.path, outbox, run_job),
+            DatabaseReads(store.path, outbox, run_read),
             TableSettings(rules=config.rules),
-            store.server_id,
         )
         self.is_committing = False
         self._waiting_since = inf  # For the commit under way, or for the next try after a failure.
@@ -166,9 +178,13 @@ class Core:
         if not self._retry_at:
             log.error("%s; until that is mended, every change to a table is undone", error)
         self._retry_at = self._clock() + STORAGE_RETRY
+        last_stored = self._journal.stored_number
         table_ids = sorted(failed | self._journal.close_batch())  # The next builds on the failed.
         self._journal.settle_closed_batches()
         cause = f"the server cannot store the game ({error.cause}); it will retry"
         refusal = Refusal(Code.STORAGE_FAILED, cause)
         recalled = self._outbox.recall(self._journal.stored_number, refusal)
+        for session in recalled:
+            if session.link_batch > last_stored:  # It has not been welcomed.
+                self.router.hang_up(session)
         self.lobby.fall_back(self._store, table_ids, recalled, Left("failed", cause))

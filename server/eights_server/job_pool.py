@@ -21,14 +21,15 @@ class RunJob(Protocol):
 
 
 class JobPool:
-    def __init__(self) -> None:
+    def __init__(self, most_workers: int = MAX_WORKERS) -> None:
+        self._most_workers = most_workers
         self._pool: Executor | None = None
 
     async def run(self, job: Callable[[], _Result]) -> _Result | None:
         """The job's result, or None if it, its worker or the start of the pool failed."""
         pool = self._pool
         try:
-            pool = self._pool = pool or _start_pool()
+            pool = self._pool = pool or _start_pool(self._most_workers)
             # Submitting may start a worker, which takes too long to do on the loop.
             return await asyncio.wrap_future(await asyncio.to_thread(pool.submit, job))
         except Exception as error:
@@ -42,12 +43,12 @@ class JobPool:
             await asyncio.to_thread(self._pool.shutdown, cancel_futures=True)
 
 
-def _start_pool() -> Executor:
+def _start_pool(most_workers: int) -> Executor:
     # Imported here, since multiprocessing is slow to import and most games never need it.
     from eights_server.worker_processes import Workers, cores
 
     spare_cores = max(1, cores() - 1)
-    return Workers(min(spare_cores, MAX_WORKERS), _give_way_to_the_server)
+    return Workers(min(spare_cores, most_workers), _give_way_to_the_server)
 
 
 def _give_way_to_the_server() -> None:

@@ -4,27 +4,29 @@ import logging
 from typing import Any
 
 from eights_protocol import limits
-from eights_protocol.codec import agree_version, decode_request, request_id
+from eights_protocol.codec import decode_request, encode, request_id
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.messages import requests
-from eights_protocol.messages.replies import Pong, Welcome
+from eights_protocol.messages.replies import Pong
 from eights_protocol.messages.requests import Request, RequestId
 from eights_protocol.names import checked_name
 from eights_protocol.safe_text import printable
 from eights_protocol.table_settings import TableSettings
+from eights_server.greeting import Greeter
 from eights_server.lobby.directory import OpenTable
 from eights_server.lobby.lobby import Lobby
 from eights_server.net.admission import Admission
-from eights_server.net.identities import Identities, Identity
+from eights_server.net.identities import Identities
 from eights_server.net.outbox import Outbox
 from eights_server.net.rate_limits import RateLimits
 from eights_server.net.session import Session, Wire
-from eights_server.slow_requests import Hints, Records
-from eights_server.storage.journal import Journal
-from eights_server.table.request_checks import changed_settings
-from eights_server.table.visitor import Visitor
+from eights_server.slow_requests import DatabaseReads, Hints
+from eights_server.table.request_checks import changed_settings, checked_chat
 
 log = logging.getLogger(__name__)
+
+# None of these can be repeated without something else that is limited.
+_NEVER_NOISE = (requests.Leave, requests.GoOn, requests.Remove)
 
 
 class Router:
@@ -34,25 +36,23 @@ class Router:
         self,
         admission: Admission,
         identities: Identities,
-        journal: Journal,
+        greeter: Greeter,
         rate_limits: RateLimits,
         lobby: Lobby,
         outbox: Outbox,
         hints: Hints,
-        records: Records,
+        reads: DatabaseReads,
         defaults: TableSettings,
-        server_id: str,
     ) -> None:
         self._admission = admission
         self._identities = identities
-        self._journal = journal
+        self._greeter = greeter
         self._rate_limits = rate_limits
         self._lobby = lobby
         self._outbox = outbox
         self._hints = hints
-        self._records = records
+        self._reads = reads
         self._defaults = defaults
-        self._server_id = server_id
 
     def connect(self, wire: Wire, address: str) -> Session:
         session = Session(wire, address)
@@ -64,7 +64,6 @@ class Router:
         return session
 
     def receive(self, session: Session, fields: dict[str, Any]) -> None:
-        """A refused request changes nothing."""
         session.quiet_sweeps = 0
         try:
             if fields["type"] != "move":
@@ -90,6 +89,7 @@ class Router:
         if session.is_open:
             self._end(session)
         self._admission.release(session)
+        session.is_gone = True
         self._outbox.forget(session)
 
     def _end(self, session: Session) -> None:
@@ -102,71 +102,33 @@ class Router:
         lobby = self._lobby
         if isinstance(request, requests.MakeMove) and session.table_id:
             entry = lobby.tables[session.table_id]
-            lobby.apply(entry, lobby.ask(entry, session, request))
+            lobby.carry_out(entry, lobby.submit(entry, session, request))
             session.moves_made += 1
         elif not session.key:
-            self._greet(session, request)
+            if not isinstance(request, requests.Hello):
+                raise Refusal(Code.HELLO_REQUIRED, "the first message must be hello")
+            self._greeter.greet(session, request, self.hang_up)
             return
         elif isinstance(request, requests.AskHint):
             self._hints.ask(self._table_of(session), session, request.id)
             return
         elif isinstance(request, requests.AskRecord):
-            self._records.ask(self._table_of(session), session, request)
+            self._reads.ask_record(self._table_of(session), session, request)
             return
         elif isinstance(request, requests.AskStandings):
             if session.table_id:
                 self._table_of(session)  # The match that has just ended there must be stored first.
-            self._records.ask_standings(session, request)
+            self._reads.ask_standings(session, request)
             return
         else:
             self._serve(session, request)
         if request.id is not None:
             self._outbox.answer(session, request.id)
 
-    def _greet(self, session: Session, hello: Request) -> None:
-        """Learn who it is, and put them back at the table that awaits them, if one does."""
-        if not isinstance(hello, requests.Hello):
-            raise Refusal(Code.HELLO_REQUIRED, "the first message must be hello")
-        version, name = agree_version(hello.versions), checked_name(hello.name)
-        identity = self._identify(session, hello)
-        key, name = identity.key, identity.linked_name or name
-        if entry := self._lobby.directory.awaiting(key):
-            entry.table.check_version(version)
-            self._rate_limits.check_table(session, entry.id, is_resuming=True)
-        if stale := self._admission.by_key.get(key):
-            replaced = Refusal(Code.REPLACED, "the seat was resumed from another connection")
-            self.hang_up(stale, replaced)
-        visitor = Visitor(key, name, hello.person, session.network, version, hello.reads_results)
-        self._admission.register(session, visitor, hello)
-        log.info("%s connects from %s", name, session.address)
-
-        entry = self._lobby.directory.awaiting(key)
-        code = entry.code if entry else None
-        welcome = Welcome(version, identity.token, self._server_id, code, identity.linked_name)
-        self._outbox.send(session, welcome)
-        self._outbox.answer(session, hello.id)
-        if entry:
-            self._rate_limits.charge_table(session, entry.id, self._lobby.reconnect(entry, session))
-
-    def _identify(self, session: Session, hello: requests.Hello) -> Identity:
-        if hello.bridge is not None:
-            self._admission.admit_browser(session, hello.bridge, hello.address or "")
-        known = self._identities.known(hello.token, is_browser=session.is_browser)
-        # Counted apart for a seated player, whom a guesser at the same address must not lock out.
-        guesser = (
-            known.key if known and self._lobby.directory.awaiting(known.key) else session.network
-        )
-        self._admission.check_password(session, hello.password, guesser)
-        if hello.link is None:
-            return known or self._identities.new(is_browser=session.is_browser)
-        identity, linked = self._identities.link(hello.link, session)
-        self._outbox.hold(session, self._journal.write(0, [linked]))
-        return identity
-
     def _serve(self, session: Session, request: Request) -> None:
         match request:
             case requests.Ping():
-                self._outbox.send_first(session, Pong())
+                self._outbox.send_first(session, encode(Pong()))
             case requests.ListTables():
                 self._outbox.send_frame(session, self._lobby.listing.frame())
             case requests.AskLinkCode():
@@ -183,7 +145,7 @@ class Router:
                     self._check_unseated(session)
                 self._enter(entry, session, request)
             case requests.Say():
-                line = requests.Say(_checked_chat(request.text))
+                line = requests.Say(checked_chat(request.text))
                 self._to_table(session, line, least_cost=limits.HEAVY_REQUEST_COST)
             case requests.Rename():
                 name = checked_name(request.name)
@@ -197,17 +159,19 @@ class Router:
 
     def _to_table(self, session: Session, request: Request, least_cost: int = 0) -> None:
         entry = self._table_of(session)
-        if not isinstance(request, requests.Leave | requests.GoOn):
-            self._rate_limits.check_table(session, entry.id)
-        effects = self._lobby.ask(entry, session, request)
-        self._lobby.apply(entry, effects)
-        self._rate_limits.charge_table(session, entry.id, max(least_cost, effects.broadcasts))
+        if not isinstance(request, _NEVER_NOISE):
+            is_host = entry.table.is_host(session.key) and not isinstance(request, requests.Say)
+            self._rate_limits.check_table(session, entry.id, may_use_reserve=is_host)
+        effects = self._lobby.submit(entry, session, request)
+        self._lobby.carry_out(entry, effects)
+        if not effects.is_rematch:  # Bots may play match after match as fast as they can move.
+            self._rate_limits.charge_table(session, entry.id, max(least_cost, effects.broadcasts))
 
     def _enter(self, entry: OpenTable, session: Session, request: Request) -> None:
         """Join or watch, leaving the table that was watched only once that has worked."""
         self._rate_limits.check_table(session, entry.id)
         try:
-            effects = self._lobby.ask(entry, session, request)
+            effects = self._lobby.submit(entry, session, request)
         except Refusal as refusal:
             if refusal.code == Code.CONSENT_NEEDED:
                 heard = self._lobby.ask_host(entry, session)
@@ -216,7 +180,7 @@ class Router:
         if (watched := self._lobby.tables.get(session.table_id)) and watched is not entry:
             heard = self._lobby.leave(watched, session)
             self._rate_limits.charge_table(session, watched.id, heard)
-        self._lobby.apply(entry, effects)
+        self._lobby.carry_out(entry, effects)
         self._rate_limits.charge_table(session, entry.id, effects.broadcasts)
 
     def _find(self, seeker: Session, code: str) -> OpenTable:
@@ -254,12 +218,3 @@ class Router:
             self.hang_up(session, self._rate_limits.too_fast(session), request_id(fields))
         else:
             self._outbox.answer(session, request_id(fields), refusal)
-
-
-def _checked_chat(written: str) -> str:
-    text = printable(written)
-    if not text:
-        raise Refusal(Code.BAD_REQUEST, "there is nothing to say")
-    if len(text) > limits.MAX_CHAT_LENGTH:
-        raise Refusal(Code.TOO_LONG, f"a chat line is {limits.MAX_CHAT_LENGTH} characters at most")
-    return text

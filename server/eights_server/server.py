@@ -33,11 +33,12 @@ class Server:
             if config.encrypt:
                 key = self.store.server_key(partial(make_key, self.store.server_id))
                 self.listener.use_key(key, data)
-            self.core = Core(self.store, config, time.monotonic, self._commit, self._run_job)
+            self._pools = JobPool(), JobPool(most_workers=1)
+            run_job, run_read = (partial(self._run_job, pool) for pool in self._pools)
+            self.core = Core(self.store, config, time.monotonic, self._commit, run_job, run_read)
             undo.pop_all()
         self.port = self.listener.port
         self.restored_tables = len(self.core.lobby.tables)
-        self._pool = JobPool()
         self._jobs: set[asyncio.Task[None]] = set()
         self._commit_ended = asyncio.Event()
         self._is_serving = False
@@ -69,7 +70,8 @@ class Server:
                 job.cancel()
             self._commits.close()
             self.store.close()
-            await self._pool.close()
+            for pool in self._pools:
+                await pool.close()
 
     def _turn_soon(self) -> None:
         """The turn comes after every read of this pass of the loop, so they share one commit."""
@@ -100,9 +102,11 @@ class Server:
 
         self._commits.commit(batch, lambda e: self._loop.call_soon_threadsafe(on_the_loop, e))
 
-    def _run_job(self, job: Callable[[], _Result], done: Callable[[_Result | None], None]) -> None:
+    def _run_job(
+        self, pool: JobPool, job: Callable[[], _Result], done: Callable[[_Result | None], None]
+    ) -> None:
         async def run() -> None:
-            done(await self._pool.run(job))
+            done(await pool.run(job))
             self._turn_soon()
 
         task = self._loop.create_task(run())

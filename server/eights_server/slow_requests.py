@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from eights_protocol import limits
 from eights_protocol.codec import encode
@@ -51,49 +52,56 @@ class Hints:
         self._run_job(job, answer)
 
 
-class Records:
-    """Reads records and standings.
+class _Read(NamedTuple):
+    session: Session
+    request: RequestId
+    job: Callable[[], bytes]
+    send: Callable[[bytes], None]
 
-    One read at a time for each address, so that no address can crowd the others out. Each is read
-    when its turn to be sent comes, by which time the asker's table is stored.
+
+class DatabaseReads:
+    """One at a time for each address, so that no address can crowd the others out.
+
+    Each begins once all that came before it has been sent, by which time the asker's table is
+    stored.
     """
 
     def __init__(self, database: Path, outbox: Outbox, run_job: RunJob) -> None:
         self._database = database.absolute()
         self._outbox = outbox
         self._run_job = run_job
-        self._queues: dict[str, deque[Callable[[], None]]] = {}  # The first is being read.
+        self._queues: dict[str, deque[_Read]] = {}  # By network. The first is being read.
 
-    def ask(self, entry: OpenTable, session: Session, request: AskRecord) -> None:
+    def ask_record(self, entry: OpenTable, session: Session, request: AskRecord) -> None:
         job = partial(_read_page, self._database, entry.table.latest_match_id(), request)
-        self._read(session, request.id, job, "that record")
+        self._outbox.defer(session, lambda send: self._queue(_Read(session, request.id, job, send)))
 
     def ask_standings(self, session: Session, request: AskStandings) -> None:
+        """Unlike a record, they hold up nothing that follows, since play goes on meanwhile."""
         job = partial(_read_standings, self._database, session.key, request)
-        self._read(session, request.id, job, "the standings")
 
-    def _read(
-        self, session: Session, request: RequestId, job: Callable[[], bytes], what: str
-    ) -> None:
-        network = session.network
+        def begin(go_on: Callable[[bytes], None]) -> None:
+            self._queue(_Read(session, request.id, job, partial(self._outbox.send_first, session)))
+            go_on(b"")
 
-        def enqueue(send: Callable[[bytes], None]) -> None:
-            queue = self._queues.setdefault(network, deque())
-            queue.append(partial(self._run_job, job, partial(finish, send)))
-            if len(queue) == 1:
-                queue[0]()
+        self._outbox.defer(session, begin)
 
-        def finish(send: Callable[[bytes], None], frames: bytes | None) -> None:
-            failure = Refusal(Code.STORAGE_FAILED, f"the server cannot read {what}")
-            send(frames or answer_frame(request, failure))
-            queue = self._queues[network]
-            queue.popleft()
-            if queue:
-                queue[0]()
-            else:
-                del self._queues[network]
+    def _queue(self, read: _Read) -> None:
+        queue = self._queues.setdefault(read.session.network, deque())
+        queue.append(read)
+        if len(queue) == 1:
+            self._run_job(read.job, partial(self._finish, queue))
 
-        self._outbox.defer(session, enqueue)
+    def _finish(self, queue: deque[_Read], frames: bytes | None) -> None:
+        read = queue.popleft()
+        failure = Refusal(Code.STORAGE_FAILED, "the server cannot read its database just now")
+        read.send(frames or answer_frame(read.request, failure))
+        while queue and queue[0].session.is_gone:
+            queue.popleft().send(b"")
+        if queue:
+            self._run_job(queue[0].job, partial(self._finish, queue))
+        else:
+            del self._queues[read.session.network]
 
 
 def _read_page(path: Path, match_id: int, request: AskRecord) -> bytes:

@@ -1,3 +1,6 @@
+from tests.support.rig import on_turn
+
+
 def test_one_address_has_one_record_read_at_a_time_and_delays_no_other(rig):
     ada, bob = rig.gather("Ada", "Bob")
     cy = rig.connect("Cy", "192.0.2.2")
@@ -19,3 +22,17 @@ def test_a_record_that_cannot_be_read_is_refused_and_holds_nothing_up(rig):
     rig.turn()
     error, tables = ada.inbox[-2:]
     assert (error["id"], error["code"], tables["type"]) == ("record", "storage_failed", "tables")
+
+
+def test_play_goes_on_while_the_standings_are_read_and_nothing_is_read_for_those_gone(rig):
+    ada, _ = peers = rig.gather("Ada", "Bob")
+    for _ in range(20):
+        gone = rig.connect("Eve")
+        gone.send("standings")
+        gone.drop()
+    ada.send("standings", id="mine")
+    on_turn(peers).move()
+    assert (ada.update["seq"], ada.got("standings")) == (2, [])
+    for _ in range(2):
+        rig.finish_jobs()
+    assert [message["type"] for message in ada.inbox[-2:]] == ["standings", "ok"]

@@ -33,7 +33,8 @@ def audit_match(start, result, record, deeds):
     assert len(credits) == len(result.credits), "a match counts twice for someone"
     for deed in deeds:
         credit = credits.get(deed.name)
-        assert credit or deed.what == "stopped", f"{deed.name} {deed.what}, and was not charged"
+        must_pay = deed.what != "stopped" and deed.name in map(person, start.players)
+        assert credit or not must_pay, f"{deed.name} {deed.what}, and was not charged"
         assert not credit or credit.outcome != "won", f"{deed.name} {deed.what}, and won"
 
     moves = moves_by_role(record)

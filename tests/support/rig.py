@@ -30,7 +30,9 @@ class Rig:
         self.commit = None  # The one under way.
         self.store = Store(self.folder)
         self.store._database.execute("PRAGMA synchronous = OFF")  # `cut_power` models the flush.
-        self.core = Core(self.store, self.config, lambda: self.now, self._commit, self._run_job)
+        self.core = Core(
+            self.store, self.config, lambda: self.now, self._commit, self._run_job, self._run_job
+        )
         self.due = self.now
 
     def _commit(self, batch, done):

@@ -59,14 +59,14 @@ class Lobby:
         """It enters the directory once someone joins it."""
         if table_id := self._quota.table_to_close(opener.network, is_local=opener.is_local):
             closing = self.tables[table_id]
-            self.drive(closing, partial(closing.table.evict, self._clock()))
+            self._run_input(closing, partial(closing.table.evict, self._clock()))
         code = self.directory.free_code(private=settings.private)
         log.info("%s: opened by %s", code, opener.visitor.name)
         table = Table.open(self._sources, code, settings, opener.network, self._clock())
         return OpenTable(self._journal.new_id(), table)
 
-    def ask(self, entry: OpenTable, session: Session, request: requests.Request) -> Effects:
-        """Raises Refusal, or returns the effects to `apply`."""
+    def submit(self, entry: OpenTable, session: Session, request: requests.Request) -> Effects:
+        """Raises Refusal, or returns the effects to `carry_out`."""
         try:
             return entry.table.handle(session.visitor, request, self._clock())
         except Refusal:
@@ -76,17 +76,17 @@ class Lobby:
             self._stop_faulty(entry)
             raise Refusal(Code.INTERNAL_ERROR, "the server has a fault") from None
 
-    def drive(self, entry: OpenTable, table_input: Callable[[], Effects]) -> int:
+    def _run_input(self, entry: OpenTable, table_input: Callable[[], Effects]) -> int:
         """For inputs that cannot be refused. Returns how many messages the whole table heard."""
         try:
             effects = table_input()
         except Exception:
             self._stop_faulty(entry)
             return 0
-        self.apply(entry, effects)
+        self.carry_out(entry, effects)
         return effects.broadcasts
 
-    def apply(self, entry: OpenTable, effects: Effects) -> None:
+    def carry_out(self, entry: OpenTable, effects: Effects) -> None:
         if effects.entries:
             entry.batch = self._journal.write(entry.id, effects.entries)
         self._outbox.send_frames(self._sessions, effects.messages, entry.batch)
@@ -101,24 +101,24 @@ class Lobby:
 
     def reconnect(self, entry: OpenTable, session: Session, *, quietly: bool = False) -> int:
         reconnect = entry.table.reconnect
-        return self.drive(
+        return self._run_input(
             entry, partial(reconnect, session.visitor, self._clock(), quietly=quietly)
         )
 
     def disconnect(self, entry: OpenTable, session: Session) -> int:
-        return self.drive(entry, partial(entry.table.disconnect, session.key, self._clock()))
+        return self._run_input(entry, partial(entry.table.disconnect, session.key, self._clock()))
 
     def ask_host(self, entry: OpenTable, session: Session) -> int:
-        return self.drive(entry, partial(entry.table.ask_host, session.visitor, self._clock()))
+        return self._run_input(entry, partial(entry.table.ask_host, session.visitor, self._clock()))
 
     def note_silence(self, session: Session) -> None:
         if entry := self.tables.get(session.table_id):
             note = entry.table.note_silence
-            self.drive(entry, partial(note, session.key, session.is_silent, self._clock()))
+            self._run_input(entry, partial(note, session.key, session.is_silent, self._clock()))
 
     def leave(self, entry: OpenTable, session: Session) -> int:
         leave = partial(entry.table.handle, session.visitor, requests.Leave(), self._clock())
-        return self.drive(entry, leave)
+        return self._run_input(entry, leave)
 
     def wake_tables(self, *, only_stored: bool) -> None:
         """With `only_stored`, a table that waits for the disk sleeps until `restart_clocks`."""
@@ -126,11 +126,11 @@ class Lobby:
         for table_id in self.alarms.take_due(now):
             entry = self.tables[table_id]
             if not only_stored or entry.batch <= self._journal.stored_number:
-                self.drive(entry, partial(entry.table.wake, now))
+                self._run_input(entry, partial(entry.table.wake, now))
 
     def restart_clocks(self, table_ids: Iterable[int]) -> None:
         for entry in filter(None, map(self.tables.get, table_ids)):
-            self.drive(entry, partial(entry.table.restart_clocks, self._clock()))
+            self._run_input(entry, partial(entry.table.restart_clocks, self._clock()))
 
     def load(self, store: Store, table_ids: Iterable[int]) -> None:
         """Take tables up from the store. One that fails stays there, and the others go on."""
@@ -176,13 +176,13 @@ class Lobby:
             return
         if entry := self.tables.get(watched_id):
             with suppress(Refusal):
-                self.apply(entry, self.ask(entry, session, requests.Watch(entry.code)))
+                self.carry_out(entry, self.submit(entry, session, requests.Watch(entry.code)))
                 return
         self._outbox.send(session, otherwise)
 
     def _bot_chose(self, entry: OpenTable, move: Move | None) -> None:
         if self.tables.get(entry.id) is entry:
-            self.drive(entry, partial(entry.table.bot_chose, move, self._clock()))
+            self._run_input(entry, partial(entry.table.bot_chose, move, self._clock()))
 
     def _refile(self, entry: OpenTable) -> None:
         table = entry.table

@@ -43,7 +43,7 @@ class Identities:
     def __init__(
         self, server_id: str, devices: dict[str, str], guesses: Guesses, clock: Callable[[], float]
     ) -> None:
-        self._server_id = server_id
+        self.server_id = server_id
         self._devices = devices  # Players' keys, by the hash of a token.
         self._guesses = guesses
         self._clock = clock
@@ -69,20 +69,22 @@ class Identities:
         self._offers[code] = _Offer(key, session.visitor.name, expires, session.is_browser)
         return LinkCode(code, limits.LINK_CODE_TIMEOUT)
 
-    def link(self, written: str, session: Session) -> tuple[Identity, DeviceLinked]:
-        """A new token for the player who asked for that code, and what to store about it."""
+    def offered(self, written: str, session: Session) -> Identity:
+        """A new token for the player who asked for that code. It counts once it is `link`ed."""
         self._guesses.check(session.network)
         self.forget_expired()
-        code = "".join(filter(str.isalnum, written)).upper()
-        if (offer := self._offers.get(code)) is None:
+        if (offer := self._offers.get("".join(filter(str.isalnum, written)).upper())) is None:
             self._guesses.count_wrong(session.network)
             raise Refusal(Code.WRONG_LINK_CODE, "that link code is wrong, used or expired")
         if offer.is_browser and not session.is_browser:
             raise Refusal(Code.WRONG_LINK_CODE, "a code from a browser links only another browser")
-        del self._offers[code], self._codes[offer.key]
-        token, device_key, _ = self.new(is_browser=session.is_browser)
-        self._devices[device_key] = offer.key
-        return Identity(token, offer.key, offer.name), DeviceLinked(device_key, offer.key)
+        return Identity(self.new(is_browser=session.is_browser).token, offer.key, offer.name)
+
+    def link(self, offered: Identity) -> DeviceLinked:
+        """Spend the code. Returns what to store."""
+        del self._offers[self._codes.pop(offered.key)]
+        self._devices[digest(offered.token)] = offered.key
+        return DeviceLinked(digest(offered.token), offered.key)
 
     def forget_expired(self) -> None:
         while (code := next(iter(self._offers), None)) and self._offers[
@@ -95,7 +97,7 @@ class Identities:
 
     def _with_checksum(self, secret: str, *, is_browser: bool) -> str:
         kind = "browser" if is_browser else "client"
-        return secret + digest(f"{self._server_id} {kind} {secret}")[:CHECKSUM_LENGTH]
+        return secret + digest(f"{self.server_id} {kind} {secret}")[:CHECKSUM_LENGTH]
 
 
 def digest(secret: str) -> str:

@@ -63,13 +63,13 @@ class Outbox:
     def send(self, session: Session, reply: Reply) -> None:
         self.send_frame(session, encode(reply))
 
-    def send_first(self, session: Session, reply: Reply) -> None:
+    def send_first(self, session: Session, frames: bytes) -> None:
         """Ahead of whatever waits for the disk or for a Deferred."""
         if session in self._with_deferred:
             self.deliver()
-            session.wire.write(encode(reply))
+            session.wire.write(frames)
         else:
-            self._ready[session].append(encode(reply))
+            self._ready[session].append(frames)
 
     def hold(self, session: Session, batch: int) -> None:
         session.held_until_batch = max(session.held_until_batch, batch)

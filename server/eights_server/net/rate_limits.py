@@ -99,8 +99,10 @@ class RateLimits:
         needed = limits.HEAVY_REQUEST_COST
         return self._clients.refusal(Code.RATE_LIMITED, "too many requests", session.key, needed)
 
-    def check_table(self, session: Session, table_id: int, *, is_resuming: bool = False) -> None:
-        least = -limits.TABLE_MESSAGE_RESERVE if is_resuming else 0
+    def check_table(
+        self, session: Session, table_id: int, *, may_use_reserve: bool = False
+    ) -> None:
+        least = -limits.TABLE_MESSAGE_RESERVE if may_use_reserve else 0
         if self._tables.balance((session.network, table_id)) <= least:
             problem = "that table has heard too much from your address"
             raise self._tables.refusal(

@@ -43,10 +43,12 @@ class Session:
         "heartbeat_seconds",
         "held_until_batch",
         "is_browser",
+        "is_gone",
         "is_local",
         "is_open",
         "is_silent",
         "key",
+        "link_batch",
         "moves_made",
         "network",
         "quiet_sweeps",
@@ -61,7 +63,9 @@ class Session:
         self.wire = wire
         self.set_address(address)
         self.is_browser = False  # It comes through the web bridge.
-        self.is_open = True
+        self.is_open = True  # Its requests are taken.
+        self.is_gone = False  # Nothing can reach it any more.
+        self.link_batch = 0  # If it came with a link code, the batch that stores its token.
         self.key = ""  # Its player's; empty until it has said hello.
         self.heartbeat_seconds = 0  # 0 if it sends none.
         self.is_silent = False  # It has missed one.

@@ -3,7 +3,7 @@
 These structs are a stored format: add fields with defaults, or write a migration.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct
 
@@ -22,6 +22,7 @@ class StoredSeat(Struct):
     network: str = ""  # The owner's latest.
     is_sitting_out: bool = False
     rotation_place: int = 0
+    promised_to: str | None = None  # The key of someone in line.
 
 
 class StoredWaiter(Struct, frozen=True):
@@ -45,6 +46,7 @@ class Stint(Struct, frozen=True, omit_defaults=True):
     stand_in_moves: int = 0  # Made for them by a stand-in or the turn clock.
     excused_moves: int = 0  # Made by a stand-in whom the host brought in before the grace was over.
     was_host: bool = False
+    was_stalled: bool = False  # They left a table that someone else was holding up.
     fault: Fault | None = None
 
 
@@ -86,6 +88,21 @@ class StoredTable(Struct):
     usual_host: str | None = None  # The key of a host who is sitting out.
     is_paused: bool = False
     stints: tuple[Stint, ...] | None = None  # Of the latest match; None in schema 1.
+
+    @classmethod
+    def empty(cls, code: str, opened_from: str, settings: TableSettings) -> Self:
+        return cls(
+            code,
+            opened_from,
+            settings,
+            seats=[],
+            host=None,
+            host_inherited=False,
+            matches=0,
+            match_id=None,
+            waiting=True,
+            seq=0,
+        )
 
 
 class MatchStart(Struct):

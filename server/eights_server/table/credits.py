@@ -1,27 +1,17 @@
-"""Who gets a win or a loss in the standings for a match. docs/standings.md states the rule.
+"""Follows who holds each seat during a match and how they play it, for the standings."""
 
-This is apart from the match's own winners, which the cards alone decide.
-"""
-
-from collections.abc import Callable, Iterable, Sequence
-from typing import Literal
+from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
-from eights_protocol.game.match import Match
 from eights_protocol.game.record import Fault
 from eights_server.storage.formats import Credit, Stint
 from eights_server.table.seating import Seat
-
-# A match is played out, or its host stops it, or nobody comes back to it, or the server needs its
-# room.
-Ending = Literal["played_out", "stopped", "abandoned", "evicted"]
-
-_FORFEITS = ("left", "stalled", "removed_leader")
+from eights_server.table.standings_rule import FORFEITS, Finish, credit_for
 
 
 class Credits:
-    """Follows who holds each seat. `moves` is always how many each seat has made in this match."""
+    """`index` is a seat's, and `moves` is how many each seat has made in this match."""
 
     __slots__ = ("stints",)
 
@@ -34,71 +24,51 @@ class Credits:
 
     def note_takeover(self, index: int, seat: Seat, moves: Sequence[int]) -> None:
         assert seat.owner
-        self._change(index, end_move=moves[index])
+        self._update_holder(index, end_move=moves[index])
         latecomer = Stint(seat.owner.key, seat.name, index, True, moves[index])
         self.stints = (*self.stints, latecomer)
 
     def note_departure(self, index: int, name: str, fault: Fault, moves: Sequence[int]) -> None:
-        self._change(index, name=name, fault=fault, end_move=moves[index])
+        self.note_fault(index, fault)
+        self._update_holder(index, name=name, end_move=moves[index])
 
     def note_stand_in_move(self, index: int, *, is_excused: bool) -> None:
-        counter = "excused_moves" if is_excused else "stand_in_moves"
-        self._replace(index, lambda s: structs.replace(s, **{counter: getattr(s, counter) + 1}))
+        if (holder := self._holder(index)) and is_excused:
+            self._update_holder(index, excused_moves=holder.excused_moves + 1)
+        elif holder:
+            self._update_holder(index, stand_in_moves=holder.stand_in_moves + 1)
 
     def note_fault(self, index: int, fault: Fault) -> None:
-        self._change(index, fault=fault)
+        if (holder := self._holder(index)) and holder.fault not in FORFEITS:
+            self._update_holder(index, fault=fault)
+
+    def note_stalling(self, index: int, *, driven_off: int) -> None:
+        self.note_fault(index, "stalled")
+        self._update_holder(driven_off, was_stalled=True)
 
     def note_host(self, index: int) -> None:
-        self._change(index, was_host=True)
+        self._update_holder(index, was_host=True)
 
-    def settle(
-        self, match: Match, seats: Sequence[Seat], moves: Sequence[int], ending: Ending
-    ) -> list[Credit]:
-        has_result = match.has_score or ending in ("played_out", "abandoned")
-        hosts = {s.seat for s in self.stints if s.was_host}
-        # An endless match has no other end, so there one finished game is as good as the target.
-        is_short = ending == "stopped" and not (match.is_endless and any(match.sheet.games_won))
-        credits: dict[str, Credit] = {}
-        for stint in self.stints:
-            is_open = stint.end_move is None
-            held = (
-                moves[stint.seat] if stint.end_move is None else stint.end_move
-            ) - stint.first_move
-            held_most = 2 * held > moves[stint.seat] or (is_open and not stint.is_latecomer)
-            fault = stint.fault
-            if not (fault or (has_result and (held_most or not stint.is_latecomer))):
-                continue
-            is_winner = has_result and held_most and stint.seat in match.winners
-            if is_winner and not fault:
-                if ending in ("abandoned", "evicted"):
-                    fault = "abandoned"
-                elif is_short and hosts.intersection(match.rules.side(stint.seat)):
-                    fault = "stopped"
-                elif _was_mostly_stood_in_for(stint, held):
-                    fault = "stood_in"
-            name = seats[stint.seat].name if is_open else stint.name
-            credit = Credit(stint.key, name, stint.seat, _outcome(is_winner, fault), fault)
-            earlier = credits.get(stint.key)
-            if not earlier or not (earlier.fault or earlier.outcome == "won") or stint.fault:
-                credits[stint.key] = credit
-        return list(credits.values())
+    def settle(self, finish: Finish, names: Sequence[str]) -> list[Credit]:
+        """One credit for each player. Of two stints, a fault stands, and otherwise a win."""
+        for index, name in enumerate(names):
+            self._update_holder(index, name=name)
+        each = filter(None, (credit_for(stint, self.stints, finish) for stint in self.stints))
+        by_player: dict[str, Credit] = {}
+        for credit in each:
+            earlier = by_player.get(credit.key, credit)
+            by_player[credit.key] = max(earlier, credit, key=_precedence)
+        return list(by_player.values())
 
-    def _change(self, index: int, **changes: object) -> None:
-        self._replace(index, lambda stint: structs.replace(stint, **changes))
+    def _holder(self, index: int) -> Stint | None:
+        return next((s for s in self.stints if s.seat == index and s.end_move is None), None)
 
-    def _replace(self, index: int, changed: Callable[[Stint], Stint]) -> None:
-        """The stint of whoever holds that seat now, if anyone does."""
+    def _update_holder(self, index: int, **changes: object) -> None:
+        holder = self._holder(index)
         self.stints = tuple(
-            changed(s) if s.seat == index and s.end_move is None else s for s in self.stints
+            structs.replace(s, **changes) if s is holder else s for s in self.stints
         )
 
 
-def _was_mostly_stood_in_for(stint: Stint, held: int) -> bool:
-    own = held - stint.stand_in_moves - stint.excused_moves
-    return stint.stand_in_moves > own or (held > 0 and own <= 0)
-
-
-def _outcome(is_winner: bool, fault: Fault | None) -> Literal["won", "lost", "forfeited"]:
-    if fault in _FORFEITS:
-        return "forfeited"
-    return "won" if is_winner and not fault else "lost"
+def _precedence(credit: Credit) -> tuple[bool, bool, bool]:
+    return credit.outcome == "forfeited", credit.fault is not None, credit.outcome == "won"

@@ -15,6 +15,7 @@ class Effects:
         "bot_job",
         "broadcasts",
         "entries",
+        "is_rematch",
         "is_table_changed",
         "log_lines",
         "messages",
@@ -28,6 +29,7 @@ class Effects:
         self.bot_job: Callable[[], Move] | None = None  # To run elsewhere, for `Table.bot_chose`.
         self.is_table_changed = False  # Its people, settings or state, rather than just its cards.
         self.broadcasts = 0  # How many messages the whole table heard, for the rate limits.
+        self.is_rematch = False  # Of a match that was played out, which is no noise.
         self.log_lines: tuple[str, ...] = ()
 
 
@@ -60,6 +62,9 @@ class Output:
         self.broadcast(Notice(news), but_not=key)
         if key and instead:
             self.send(key, Notice(instead))
+
+    def save(self) -> None:
+        self.must_save = True
 
     def show(self) -> None:
         self.must_show = True

@@ -33,6 +33,17 @@ class People:
         waiting_away = [waiter for waiter in self.line.visitors() if waiter.key not in spectators]
         return [*owners, *spectators.values(), *waiting_away]
 
+    def wanting_seats(self) -> list[Visitor]:
+        """Those in line who could be dealt in now."""
+        return self.line.wanting_seats(self._seating.answering_spectators)
+
+    def check_not_barred(self, visitor: Visitor) -> None:
+        self.barring.check(visitor)
+
+    @property
+    def awaited_keys(self) -> list[str]:
+        return self._seating.owners + self.line.keys
+
     def find(self, name: str) -> Seat | Visitor:
         """The seat of that name, or someone without a seat."""
         owners = self._seating.owners
@@ -51,9 +62,12 @@ class People:
     # Arriving.
 
     def sit(self, visitor: Visitor) -> None:
+        if visitor.key not in self._seating.spectators:
+            self._make_room(limits.MAX_WATCHERS + 1)  # Those who have had a seat go into the line.
         self._let_in(visitor)
         name = self._free_name(visitor)
         self._seating.spectators.pop(visitor.key, None)
+        self._seating.silent_spectators.discard(visitor.key)
         self.line.remove(visitor.key)
         self._seating.seats.append(Seat.taken_by(visitor._replace(name=name)))
         self._out.announce(f"{name} sits down", (visitor.key, None))
@@ -62,8 +76,7 @@ class People:
     def watch(self, visitor: Visitor, *, in_line: bool) -> None:
         key, spectators = visitor.key, self._seating.spectators
         if key not in spectators:
-            if len(spectators) >= limits.MAX_WATCHERS:
-                raise Refusal(Code.TABLE_FULL, f"{limits.MAX_WATCHERS} people are already watching")
+            self._make_room(limits.MAX_WATCHERS)
             self._let_in(visitor)
             spectators[key] = visitor._replace(name=self._free_name(visitor))
         name = spectators[key].name
@@ -71,7 +84,6 @@ class People:
         if not in_line:
             self._out.announce(f"{name} is watching", (key, None))
             return
-        self.line.make_room(spectators)
         self.line.add(spectators[key])
         ahead = self.line.keys.index(key)
         place = f"number {ahead + 1} in line" if ahead else "next in line"
@@ -132,19 +144,21 @@ class People:
         if seat := self._seating.seat_of(key):
             seat.intent = intent
         else:
-            self.line.make_room(self._seating.spectators)
             self.line.add(self._seating.spectators[key], is_sitting_out=intent == "sitting_out")
         news = "is ready" if intent == "ready" else "sits the next match out"
         self._out.announce(f"{self._name_of(key)} {news}")
         self._out.save_and_show()
 
-    def note_silence(self, seat: Seat, is_silent: bool, state: TableState, now: float) -> None:
-        assert seat.occupant
-        self._tell_of_stand_in(seat, seat.occupant, state)
-        seat.note_silence(is_silent, now)
-        news = "is not answering" if is_silent else "is back"
-        self._out.announce(f"{seat.name} {news}", (seat.occupant, None))
-        self._out.show()
+    def note_silence(self, key: str, is_silent: bool, state: TableState, now: float) -> None:
+        if not (seat := self._seating.seat_of(key)):
+            silent = self._seating.silent_spectators
+            (silent.add if is_silent else silent.discard)(key)
+        elif seat.is_silent != is_silent:
+            self._tell_of_stand_in(seat, key, state)
+            seat.note_silence(is_silent, now)
+            news = "is not answering" if is_silent else "is back"
+            self._out.announce(f"{seat.name} {news}", (key, None))
+            self._out.show()
 
     def bring_stand_in(self, seat: Seat, state: TableState) -> None:
         seat.has_stand_in = True
@@ -168,6 +182,7 @@ class People:
         if seat := self._seating.seat_of(key):
             seat.note_absence(now)
         self._seating.spectators.pop(key, None)
+        self._seating.silent_spectators.discard(key)
         is_awaited = seat or self.line.name_of(key)
         self._out.announce(f"{name} is away" if is_awaited else f"{name} stops watching")
         self._out.show()
@@ -181,6 +196,7 @@ class People:
             return
         name = self._name_of(key)
         self._seating.spectators.pop(key, None)
+        self._seating.silent_spectators.discard(key)
         self._out.announce(f"{name} stops watching")
         self._out.show()
         if self.line.name_of(key):
@@ -229,27 +245,30 @@ class People:
         if not isinstance(taker := self.find(spectator_name), Visitor):
             raise Refusal(Code.BAD_REQUEST, f"{taker.name} has a seat already")
         for other in seats:
-            if other.promised_to and other.promised_to.key == taker.key:
+            if other.promised_to == taker.key:
                 other.promised_to = None
-        seat.promised_to = taker
+        seat.promised_to = taker.key
         self.line.add(taker)  # Which keeps their name and place through a lost link.
         unless = f", unless {seat.name} is back by then" if seat.owner else ""
         self._out.announce(f"The seat of {seat.name} goes to {taker.name} at the next deal{unless}")
         self._out.save_and_show()
 
-    def keep_promises(self) -> list[int]:
+    def keep_promises(self, now: float) -> list[int]:
         """Returns the seats that have changed hands."""
         seats, changed = self._seating.seats, []
         for index, seat in enumerate(seats):
-            if not (promised := seat.promised_to):
+            if not seat.promised_to:
                 continue
-            taker = self._seating.spectators.get(promised.key)
-            if seat.is_there or not self.line.name_of(promised.key):
-                why = f"{seat.name} is back" if seat.is_there else f"{promised.name} is gone"
+            name = self.line.name_of(seat.promised_to)
+            taker = self._seating.answering_spectators.get(seat.promised_to)
+            if seat.is_there or not name:
+                why = f"{seat.name} is back" if seat.is_there else "Nobody waits for it now"
                 self._out.announce(f"{why}, so {seat.name} keeps the seat")
                 seat.promised_to = None
-            elif taker is None:
-                self._out.announce(f"{promised.name} is away, and takes the seat at a later deal")
+                self._out.save_and_show()
+            elif taker is None or seat.is_briefly_away(now):
+                why = f"{seat.name} may be back in a moment" if taker else f"{name} is away"
+                self._out.announce(f"{why}, so the seat changes hands at a later deal")
             else:
                 seats[index] = self._seat_spectator(Seat.taken_by(taker))
                 self._put_in_line(seat)
@@ -296,8 +315,17 @@ class People:
             self.line.add(visitor)
             if former_seat.occupant:
                 self._seating.spectators[visitor.key] = visitor
+            if former_seat.is_silent:
+                self._seating.silent_spectators.add(visitor.key)
             if former_seat is self._seating.host:
                 self._seating.usual_host = self._seating.usual_host or visitor.key
+
+    def _make_room(self, most_unseated: int) -> None:
+        spectators = self._seating.spectators
+        while len(spectators.keys() | self.line.keys) >= most_unseated:
+            if not self.line.drop_first_away(spectators):
+                raise Refusal(Code.TABLE_FULL, f"{limits.MAX_WATCHERS} people are already watching")
+            self._out.save_and_show()
 
     def _let_in(self, visitor: Visitor) -> None:
         if self.barring.note_arrival(visitor):

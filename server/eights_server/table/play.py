@@ -17,16 +17,26 @@ from eights_protocol.messages.replies import TableState
 from eights_protocol.table_settings import TableSettings
 from eights_server import bots
 from eights_server.storage.formats import Stint, StoredMatch, StoredTable
-from eights_server.table.credits import Credits, Ending
+from eights_server.table.credits import Credits
 from eights_server.table.dealer import Dealer
 from eights_server.table.effects import Output
 from eights_server.table.seating import STAND_IN_LEVEL, Seat, Seating
 from eights_server.table.sources import Sources
+from eights_server.table.standings_rule import Ending, Finish
 from eights_server.table.timers import Timers
 
 
 class Play:
-    __slots__ = ("_bot_thinks_about", "_credits", "_lots", "_out", "_seating", "_timers", "dealer")
+    __slots__ = (
+        "_bot_thinks_about",
+        "_credits",
+        "_is_pause_overruled",
+        "_lots",
+        "_out",
+        "_seating",
+        "_timers",
+        "dealer",
+    )
 
     def __init__(
         self,
@@ -41,6 +51,7 @@ class Play:
         self._seating = seating
         self._out = out
         self._lots = sources.lots
+        self._is_pause_overruled = False
         self._timers = Timers(now, is_paused=stored.is_paused)
         has_stints = stored.stints is not None
         self._credits = (
@@ -56,7 +67,7 @@ class Play:
 
     @property
     def is_paused(self) -> bool:
-        return self._timers.paused_since is not None
+        return self._timers.is_paused
 
     @property
     def is_between_hands(self) -> bool:
@@ -72,6 +83,28 @@ class Play:
             return inf
         return self._timers.step_due(match.hand, self._seating, settings)
 
+    @property
+    def has_score(self) -> bool:
+        return self.state == "playing" and self.dealer.running_match().has_score
+
+    @property
+    def was_played_out(self) -> bool:
+        return bool(self.dealer.match and not self.dealer.match.sheet.running)
+
+    def check_running(self) -> None:
+        self.dealer.running_match()
+
+    def latest_match_id(self) -> int:
+        if self.dealer.match_id is None:
+            raise Refusal(Code.NO_MATCH, "no match has been played at this table")
+        return self.dealer.match_id
+
+    def catch_up(self, key: str) -> None:
+        self.dealer.catch_up(key)
+
+    def clear_match(self) -> None:
+        self.dealer.clear_match()
+
     def hint_job(self, key: str) -> tuple[int, Callable[[], tuple[Move, str]]]:
         match, seq = self.dealer.running_match(), self.dealer.seq
         if match.hand.over or self._seating.seats[match.hand.turn].occupant != key:
@@ -79,10 +112,11 @@ class Play:
         # Seeded by the position, so that asking twice gives the same advice.
         return seq, partial(bots.advise, match.view(match.hand.turn), Random(seq))
 
-    def begin(self, code: str, settings: TableSettings) -> None:
+    def begin(self, code: str, settings: TableSettings, now: float) -> None:
         """`deal` must follow, once the table has said that a match is on."""
         self.dealer.begin_match(code, settings.rules)
         self._credits = Credits.for_seats(self._seating.seats)
+        self._timers, self._is_pause_overruled = Timers(now), False
         self._out.save_and_show()
 
     def deal(self, now: float) -> None:
@@ -99,7 +133,7 @@ class Play:
             raise Refusal(Code.NOT_YOUR_TURN, "the hand is over; wait for the next deal")
         if (on_turn := self._seating.seats[match.hand.turn]).occupant != key:
             raise Refusal(Code.NOT_YOUR_TURN, f"it is {on_turn.name}'s turn, not yours")
-        if self._timers.paused_since is not None:
+        if self._timers.is_paused:
             raise Refusal(Code.NOT_YOUR_TURN, "the host has paused the match")
         self.dealer.play(match, text, on_turn.name, "player")
         self._after_move(match, settings, now)
@@ -109,7 +143,7 @@ class Play:
         match = self.dealer.running_match()
         seat = self._seating.seats[match.hand.turn]
         if seat.bot is None and not self._timers.is_turn_overdue:
-            self._timers.is_turn_overdue = True
+            self._timers.note_overdue()
             news = "out of time; a house bot plays this turn"
             self._out.announce(f"{seat.name} is {news}", (seat.occupant, f"You are {news}"))
         level, view = seat.bot or STAND_IN_LEVEL, match.view(match.hand.turn)
@@ -130,9 +164,13 @@ class Play:
             self._play_for_house(match, move, settings, now)
 
     def pause(self, now: float) -> None:
-        self.dealer.running_match()
+        self.check_running()
         if self.is_paused:
             raise Refusal(Code.BAD_REQUEST, "the match is paused already")
+        if self._is_pause_overruled:
+            raise Refusal(
+                Code.BAD_REQUEST, "a player has ended a long pause, so this match goes on"
+            )
         self._timers.pause(now)
         self._out.announce("The host has paused the match")
         self._out.save_and_show()
@@ -143,6 +181,19 @@ class Play:
         self._timers.resume(now)
         self._out.announce("The match goes on")
         self._out.save_and_show()
+
+    def overrule_pause(self, now: float) -> None:
+        """Any player may end a pause that has gone on too long, so that no host can stall."""
+        if self.is_paused and self._timers.seconds_paused(now) < limits.STALLING_TIME:
+            minutes = limits.STALLING_TIME // 60
+            raise Refusal(
+                Code.NOT_HOST, f"only the host can end a pause in its first {minutes} minutes"
+            )
+        self.resume(now)
+        self._is_pause_overruled = True
+
+    def restart_turn_clock(self, now: float) -> None:
+        self._timers.restart_turn_clock(now)
 
     def restart_clocks(self, now: float) -> None:
         self._timers.restart(now)
@@ -160,11 +211,11 @@ class Play:
                 seat.is_reading = False
                 self._out.show()
 
-    def stop(self, ending: Ending) -> None:
+    def stop(self, ending: Ending, now: float) -> None:
         match = self.dealer.running_match()
         self.end_reading(self._seating.seats)
         self.dealer.stop()
-        self._end(match, ending)
+        self._end(match, ending, now)
 
     # What the standings need to know.
 
@@ -182,11 +233,12 @@ class Play:
         match, seats = self.dealer.running_match(), self._seating.seats
         index, host = seats.index(seat), self._seating.host_index
         if fault == "removed" and host is not None and not match.is_ahead(host, of=index):
-            self._credits.note_fault(host, "removed_leader")
-        if fault == "left" and self._timers.seconds_waited(now) >= limits.STALLING_TIME:
-            awaited = host if self.is_paused else match.hand.turn
-            if awaited is not None and seats[awaited].is_there:
-                self._credits.note_fault(awaited, "stalled")
+            for member in set(match.rules.side(host)) - {index}:
+                self._credits.note_fault(member, "removed_leader")
+        on_turn = match.hand.turn
+        is_stalled = self._timers.seconds_of_turn(now) >= limits.STALLING_TIME and on_turn != index
+        if fault == "left" and is_stalled:
+            self._credits.note_stalling(on_turn, driven_off=index)
         self._credits.note_departure(index, seat.name, fault, self.dealer.moves_by_seat)
 
     def _play_for_house(
@@ -197,23 +249,24 @@ class Play:
         role: Role = "bot" if seat.owner is None else "stand_in" if seat.has_stand_in else "clock"
         self.dealer.play(match, move, seat.name, role)
         if seat.owner:
-            is_hurried = seat.has_stand_in and now < seat.away_since + limits.GRACE_PERIOD
-            self._credits.note_stand_in_move(index, is_excused=is_hurried)
-            self._out.must_save = True
+            self._credits.note_stand_in_move(index, is_excused=seat.is_briefly_away(now))
+            self._out.save()
         self._after_move(match, settings, now)
 
     def _after_move(self, match: Match, settings: TableSettings, now: float) -> None:
         self._timers.note_update(match.hand, now)
         if match.winners:
-            self._end(match, "played_out")
+            self._end(match, "played_out", now)
         elif not match.hand.legal:
             for seat in self._seating.seats:
                 self.show_result_to(seat, settings)
 
-    def _end(self, match: Match, ending: Ending) -> None:
-        moves = self.dealer.moves_by_seat
-        self.dealer.enter_result(self._credits.settle(match, self._seating.seats, moves, ending))
+    def _end(self, match: Match, ending: Ending, now: float) -> None:
+        seats = self._seating.seats
+        gone = [s.owner and not s.is_there and not s.is_briefly_away(now) for s in seats]
+        finish = Finish(match, ending, self.dealer.moves_by_seat, list(map(bool, gone)))
+        self.dealer.enter_result(self._credits.settle(finish, [seat.name for seat in seats]))
         if self.is_paused:
-            self._timers.paused_since = None
-            self._out.must_save = True
+            self._timers.resume(now)
+            self._out.save()
         self._out.show()

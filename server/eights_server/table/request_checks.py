@@ -1,15 +1,18 @@
 """Checks what clients ask of a table. Each raises Refusal, and changes nothing."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from msgspec import structs
 
+from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.options import nearest, read_rules
 from eights_protocol.game.rules import MIN_PLAYERS
 from eights_protocol.messages.replies import TableState
 from eights_protocol.messages.requests import BOT_LEVELS, TableChanges
+from eights_protocol.safe_text import printable
 from eights_protocol.table_settings import TableSettings
 from eights_server.table.names import listed
 from eights_server.table.seating import Seat
@@ -44,7 +47,7 @@ def check_between_matches(state: TableState, deed: str) -> None:
         raise Refusal(Code.MATCH_IN_PROGRESS, f"you can't {deed} during a match")
 
 
-def room(settings: TableSettings) -> int:
+def most_players(settings: TableSettings) -> int:
     """The most players that both the seats and the rules allow."""
     for players in range(settings.seats, MIN_PLAYERS, -1):
         with suppress(BadRules):
@@ -54,6 +57,8 @@ def room(settings: TableSettings) -> int:
 
 
 def check_line_up(settings: TableSettings, line_up: LineUp) -> None:
+    if not any(seat.owner for seat in line_up.seats):
+        raise Refusal(Code.BAD_REQUEST, "everyone is away or sitting out, so nobody would play")
     try:
         settings.rules.check(len(line_up.seats))
     except BadRules as error:
@@ -64,13 +69,17 @@ def check_line_up(settings: TableSettings, line_up: LineUp) -> None:
         raise Refusal(Code.BAD_RULES, "; ".join([str(error), *notes])) from None
 
 
-def absent(seat: Seat) -> Seat:
-    """The seat, if a stand-in could be brought in for it."""
+def check_all_could_come_back(seats: Sequence[Seat], now: float) -> None:
+    """After a restart, a script must not deal the moment that it is back and the others are not."""
+    if any(seat.owner and not seat.owner.version and seat.is_briefly_away(now) for seat in seats):
+        raise Refusal(Code.RATE_LIMITED, "the other players are still reconnecting; wait 1 s", 1)
+
+
+def check_needs_stand_in(seat: Seat) -> None:
     if seat.is_there:
         raise Refusal(Code.BAD_REQUEST, f"{seat.name} is here, and needs no stand-in")
     if seat.has_stand_in:
         raise Refusal(Code.BAD_REQUEST, f"a house bot plays for {seat.name} already")
-    return seat
 
 
 def bot_level(written: str) -> str:
@@ -82,3 +91,12 @@ def bot_level(written: str) -> str:
             f"the levels are {', '.join(BOT_LEVELS)}",
         )
     return level
+
+
+def checked_chat(written: str) -> str:
+    text = printable(written)
+    if not text:
+        raise Refusal(Code.BAD_REQUEST, "there is nothing to say")
+    if len(text) > limits.MAX_CHAT_LENGTH:
+        raise Refusal(Code.TOO_LONG, f"a chat line is {limits.MAX_CHAT_LENGTH} characters at most")
+    return text

@@ -25,7 +25,7 @@ class Seat:
     is_reading: bool = False
     intent: Intent = None
     rotation_place: int = 0  # The lowest makes way first; 0 until its first match.
-    promised_to: Visitor | None = None
+    promised_to: str | None = None  # The key of someone in line.
 
     @classmethod
     def taken_by(cls, visitor: Visitor) -> Self:
@@ -40,6 +40,7 @@ class Seat:
             has_left=stored.left,
             intent="sitting_out" if stored.is_sitting_out else None,
             rotation_place=stored.rotation_place,
+            promised_to=stored.promised_to,
         )
 
     @property
@@ -59,6 +60,11 @@ class Seat:
     def grace_ends(self) -> float:
         is_awaited = self.owner and not self.occupant and not self.has_stand_in
         return self.away_since + limits.GRACE_PERIOD if is_awaited else inf
+
+    def is_briefly_away(self, now: float) -> bool:
+        """Its owner is not there, but may only have lost the link for a moment."""
+        is_away = self.owner and not self.is_there
+        return bool(is_away) and now < self.away_since + limits.GRACE_PERIOD
 
     def note_return(self, visitor: Visitor) -> None:
         self.owner = visitor._replace(is_person=visitor.is_person or self.is_person)
@@ -99,17 +105,24 @@ class Seat:
             self.owner.network if self.owner else "",
             self.intent == "sitting_out",
             self.rotation_place,
+            self.promised_to,
         )
 
 
 class Seating:
-    """People changes it, and the other parts of a table read it."""
-
-    __slots__ = ("host", "is_host_inherited", "seats", "spectators", "usual_host")
+    __slots__ = (
+        "host",
+        "is_host_inherited",
+        "seats",
+        "silent_spectators",
+        "spectators",
+        "usual_host",
+    )
 
     def __init__(self, stored: StoredTable) -> None:
         self.seats = [Seat.restore(seat) for seat in stored.seats]
         self.spectators: dict[str, Visitor] = {}  # By key, under their names at this table.
+        self.silent_spectators: set[str] = set()
         self.host = None if stored.host is None else self.seats[stored.host]
         self.is_host_inherited = stored.host_inherited  # If so, a script yields it to any person.
         self.usual_host = stored.usual_host  # Gets the role back on sitting down again.
@@ -130,6 +143,10 @@ class Seating:
     def is_attended(self) -> bool:
         """Whether play goes on. Spectators count only where no seat waits for its owner."""
         return any(s.occupant for s in self.seats) or bool(self.spectators and not self.owners)
+
+    @property
+    def answering_spectators(self) -> dict[str, Visitor]:
+        return {k: each for k, each in self.spectators.items() if k not in self.silent_spectators}
 
     def connected(self) -> dict[str, int | None]:
         """Everyone's key, with their seat's number or None for a spectator."""

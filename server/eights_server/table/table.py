@@ -18,13 +18,13 @@ from eights_protocol.table_settings import TableSettings
 from eights_server.storage.formats import StoredMatch, StoredTable
 from eights_server.storage.journal import TableClosed, TableSaved
 from eights_server.table import request_checks as checks
-from eights_server.table.credits import Ending
 from eights_server.table.effects import Effects, Output
 from eights_server.table.people import People
 from eights_server.table.play import Play
 from eights_server.table.seating import Seat, Seating
 from eights_server.table.snapshots import Snapshots
 from eights_server.table.sources import Sources
+from eights_server.table.standings_rule import Ending
 from eights_server.table.visitor import Visitor
 from eights_server.table.waiting_line import plan_line_up
 
@@ -66,7 +66,7 @@ class Table:
     def open(
         cls, sources: Sources, code: str, settings: TableSettings, network: str, now: float
     ) -> Self:
-        empty = StoredTable(code, network, settings, [], None, False, 0, None, True, 0)
+        empty = StoredTable.empty(code, network, settings)
         return cls(sources, empty, None, now)
 
     # What the lobby may ask.
@@ -81,7 +81,7 @@ class Table:
 
     @property
     def has_score_to_lose(self) -> bool:
-        return self.state == "playing" and self._play.dealer.running_match().has_score
+        return self._play.has_score
 
     @property
     def has_person(self) -> bool:
@@ -94,21 +94,24 @@ class Table:
     @property
     def awaited_keys(self) -> list[str]:
         """Of those who are put back here when they connect: with a seat, or in line for one."""
-        return self._seating.owners + self._people.line.keys
+        return self._people.awaited_keys
 
     def has_seat_for(self, key: str) -> bool:
         return self._seating.seat_of(key) is not None
 
+    def is_host(self, key: str) -> bool:
+        return bool(self._seating.host and self._seating.host.occupant == key)
+
     def listing(self) -> Listing:
         return self._snapshots.listing(self.code, self.settings, is_attended=self.is_attended)
 
-    def check_version(self, version: int) -> None:
-        checks.check_version(self.settings, version)
+    def check_return(self, key: str, version: int) -> None:
+        """Refuses an older client rather than unseat its player in the middle of a match."""
+        if self.state == "playing" and self.has_seat_for(key):
+            checks.check_version(self.settings, version)
 
     def latest_match_id(self) -> int:
-        if self._play.dealer.match_id is None:
-            raise Refusal(Code.NO_MATCH, "no match has been played at this table")
-        return self._play.dealer.match_id
+        return self._play.latest_match_id()
 
     def hint_job(self, key: str) -> tuple[int, Callable[[], tuple[Move, str]]]:
         """The `seq` that a hint would be for, and the job that works it out."""
@@ -135,6 +138,9 @@ class Table:
             case requests.Ready() | requests.SitOut():
                 is_ready = isinstance(request, requests.Ready)
                 self._people.set_intent(key, "ready" if is_ready else "sitting_out")
+            case requests.Resume() if self.has_seat_for(key):
+                (self._play.resume if self.is_host(key) else self._play.overrule_pause)(now)
+                self._catch_everyone_up(now)  # A bot whose move was refused must be asked again.
             case requests.GoOn():
                 self._play.end_reading([seat] if (seat := self._seating.seat_of(key)) else [])
             case _:
@@ -148,14 +154,18 @@ class Table:
 
     def reconnect(self, visitor: Visitor, now: float, *, quietly: bool = False) -> Effects:
         """Put an awaited visitor back in their place, and tell them the table and the hand."""
+        if refusal := checks.version_refusal(self.settings, visitor.version):
+            self._out.send(visitor.key, why := Left("upgrade", refusal.message))
+            self._dismiss(visitor.key, why, "left", now)
+            return self._effects(now)
         if visitor.key in self._seating.connected():
             self._show(visitor.key)
         else:
             self._people.come_back(visitor, self.state, quietly=quietly)
             if seat := self._seating.seat_of(visitor.key):
                 self._play.show_result_to(seat, self.settings)
-            self._settle(now)
-        self._play.dealer.catch_up(visitor.key)
+            self._publish_changes(now)
+        self._play.catch_up(visitor.key)
         return self._effects(now)
 
     def disconnect(self, key: str, now: float) -> Effects:
@@ -164,14 +174,13 @@ class Table:
 
     def note_silence(self, key: str, is_silent: bool, now: float) -> Effects:
         """Someone has missed a heartbeat, or has been heard from again."""
-        if (seat := self._seating.seat_of(key)) and seat.is_silent != is_silent:
-            self._people.note_silence(seat, is_silent, self.state, now)
+        self._people.note_silence(key, is_silent, self.state, now)
         return self._effects(now)
 
     def wake(self, now: float) -> Effects:
         """Take at most one step that is due, so that no table can keep the others waiting."""
         if now >= self._absence_due and not self.is_attended:
-            self._close("nobody came back to it", "abandoned")
+            self._close("nobody came back to it", "abandoned", now)
         elif now >= self._absence_due:
             for seat in [seat for seat in self._seating.seats if seat.grace_ends <= now]:
                 self._people.bring_stand_in(seat, self.state)
@@ -193,7 +202,7 @@ class Table:
         return self._effects(now)
 
     def evict(self, now: float) -> Effects:
-        self._close("the server needed the room", "evicted")
+        self._close("the server needed the room", "evicted", now)
         return self._effects(now)
 
     # What involves both the people and the play.
@@ -204,9 +213,9 @@ class Table:
         if self.has_seat_for(key) or (is_here and not is_join):
             self._show(key)
             return
-        self.check_version(visitor.version)
-        self._people.barring.check(visitor)
-        refusal = self._why_no_seat()
+        checks.check_version(self.settings, visitor.version)
+        self._people.check_not_barred(visitor)
+        refusal = self._why_no_seat(key)
         if is_join and not refusal:
             self._people.sit(visitor)
             self._clear_match()
@@ -214,15 +223,19 @@ class Table:
             raise refusal
         else:
             self._people.watch(visitor, in_line=is_join)
-            self._settle(now)
+            self._publish_changes(now)
             if not is_here:
-                self._play.dealer.catch_up(key)
+                self._play.catch_up(key)
 
-    def _why_no_seat(self) -> Refusal | None:
+    def _why_no_seat(self, key: str | None = None) -> Refusal | None:
         if self.state == "playing":
             return Refusal(Code.MATCH_IN_PROGRESS, f"a match is being played at {self.code}")
         if len(self._seating.staying) >= self.settings.seats:
             return Refusal(Code.TABLE_FULL, f"all {self.settings.seats} seats are taken")
+        waiting = [visitor.key for visitor in self._people.wanting_seats()]
+        ahead = waiting.index(key) if key in waiting else len(waiting)
+        if len(self._seating.staying) + ahead >= self.settings.seats:
+            return Refusal(Code.TABLE_FULL, "the free seats are kept for those in line")
         return None
 
     def _dismiss(self, key: str, why: Left, fault: Fault, now: float) -> None:
@@ -231,7 +244,7 @@ class Table:
             self._play.note_departure(seat, fault, now)
             is_last = self._seating.owners == [key] and not self._seating.spectators
             if is_last and self.state == "playing":
-                self._play.stop("stopped")  # While the seat still bears its owner's name.
+                self._play.stop("stopped", now)  # While the seat still bears its owner's name.
             verb = "is removed by the host" if fault == "removed" else "leaves"
             self._people.vacate(seat, verb, self.state)
 
@@ -260,11 +273,12 @@ class Table:
                 people.arrange(request.order)
                 self._clear_match()
             case requests.GiveSeat():
-                play.dealer.running_match()
+                play.check_running()
                 people.promise_seat(request.seat, request.watcher)
             case requests.StandIn():
-                play.dealer.running_match()
-                people.bring_stand_in(checks.absent(people.find_player(request.name)), self.state)
+                play.check_running()
+                checks.check_needs_stand_in(absent := people.find_player(request.name))
+                people.bring_stand_in(absent, self.state)
             case requests.MakeHost():
                 successor = people.find_player(request.name)
                 if successor.is_there:
@@ -274,12 +288,9 @@ class Table:
                 self._start(host, now)
             case requests.Stop():
                 play.note_host()
-                play.stop("stopped")
+                play.stop("stopped", now)
             case requests.Pause():
                 play.pause(now)
-            case requests.Resume():
-                play.resume(now)
-                self._catch_everyone_up(now)  # A bot whose move was refused must be asked again.
             case _:
                 raise Refusal(Code.BAD_REQUEST, "a table does not take that request")
 
@@ -299,7 +310,7 @@ class Table:
         self.settings = settings
         self._out.save_and_show()
         if settings.turn_clock != before.turn_clock:
-            self._play.restart_clocks(now)
+            self._play.restart_turn_clock(now)
         if settings.private and not before.private:
             self.code = self._new_private_code()  # Anyone may have seen the listed one.
             self._out.announce(f"The table is now private, and its new code is {self.code}")
@@ -318,38 +329,40 @@ class Table:
 
     def _start(self, host: Seat, now: float) -> None:
         checks.check_between_matches(self.state, "start another")
-        waiting = self._people.line.wanting_seats(self._seating.spectators)
-        line_up = plan_line_up(self._seating.staying, waiting, checks.room(self.settings), host)
+        waiting = self._people.wanting_seats()
+        line_up = plan_line_up(
+            self._seating.staying, waiting, checks.most_players(self.settings), host
+        )
+        if not host.is_person:
+            checks.check_all_could_come_back(self._seating.seats, now)
         checks.check_line_up(self.settings, line_up)
-        last_match = self._play.dealer.match
+        self._out.effects.is_rematch = self._play.was_played_out
         self._people.take_places(line_up)
-        self._play.begin(self.code, self.settings)
-        self._settle(now)
+        self._play.begin(self.code, self.settings, now)
+        self._publish_changes(now)
         self._play.deal(now)
-        if last_match and not last_match.sheet.running:
-            self._out.effects.broadcasts = 0  # Bots may play match after match as fast as they can.
 
     def _deal_next_hand(self, now: float) -> None:
         self._play.end_reading(self._seating.seats)
-        for index in self._people.keep_promises():
+        for index in self._people.keep_promises(now):
             self._play.note_takeover(index)
-        self._settle(now)
+        self._publish_changes(now)
         self._play.deal(now)
 
     def _clear_match(self) -> None:
         """Put a finished match away, as its seats or rules change."""
-        self._play.dealer.clear_match()
+        self._play.clear_match()
         self._people.drop_seats_left()
 
     def _catch_everyone_up(self, now: float) -> None:
-        self._settle(now)
+        self._publish_changes(now)
         for key in self._seating.connected():
-            self._play.dealer.catch_up(key)
+            self._play.catch_up(key)
         self._out.effects.broadcasts += 1
 
-    def _close(self, why: str, ending: Ending) -> None:
+    def _close(self, why: str, ending: Ending, now: float) -> None:
         if self.state == "playing":
-            self._play.stop(ending)
+            self._play.stop(ending, now)
         self._out.broadcast(Left("closed", f"table {self.code} closed, as {why}"))
         self._out.log(f"closed, as {why}")
         self._out.effects.entries.append(TableClosed())
@@ -360,24 +373,20 @@ class Table:
     def _effects(self, now: float) -> Effects:
         out = self._out
         if out.must_show or out.must_save:
-            self._settle(now)
+            self._publish_changes(now)
         effects, out.effects = out.effects, Effects()
         step_at = self._play.next_step_at(self.settings) if self._unattended_since is None else inf
         effects.wake_at = min(step_at, self._absence_due)
         return effects
 
-    def _settle(self, now: float) -> None:
+    def _publish_changes(self, now: float) -> None:
         out, seating = self._out, self._seating
         if not (self.is_closed or seating.owners or seating.spectators):
-            self._close("everyone left", "stopped")
+            self._close("everyone left", "stopped", now)
         if out.must_show and not self.is_closed:
-            self._seat_those_in_line()
+            self._seat_those_in_line(now)
             self._follow_attendance(now)
-            had_host = seating.host is not None
-            if seating.settle_host():
-                out.must_save = True
-                if seating.host and had_host:
-                    out.announce(f"{seating.host.name} is now the host")
+            self._pass_host_on(now)
             self._absence_due = self._next_absence_deadline()
             self._show()
         if out.must_save and not self.is_closed:
@@ -385,13 +394,27 @@ class Table:
             out.effects.entries.append(TableSaved(stored))
         out.must_show = out.must_save = False
 
-    def _seat_those_in_line(self) -> None:
+    def _seat_those_in_line(self, now: float) -> None:
         """After a match they wait for the next, unless nobody is left who could start it."""
+        if self.state == "playing" and not self._seating.owners and self._people.wanting_seats():
+            self._play.stop("stopped", now)  # Only house bots are playing it, maybe for ever.
         if self.state == "waiting" or not self._seating.owners:
-            for visitor in self._people.line.wanting_seats(self._seating.spectators):
-                if not self._why_no_seat():
+            for visitor in self._people.wanting_seats():
+                if not self._why_no_seat(visitor.key):
                     self._people.sit(visitor)
                     self._clear_match()
+
+    def _pass_host_on(self, now: float) -> None:
+        had_host = self._seating.host is not None
+        if not self._seating.settle_host():
+            return
+        self._out.save()
+        if (host := self._seating.host) and had_host:
+            self._out.announce(f"{host.name} is now the host")
+        if self._play.is_paused and not (host and host.is_person):  # No script would end it.
+            self._play.resume(now)
+            for key in self._seating.connected():
+                self._play.catch_up(key)
 
     def _follow_attendance(self, now: float) -> None:
         if self._seating.is_attended == self.is_attended:

@@ -15,39 +15,63 @@ OWNERLESS_PACE = 0.01  # House bots with only spectators would otherwise spin a 
 
 
 class Timers:
-    __slots__ = ("_turn_began", "_updated", "is_turn_overdue", "paused_since")
+    __slots__ = (
+        "_paused_before",
+        "_paused_since",
+        "_turn_began",
+        "_updated",
+        "_waiting_since",
+        "is_turn_overdue",
+    )
 
-    def __init__(self, now: float, *, is_paused: bool) -> None:
-        self.paused_since = now if is_paused else None  # By the host.
+    def __init__(self, now: float, *, is_paused: bool = False) -> None:
         self.is_turn_overdue = False  # A house bot plays the rest of this turn.
+        self._paused_since = now if is_paused else None
+        self._paused_before = 0.0  # Seconds, in this match.
         self._updated = self._turn_began = now
+        self._waiting_since = now  # As `_turn_began`, but a new turn clock does not reset it.
+
+    @property
+    def is_paused(self) -> bool:
+        return self._paused_since is not None
 
     def restart(self, now: float) -> None:
-        self._updated = self._turn_began = now
-        if self.paused_since is not None:
-            self.paused_since = now
+        self._updated = self._turn_began = self._waiting_since = now
+        if self._paused_since is not None:
+            self._paused_since = now
+
+    def restart_turn_clock(self, now: float) -> None:
+        self._turn_began = now if self._paused_since is None else self._paused_since
 
     def note_update(self, hand: Hand, now: float) -> None:
         self._updated = now
         if not (hand.drawn_this_turn or hand.set_so_far):
-            self._turn_began, self.is_turn_overdue = now, False
+            self._turn_began = self._waiting_since = now
+            self.is_turn_overdue = False
+
+    def note_overdue(self) -> None:
+        self.is_turn_overdue = True
 
     def pause(self, now: float) -> None:
-        self.paused_since = now
+        self._paused_since = now
 
     def resume(self, now: float) -> None:
         """Every clock goes on from where it stood."""
-        if self.paused_since is not None:
-            self._updated += now - self.paused_since
-            self._turn_began += now - self.paused_since
-            self.paused_since = None
+        if self._paused_since is not None:
+            pause, self._paused_since = now - self._paused_since, None
+            self._paused_before += pause
+            self._updated += pause
+            self._turn_began += pause
+            self._waiting_since += pause
 
-    def seconds_waited(self, now: float) -> float:
-        """For the end of the pause, or else for the turn."""
-        return now - (self._turn_began if self.paused_since is None else self.paused_since)
+    def seconds_paused(self, now: float) -> float:
+        return self._paused_before + (0 if self._paused_since is None else now - self._paused_since)
+
+    def seconds_of_turn(self, now: float) -> float:
+        return (now if self._paused_since is None else self._paused_since) - self._waiting_since
 
     def step_due(self, hand: Hand, seating: Seating, settings: TableSettings) -> float:
-        if self.paused_since is not None:
+        if self._paused_since is not None:
             return inf
         if not hand.legal:
             return self._updated + _wait_between_hands(seating, settings.pace)

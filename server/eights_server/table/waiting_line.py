@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from eights_protocol import limits
 from eights_protocol.messages.replies import Waiter
 from eights_server.storage.formats import StoredWaiter
 from eights_server.table.seating import Seat
@@ -58,11 +57,11 @@ class WaitingLine:
     def remove(self, key: str) -> None:
         self._waiters.pop(key, None)
 
-    def make_room(self, present: Container[str]) -> None:
-        """Spectators are limited, and this keeps those who are away from growing past them."""
-        away = [key for key in self._waiters if key not in present]
-        for key in away[: max(0, len(self._waiters) + 1 - limits.MAX_WATCHERS)]:
-            del self._waiters[key]
+    def drop_first_away(self, present: Container[str]) -> bool:
+        """To make room. False if all are present."""
+        key = next((key for key in self._waiters if key not in present), None)
+        self.remove(key or "")
+        return key is not None
 
     def note_deal(self, present: Container[str]) -> None:
         """A match has begun without those who are in line now."""
@@ -95,8 +94,8 @@ def plan_line_up(
     places: list[Seat | None] = [None if s in away or s in sitting_out else s for s in seats]
     unplaced = {visitor.key: visitor for visitor in waiting}
     for index, seat in enumerate(seats):
-        if seat.promised_to and not seat.is_there and seat.promised_to.key in unplaced:
-            places[index] = Seat.taken_by(unplaced.pop(seat.promised_to.key))
+        if seat.promised_to and not seat.is_there and seat.promised_to in unplaced:
+            places[index] = Seat.taken_by(unplaced.pop(seat.promised_to))
     places += [None] * (room - len(places))
     bots = [seat for seat in reversed(places) if seat and not seat.owner]
     veterans = [seat for seat in places if seat and seat.is_person and seat.rotation_place]

@@ -95,3 +95,16 @@ def test_limits_and_removals_go_by_the_browsers_address(bridged, monkeypatch):
     assert browser(bridged).refusal("join", code=host.table["code"]) == "consent_needed"
     assert browser(bridged).error == "too_many_connections"
     browser(bridged, ip="192.0.2.51").do("join", code=host.table["code"])
+
+
+def test_a_link_that_cannot_be_stored_ends_the_connection_with_nothing_shown(rig):
+    code = code_from(rig.gather("Ada", "Bob")[0])
+    rig.set_disk_full(True)
+    laptop = rig.connect("x", link=code)
+    assert ([m.get("code") for m in laptop.inbox], laptop.is_closed) == (["storage_failed"], True)
+
+
+def test_a_refused_hello_does_not_spend_the_code(rig):
+    code = code_from(rig.gather("Ada", "Bob", rules={"preset": "pesten"})[0])
+    assert rig.connect("x", link=code, versions=[1]).error == "unsupported_version"
+    assert rig.connect("x", link=code).update["hand"]

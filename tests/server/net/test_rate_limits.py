@@ -221,3 +221,16 @@ def test_a_refusal_for_rate_says_how_long_to_wait(rig, kind, fields):
     assert 0 < answer["retry_after"] <= 6
     rig.advance(answer["retry_after"])
     assert "retry_after" not in ada.ask(kind, **fields)
+
+
+def test_a_pest_at_the_hosts_address_can_still_be_removed_and_cannot_spend_the_reserve(rig):
+    ada, bob = rig.gather("Ada", "Bob")
+    pest = rig.connect("Pest")
+    pest.do("join", code=ada.table["code"], wait=True)
+    while not pest.refusal("chat", text="spam"):
+        pass
+    for _ in range(30):
+        rig.connect("Pest", token=pest.token)
+    assert rig.connect("Bob", token=bob.token).update
+    ada.do("pause")
+    ada.do("remove", name="Pest")

@@ -146,15 +146,18 @@ def test_a_host_forfeits_by_removing_someone_who_is_not_behind(rig, is_host_ahea
     }
 
 
-def test_whoever_stalls_until_the_other_leaves_forfeits_too(rig):
+def test_whoever_stalls_until_the_other_leaves_forfeits_and_the_leaver_only_loses(rig):
     peers = rig.gather("Ada", "Bob")
     staller = on_turn(peers)
     [other] = set(peers) - {staller}
     names = name(staller), name(other)
-    rig.advance(limits.STALLING_TIME)
+    rig.advance(limits.STALLING_TIME - 10)
+    for clock in (3600, 0):
+        peers[0].do("configure", turn_clock=clock)
+    rig.advance(10)
     other.do("leave")
     rig.play([staller])
-    assert credits(rig) == {names[0]: ("forfeited", "stalled"), names[1]: ("forfeited", "left")}
+    assert credits(rig) == {names[0]: ("forfeited", "stalled"), names[1]: ("lost", "left")}
 
 
 def test_nobody_wins_a_match_that_nobody_comes_back_to(rig):
@@ -178,3 +181,51 @@ def test_a_latecomer_is_credited_only_with_a_seat_that_they_mostly_played(
     rig.crash()
     rig.connect("x", token=ada.token).do("stop")
     assert ("Cy" in credits(rig)) == counts
+
+
+@pytest.mark.parametrize("how", ["leaves", "quits"])
+def test_a_leader_whose_rival_walks_out_can_stop_without_a_loss(rig, how):
+    leader, trailer = peers = after_a_hand(rig, "Ada", "Bob")
+    make_host(peers, leader)
+    loser = name(trailer)
+    leader.do("pause")
+    trailer.do("leave") if how == "leaves" else trailer.drop()
+    rig.advance(limits.GRACE_PERIOD)
+    leader.do("stop")
+    assert credits(rig) == {loser: ("forfeited", "left")}
+
+
+def test_a_long_pause_is_no_fault_of_the_hosts(rig):
+    ada, _, cy = peers = rig.gather("Ada", "Bob", "Cy")
+    ada.do("pause")
+    rig.advance(2 * limits.STALLING_TIME)
+    cy.do("leave")
+    ada.do("resume")
+    rig.play(peers)
+    assert [fault for _, fault in credits(rig).values()] == [None, None, "left"]
+
+
+def test_a_host_cannot_void_a_one_hand_match_that_is_under_way(rig):
+    ada, _ = peers = rig.gather("Ada", "Bob", rules={"preset": "deckhand"})
+    rig.play(peers, moves=10)
+    ada.do("stop")
+    assert credits(rig) == {"Ada": ("lost", "stopped")}
+
+
+def test_a_spectator_who_is_seated_unasked_and_leaves_is_not_charged(rig):
+    [ada] = rig.gather("Ada", bots=["easy"], rules=LONG)
+    cy = rig.connect("Cy")
+    cy.do("watch", code=ada.table["code"])
+    ada.do("give_seat", seat=1, watcher="Cy")
+    rig.play([ada], until=lambda: cy.table["seat"])
+    cy.do("leave")
+    ada.do("stop")
+    assert list(credits(rig)) == ["Ada"]
+
+
+def test_a_match_that_the_server_closes_for_room_charges_nobody(rig, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_TABLES", 1)
+    for peer in after_a_hand(rig, "Ada", "Bob"):
+        peer.drop()
+    rig.gather("Cy", start=False)
+    assert credits(rig) == {}

@@ -122,3 +122,23 @@ def test_the_host_hands_the_role_over_for_good(rig):
     assert ada.refusal("make_host", name="West") == "bad_request"
     ada.do("make_host", name="bob")
     assert (bob.is_host, ada.refusal("stop")) == (True, "not_host")
+
+
+def test_any_player_may_end_pauses_that_have_gone_on_too_long(rig):
+    ada, bob = rig.gather("Ada", "Bob")
+    for kind in ("pause", "resume", "pause"):
+        rig.advance(limits.STALLING_TIME - 10)
+        ada.do(kind)
+    assert bob.refusal("resume") == "not_host"
+    rig.advance(10)
+    bob.do("resume")
+    assert (bob.table["paused"], ada.refusal("pause")) == (False, "bad_request")
+
+
+def test_a_pause_ends_when_a_script_inherits_the_table(rig):
+    [ada], script = rig.gather("Ada", start=False), rig.connect("script")
+    script.do("join", code=ada.table["code"])
+    for kind in ("start", "pause", "leave"):
+        ada.do(kind)
+    rig.play([script])
+    assert script.events("match_over")

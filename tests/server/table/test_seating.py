@@ -146,4 +146,4 @@ def test_the_table_is_told_when_a_promised_seat_finds_no_taker(rig):
     ada.do("give_seat", seat=1, watcher="Cy")
     cy.do("leave")
     rig.play([ada], until=lambda: len(ada.events("dealt")) == 2)
-    assert ada.got("notice")[-1]["text"] == "Cy is gone, so West keeps the seat"
+    assert ada.got("notice")[-1]["text"] == "Nobody waits for it now, so West keeps the seat"

@@ -231,5 +231,5 @@ def test_version_1_clients_are_unseated_when_the_rules_change_under_them(rig):
         assert peer.inbox[-1]["message"].endswith("upgrade the client")
         assert {table["rules"]["preset"] for table in peer.got("table")} == {"classic"}
     assert ada.names == ["Ada", "D"]
-    assert rig.connect("D", versions=[1], token=away.token).error == "unsupported_version"
-    assert rig.connect("D", token=away.token).table["seat"] == 1
+    back = rig.connect("D", versions=[1], token=away.token)
+    assert (back.inbox[-1]["reason"], back.table, ada.names) == ("upgrade", None, ["Ada"])

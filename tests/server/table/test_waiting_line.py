@@ -141,3 +141,67 @@ def test_an_owner_who_is_back_before_the_deal_keeps_the_seat(rig):
     cy = rig.connect("x", token=cy.token)
     rig.play([ada, cy], until=lambda: len(ada.events("dealt")) == 2)
     assert (ada.names, notices(ada)[-1]) == (["Ada", "Cy"], "Cy is back, so Cy keeps the seat")
+
+
+def test_a_seat_is_not_handed_over_during_a_brief_loss_of_wifi_and_the_promise_is_stored(rig):
+    ada, cy = peers = rig.gather("Ada", "Cy", rules={"target": 10_000}, pace=1)
+    di = latecomer(rig, ada, "Di")
+    rig.play(peers, until=lambda: ada.events("hand_over"))
+    cy.drop()
+    ada.do("give_seat", seat=1, watcher="Di")
+    ada.do("configure", pace=0)
+    assert (len(ada.events("dealt")), ada.names) == (2, ["Ada", "Cy"])
+    rig.crash()
+    ada, di = (rig.connect("x", token=peer.token) for peer in (ada, di))
+    rig.play([ada], until=lambda: len(ada.events("dealt")) == 2)
+    assert ada.names == ["Ada", "Di"]
+
+
+def test_neither_a_newcomer_nor_someone_who_leaves_and_joins_again_passes_the_line(rig):
+    ada, bob = peers = rig.gather("Ada", "Bob", seats=2, rules=ONE_HAND)
+    latecomer(rig, ada, "Cy")
+    rig.play(peers)
+    bob.do("leave")
+    assert bob.refusal("join", code=ada.table["code"]) == "table_full"
+    bob.do("join", code=ada.table["code"], wait=True)
+    assert [waiter["name"] for waiter in bob.table["line"]] == ["Cy", "Bob"]
+
+
+def test_those_in_line_count_as_spectators_while_they_are_away(rig, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_WATCHERS", 3)
+    [ada] = rig.gather("Ada", bots=["easy"])
+    first = [latecomer(rig, ada, name) for name in "BCD"]
+    for peer in first:
+        peer.drop()
+    for name in "EFG":
+        latecomer(rig, ada, name)
+    for peer in first:
+        rig.connect("x", token=peer.token)
+    assert ada.table["watchers"] == ["E", "F", "G"]
+
+
+def test_someone_in_line_who_has_stopped_answering_is_not_dealt_in(rig):
+    [ada], cy = rig.gather("Ada", bots=["easy"]), rig.connect("Cy", heartbeat=True)
+    cy.do("join", code=ada.table["code"], wait=True)
+    rig.advance(10)
+    ada.do("stop")
+    ada.do("start")
+    assert ada.names == ["Ada", "West"]
+
+
+def test_a_match_of_house_bots_alone_does_not_start(rig):
+    [ada] = rig.gather("Ada", bots=["easy"] * 2, start=False)
+    ada.do("sit_out")
+    assert ada.refusal("start") == "bad_request"
+
+
+def test_after_a_restart_a_script_cannot_deal_before_the_others_could_be_back(rig):
+    script, *guests = (rig.connect(name) for name in "ABC")
+    script.do("create")
+    for guest in guests:
+        guest.do("join", code=script.table["code"])
+    rig.crash()
+    script, _ = (rig.connect("x", token=peer.token) for peer in (script, guests[0]))
+    assert script.refusal("start") == "rate_limited"
+    rig.advance(limits.GRACE_PERIOD)
+    script.do("start")
