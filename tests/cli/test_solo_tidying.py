@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from eights_cli import solo_tidying
 from eights_cli.private_files import write_private
 from eights_cli.solo_folders import RESUME_FILE, SavedGame, mark_played_last, resume_files
 from eights_cli.solo_tidying import tidy
@@ -12,6 +13,7 @@ from eights_server.storage.folder_lock import locked
 from tests.support.stored_games import (
     finish_match,
     query,
+    run_sql,
     score_a_hand,
     score_in_countdown,
     serving,
@@ -94,3 +96,27 @@ def test_a_countdown_game_stays_once_someone_has_gone_down_a_level(data, game):
     game("no level", lambda rig, *names: rig.gather(*names, rules={"preset": "countdown"}))
     game("last")
     assert left_after_tidying(data) == ["last", "level"]
+
+
+def test_a_folder_with_a_file_that_no_game_made_stays(data, game):
+    moved = game("moved away", score_a_hand)
+    (moved / "eights.db").rename(moved / "eights.db.damaged")
+    (data / "solo/keep").mkdir()
+    game("put aside", score_a_hand).rename(data / "solo/keep/put aside")
+    os.utime(data / "solo/keep", (time.time() - 3600,) * 2)
+    assert left_after_tidying(data) == ["keep", "moved away"]
+    assert (moved / RESUME_FILE).exists()
+
+
+def test_a_game_that_scores_and_quits_while_it_is_looked_at_stays(data, game, monkeypatch):
+    folder = game("running")
+    game("last")
+    is_open = solo_tidying.is_open_elsewhere
+
+    def is_open_after_scoring(path):
+        if path.parent == folder:
+            run_sql(folder, "UPDATE hands SET finished = 1")
+        return is_open(path)
+
+    monkeypatch.setattr(solo_tidying, "is_open_elsewhere", is_open_after_scoring)
+    assert left_after_tidying(data) == ["last", "running"]
