@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
                 _print_players(history)
                 problems = list(map(str, history.problems))
         else:
-            with closing(open_for_changes(data)) as database:
+            with open_for_changes(data) as database:
                 news, damaged = _change(database, args.action, args.names)
             print(printable(news))
             problems = [f"match {number} is damaged, and counts for nobody" for number in damaged]

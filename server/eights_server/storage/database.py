@@ -116,6 +116,16 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
     return database
 
 
+@contextmanager
+def waiting_for_locks(database: sqlite3.Connection, seconds: float) -> Iterator[None]:
+    """Wait that long for another program's lock, in place of BUSY_SECONDS."""
+    database.execute(f"PRAGMA busy_timeout = {1000 * seconds:.0f}")
+    try:
+        yield
+    finally:
+        database.execute(f"PRAGMA busy_timeout = {1000 * BUSY_SECONDS:.0f}")
+
+
 def database_uri(path: os.PathLike[str], options: str) -> str:
     r"""With every separator escaped, since SQLite would take a Windows share's name for a host.
 

@@ -20,6 +20,7 @@ from eights_server.storage.database import (
     open_for_reading,
     open_for_writing,
     storage_errors,
+    waiting_for_locks,
 )
 from eights_server.storage.formats import MatchResult, MatchStart
 from eights_server.storage.schema import (
@@ -30,6 +31,8 @@ from eights_server.storage.schema import (
 )
 from eights_server.storage.solo_matches import SoloMatch, find_solo_matches, solo_database
 from eights_server.storage.standings import Period, Selection
+
+CHANGE_WAIT = 15  # Seconds for the write lock: a busy server is nearly always committing.
 
 
 class FinishedMatch(NamedTuple):
@@ -48,6 +51,7 @@ class DamagedMatch(StorageError):
 class History:
     """Matches are numbered from 1 to `last_number`. Each is read alone, so damage hides no other.
 
+    It shows the folder as it was at one moment, whatever a server stores afterwards.
     `problems` has an error for each file that could not be read at all.
     """
 
@@ -63,6 +67,7 @@ class History:
             self.problems.append(error)
             self._database = self._with_every_match(_empty_database(), solo)
         with storage_errors(self.path):
+            self._database.execute("BEGIN")
             [[last]] = self._database.execute("SELECT max(number) FROM history")
         self.last_number: int = last or 0
 
@@ -153,18 +158,16 @@ def open_data_folder(data: Path) -> sqlite3.Connection:
     return _empty_database()
 
 
-def open_for_changes(data: Path) -> sqlite3.Connection:
+@contextmanager
+def open_for_changes(data: Path) -> Iterator[sqlite3.Connection]:
     """Its database for writing, with every match numbered, beside a running server too."""
     path = data / FILE_NAME
     store_waiting_matches(data, find_solo_matches(data)[0])
     with storage_errors(path):
         if not path.exists():
             raise StorageError(data, "no match has been played there")
-    if has_stale_wal(path):
-        raise StorageError(path, "no server has run on it since it was restored")
-    database = open_for_writing(path)
-    database.execute("PRAGMA busy_timeout = 15000")  # A busy server is nearly always committing.
-    return database
+    with closing(_open_beside_server(path)) as database, waiting_for_locks(database, CHANGE_WAIT):
+        yield database
 
 
 def store_waiting_matches(data: Path, solo: list[SoloMatch]) -> None:
@@ -177,10 +180,15 @@ def store_waiting_matches(data: Path, solo: list[SoloMatch]) -> None:
         # A file that root made in another user's folder would lock that user out.
         if sys.platform != "win32" and not path.exists() and data.stat().st_uid != os.geteuid():
             raise StorageError(data, "it is another user's folder")
-        if has_stale_wal(path):
-            raise StorageError(path, "no server has run on it since it was restored")
-        with closing(open_for_writing(path)) as database:
+        with closing(_open_beside_server(path)) as database:
             numbering.number_waiting_matches(database, data, solo)
+
+
+def _open_beside_server(path: Path) -> sqlite3.Connection:
+    """For writing. Only a server, which holds the folder's lock, may set a stale -wal aside."""
+    if has_stale_wal(path):
+        raise StorageError(path, "it was restored; start `eights serve` on it once, and try again")
+    return open_for_writing(path)
 
 
 def _empty_database() -> sqlite3.Connection:

@@ -9,6 +9,7 @@ import itertools
 import re
 import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
@@ -42,7 +43,9 @@ def everyone(database: sqlite3.Connection) -> Iterator[Listed]:
         "FROM players AS p WHERE NOT is_house_bot ORDER BY name COLLATE NOCASE, id"
     )
     for player, name, played, key, last, merged_into in rows:
-        last_match = datetime.fromtimestamp(last) if last else None
+        last_match = None
+        with suppress(OverflowError, ValueError, OSError):  # A damaged match can have any time.
+            last_match = datetime.fromtimestamp(last) if last else None
         yield Listed(player, name, played, key.startswith(BY_NAME), last_match, merged_into)
 
 
@@ -58,7 +61,9 @@ def register(database: sqlite3.Connection, key: str, name: str) -> int:
     if row is None:
         is_house = key.startswith(HOUSE_BOTS)
         [[player]] = database.execute("SELECT coalesce(max(id), 0) + 1 FROM players")
-        shown = name if is_house else _free_name(database, player, name)
+        # A damaged match can name a level that looks like another.
+        is_as_written = is_house and not _holder(database, name)
+        shown = name if is_as_written else _free_name(database, player, name)
         database.execute(
             "INSERT INTO players (id, key, is_house_bot, played_as, name, looks) "
             "VALUES (?, ?, ?, ?, ?, ?)",

@@ -19,6 +19,7 @@ from eights_server.storage.database import (
     open_for_writing,
     set_stale_wal_aside,
     storage_errors,
+    waiting_for_locks,
 )
 from eights_server.storage.folder_lock import FolderInUse, locked
 from eights_server.storage.folders import make_private_folder
@@ -42,6 +43,7 @@ from eights_server.storage.solo_matches import SOLO_FOLDER, find_solo_matches
 __all__ = ["FolderInUse", "Store"]
 
 LOCK_WAIT = 0.2  # Whoever removes old solo games holds each one's lock for a moment.
+NUMBERING_WAIT = 120  # Another command may be numbering the matches of 1.0.0, in one transaction.
 
 
 class Store:
@@ -183,7 +185,8 @@ class Store:
         if not numbering.last_number(self._database):
             solo, _ = find_solo_matches(folder)
             if numbering.has_waiting_matches(self._database, folder, solo):
-                numbering.number_waiting_matches(self._database, folder, solo)
+                with waiting_for_locks(self._database, NUMBERING_WAIT):
+                    numbering.number_waiting_matches(self._database, folder, solo)
 
 
 def make_writable_folder(folder: Path) -> None:

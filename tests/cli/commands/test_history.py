@@ -3,6 +3,7 @@ import json
 import re
 import shutil
 import sqlite3
+import threading
 import tracemalloc
 from contextlib import closing
 from datetime import datetime
@@ -13,6 +14,7 @@ from eights_cli.main import main
 from eights_cli.solo_tidying import tidy
 from eights_protocol.game.record import read_record
 from eights_protocol.game.replay import replay
+from eights_server.storage.history import History
 from tests.support.rig import Rig
 from tests.support.stored_games import (
     back_to_schema_1,
@@ -324,3 +326,45 @@ def test_a_name_stays_text_in_a_spreadsheet(data, capsys, what):
     assert main(["history", "--csv", what]) == 0
     rows = csv.DictReader(capsys.readouterr().out.splitlines())
     assert {row["name"] for row in rows} == {"'=1+1", 'Zoë, "Z"', "'007", "'@x", "'TRUE"}
+
+
+def test_a_match_that_ends_while_history_runs_is_left_for_the_next_run(rig, capsys, monkeypatch):
+    select = History.select
+
+    def select_after_another_match(*arguments):
+        finish_match(rig, "Eve", "Fay")
+        return select(*arguments)
+
+    monkeypatch.setattr(History, "select", select_after_another_match)
+    told = as_json(capsys)
+    assert [match["number"] for match in told["matches"]] == [1, 2]
+    assert "Eve" not in [row["name"] for row in told["standings"]]
+
+
+@pytest.mark.parametrize(
+    "damage", ["""result = replace(result, '"easy"', '"Easy"')""", "finished_at = 1e300"]
+)
+def test_damage_that_still_reads_stops_no_upgrade_and_no_list_of_players(data, damage, capsys):
+    with serving(data) as rig:
+        for name in "Ada", "Bob":
+            rig.play(rig.gather(name, bots=["easy"], rules={"preset": "deckhand"}))
+    back_to_schema_1(data)
+    run_sql(data, f"UPDATE matches SET {damage} WHERE id = (SELECT max(id) FROM matches)")
+    store_match(data, "Cy", "Di")
+    assert main(["players"]) == 0
+    assert {"Ada", "Bob", "Cy"} <= set(capsys.readouterr().out.split())
+
+
+def test_a_server_waits_for_a_command_that_is_rating_the_first_releases_matches(data, monkeypatch):
+    store_match(data, "Ada", "Bob")
+    run_sql(data, "DELETE FROM history; DELETE FROM credits; DELETE FROM players")
+    monkeypatch.setattr("eights_server.storage.database.BUSY_SECONDS", 0.01)
+    with closing(sqlite3.connect(data / "eights.db", check_same_thread=False)) as command:
+        command.execute("BEGIN IMMEDIATE")
+        ending = threading.Timer(0.3, command.rollback)
+        ending.start()
+        try:
+            store_match(data, "Cy", "Di")
+        finally:
+            ending.join()
+    assert query(data, "SELECT number FROM history") == [(1,), (2,)]
