@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -51,16 +51,22 @@ class Lineup(NamedTuple):
     house_bots: dict[int, list[bool]]  # Whether each of their seats won.
 
 
-def enter_match(database: sqlite3.Connection, match: NumberedMatch) -> None:
-    lineup = line_up(match, lambda key, name: players.register(database, key, name))
-    totals = {}
-    for player in (*lineup.people, *lineup.house_bots):
-        [[played, won, played_people, *skill]] = database.execute(
-            "SELECT played, won, played_people, mu, sigma FROM players WHERE id = ?", (player,)
-        )
-        totals[player] = Totals(played, won, played_people, Skill(*skill))
-    credits = count_match(match, lineup, totals)
-    database.executemany("INSERT INTO credits VALUES (?, ?, ?, ?, ?, ?)", credits)
+def add_matches(database: sqlite3.Connection, matches: Iterable[NumberedMatch]) -> None:
+    """Within the caller's transaction. Each player's row is read once and written once."""
+    latest: dict[str, tuple[str, int]] = {}  # By key: the name last played under, and the id.
+    totals: dict[int, Totals] = {}
+
+    def identify(key: str, name: str) -> int:
+        if key not in latest or latest[key][0] != name:
+            player = players.register(database, key, name)
+            latest[key] = name, player
+            if player not in totals:
+                totals[player] = _stored_totals(database, player)
+        return latest[key][1]
+
+    for match in matches:
+        credits = count_match(match, line_up(match, identify), totals)
+        database.executemany("INSERT INTO credits VALUES (?, ?, ?, ?, ?, ?)", credits)
     store_totals(database, totals)
 
 
@@ -106,6 +112,13 @@ def count_match(
     if has_rivals:
         _rate_people(lineup.people, totals, has_partners=match.has_partners)
     return credits
+
+
+def _stored_totals(database: sqlite3.Connection, player: int) -> Totals:
+    [[played, won, played_people, *skill]] = database.execute(
+        "SELECT played, won, played_people, mu, sigma FROM players WHERE id = ?", (player,)
+    )
+    return Totals(played, won, played_people, Skill(*skill))
 
 
 def _people(match: NumberedMatch) -> Iterator[tuple[str, str, _Part]]:

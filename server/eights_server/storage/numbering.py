@@ -6,20 +6,18 @@ was a `history` table, get theirs in `number_waiting_matches`, in the order in w
 """
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
 from msgspec import json
 
 from eights_server.storage.archive import HAS_PARTNERS, Archive, Ending, sound_result
-from eights_server.storage.counting import NumberedMatch, enter_match
+from eights_server.storage.counting import NumberedMatch, add_matches
 from eights_server.storage.database import FILE_NAME, StorageError
 from eights_server.storage.formats import MatchResult
 from eights_server.storage.schema import FIRST_VERSION_WITH_HISTORY, schema_version
 from eights_server.storage.solo_matches import SoloMatch, copy_solo_match
-
-_ADD_TO_HISTORY = "INSERT INTO history VALUES (NULL, ?, ?, ?, ?)"
 
 
 def number_match(
@@ -29,9 +27,8 @@ def number_match(
     [[has_partners]] = database.execute(
         f"SELECT {HAS_PARTNERS} FROM matches WHERE id = ?", (match_id,)
     )
-    number = database.execute(_ADD_TO_HISTORY, (finished_at, match_id, None, None)).lastrowid
-    assert number
-    enter_match(database, NumberedMatch(number, finished_at, result, has_partners, is_solo=False))
+    number = _take_number(database, finished_at, match_id)
+    add_matches(database, [NumberedMatch(number, finished_at, result, has_partners, is_solo=False)])
 
 
 def last_number(database: sqlite3.Connection) -> int:
@@ -63,33 +60,52 @@ def number_waiting_matches(
     """Unless it is `for_good`, only the history is written to, and no solo match is copied."""
     # A scratch database does the sorting, which keeps a million matches out of memory.
     with closing(sqlite3.connect("")) as queue:
-        queue.execute("CREATE TABLE waiting (finished_at, game, match_id, result, has_partners)")
-        enqueue = "INSERT INTO waiting VALUES (?, ?, ?, ?, ?)"
+        queue.execute(
+            "CREATE TABLE waiting (finished_at, game, match_id, stored_id, result, has_partners)"
+        )
+        enqueue = "INSERT INTO waiting VALUES (?, ?, ?, ?, ?, ?)"
         is_first = not last_number(database)
         if is_first:  # Outside the transaction, which meeting a damaged page would spoil.
             endings = Archive(database, data / FILE_NAME).endings()
-            queue.executemany(enqueue, (_waiting(None, ending) for ending in endings))
+            queue.executemany(enqueue, (_waiting(None, each, each.match_id) for each in endings))
         with database:
             database.execute("BEGIN IMMEDIATE" if for_good else "BEGIN")
             if is_first and last_number(database):  # Another process has just numbered them.
                 queue.execute("DELETE FROM waiting")
-            copies: dict[tuple[str, int], int | None] = {}
             for game, ending in unnumbered(database, solo):
                 with suppress(StorageError):  # It stays in its game, which is then never removed.
-                    copies[game, ending.match_id] = (
+                    copy_id = (
                         copy_solo_match(data, game, ending.match_id, database) if for_good else None
                     )
-                    queue.execute(enqueue, _waiting(game, ending))
-            in_order = queue.execute("SELECT * FROM waiting ORDER BY 1, 2, 3")
-            for finished_at, game, match_id, written, has_partners in in_order:
-                ids = (copies[game, match_id], game, match_id) if game else (match_id, None, None)
-                number = database.execute(_ADD_TO_HISTORY, (finished_at, *ids)).lastrowid
-                assert number
-                if result := sound_result(written):
-                    match = NumberedMatch(number, finished_at, result, has_partners, bool(game))
-                    enter_match(database, match)
+                    queue.execute(enqueue, _waiting(game, ending, copy_id))
+            add_matches(database, _numbered_in_order(database, queue))
 
 
-def _waiting(game: str | None, ending: Ending) -> tuple[object, ...]:
+def _waiting(game: str | None, ending: Ending, stored_id: int | None) -> tuple[object, ...]:
+    """`stored_id` is the match's id in the data folder's database, if it is there."""
     match_id, finished_at, result, has_partners = ending
-    return finished_at, game, match_id, json.encode(result), has_partners
+    return finished_at, game, match_id, stored_id, json.encode(result), has_partners
+
+
+def _numbered_in_order(
+    database: sqlite3.Connection, queue: sqlite3.Connection
+) -> Iterator[NumberedMatch]:
+    """A damaged match takes a number too, but is not given to be counted."""
+    in_order = queue.execute("SELECT * FROM waiting ORDER BY finished_at, game, match_id")
+    for finished_at, game, match_id, stored_id, written, has_partners in in_order:
+        number = _take_number(database, finished_at, stored_id, game, match_id if game else None)
+        if result := sound_result(written):
+            yield NumberedMatch(number, finished_at, result, has_partners, is_solo=bool(game))
+
+
+def _take_number(
+    database: sqlite3.Connection,
+    finished_at: float,
+    match_id: int | None,
+    solo_game: str | None = None,
+    solo_match_id: int | None = None,
+) -> int:
+    row = finished_at, match_id, solo_game, solo_match_id
+    number = database.execute("INSERT INTO history VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
+    assert number
+    return number
