@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 from openskill.models import PlackettLuce
 
-from eights_server.storage import ratings
+from eights_server.storage.standings import ratings
 
 LEAGUES = 200
 STRENGTHS = (0.6, 0.75, 0.9, 1.1, 1.3, 1.6)  # A player's chance at a table is in this proportion.

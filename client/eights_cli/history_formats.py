@@ -6,7 +6,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal
 
 from msgspec import structs
@@ -17,6 +17,7 @@ from eights_protocol.game.options import rules_title
 from eights_protocol.messages.replies import Standing
 from eights_protocol.safe_text import printable
 from eights_server.storage.history import FinishedMatch
+from eights_server.storage.standings.players import Listed
 
 Matches = Iterable[tuple[int, FinishedMatch]]  # With their numbers.
 Columns = Sequence[tuple[Literal["left", "right"], int]]  # Side and width, for all but the last.
@@ -36,6 +37,11 @@ def print_matches(matches: Matches, highest_number: int) -> None:
     )
     number_width = max(4, len(str(highest_number)))
     _print_rows(rows, [("right", number_width), ("left", 16), ("left", 6), ("left", 9)])
+
+
+def print_players(players: Iterable[Listed]) -> None:
+    rows = chain([("number", "played", "last match", "player")], map(_player_row, players))
+    _print_rows(rows, [("right", 6), ("right", 6), ("left", 10)])
 
 
 def print_json(matches: Matches, standings: Iterable[Standing]) -> None:
@@ -99,6 +105,15 @@ def _story(match: FinishedMatch) -> str:
     if (title := rules_title(rules)) != rules.preset:
         parts.append(title)
     return "; ".join(parts)
+
+
+def _player_row(player: Listed) -> Sequence[str]:
+    notes = ["known by name only"] if player.is_by_name else []
+    if player.merged_into:
+        notes.append(f"merged into {player.merged_into}")
+    last = f"{player.last_match:%Y-%m-%d}" if player.last_match else ""
+    name = f"{player.name} [{', '.join(notes)}]" if notes else player.name
+    return str(player.id), str(player.played or ""), last, name
 
 
 def _match_fields(number: int, match: FinishedMatch) -> dict[str, object]:

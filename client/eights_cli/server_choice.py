@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 
 from eights_cli.questions import can_ask, confirm
-from eights_cli.saved_seats import saved_tokens, servers_with_seats
+from eights_cli.saved_players import saved_tokens, servers_with_seats
 from eights_client.address import Address, read_fingerprint
 from eights_client.errors import KeyChanged
-from eights_client.known_keys import KnownKeys
-from eights_client.streams import fetch_key
+from eights_client.net.known_keys import KnownKeys
+from eights_client.net.streams import fetch_key
 from eights_client.text.english import sentence
 from eights_protocol.errors import EightsError
 from eights_protocol.server_key import ServerKey

@@ -9,7 +9,7 @@ from pathlib import Path
 from eights_cli.private_files import read_private
 from eights_cli.solo_folders import RESUME_FILE, SavedGame, resume_files
 from eights_protocol.errors import EightsError
-from eights_server.storage import numbering
+from eights_server.storage import match_numbers
 from eights_server.storage.database import (
     FILE_NAME,
     is_open_elsewhere,
@@ -58,7 +58,7 @@ def _keep_or_remove(data: Path, folder: Path, *, is_one_kept: bool) -> bool:
             if saved and game.has_table and not is_one_kept:
                 return True
             with closing(open_data_folder(data)) as database, storage_errors(path):
-                if game.has_score_in_play or numbering.unnumbered(database, game.finished):
+                if game.has_score_in_play or match_numbers.unnumbered(database, game.finished):
                     return False
         if not all(_GAME_FILE.fullmatch(file.name) for file in folder.iterdir()):
             return False

@@ -10,10 +10,10 @@ from msgspec import structs
 
 from eights_client.address import Address, read_fingerprint
 from eights_client.errors import BadServer, ConnectionLost, MoveRefused
-from eights_client.known_keys import KnownKeys
-from eights_client.login import Bridged, Login
+from eights_client.net.known_keys import KnownKeys
+from eights_client.net.login import Bridged, Login
+from eights_client.net.tokens import Token
 from eights_client.reconnecting import ReconnectingClient
-from eights_client.tokens import Token
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.cards import Move
 from eights_protocol.game.record import Record

@@ -15,7 +15,6 @@ from typing import Self
 from msgspec import structs
 
 from eights_client.address import Address
-from eights_client.connection import Connection
 from eights_client.errors import (
     ConnectFailed,
     ConnectionLost,
@@ -25,8 +24,9 @@ from eights_client.errors import (
     WrongKey,
     refusal_of,
 )
-from eights_client.login import Login
 from eights_client.match_progress import Progress, Tracker
+from eights_client.net.connection import Connection
+from eights_client.net.login import Login
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.messages import replies
 from eights_protocol.messages.replies import (

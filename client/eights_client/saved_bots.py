@@ -5,6 +5,7 @@ A running bot holds a lock on its file, so several under one name are several pl
 
 import hashlib
 import itertools
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,8 +13,8 @@ from pathlib import Path
 import msgspec
 
 from eights_client.data_folder import make_folders, open_private, optional_folder
-from eights_client.known_keys import KnownKeys
-from eights_client.tokens import Token
+from eights_client.net.known_keys import KnownKeys
+from eights_client.net.tokens import Token
 from eights_protocol.server_key import ServerKey
 
 FOLDER = "bot_tokens"
@@ -29,7 +30,7 @@ class BotFile:
         self._path = path
         self.saved: SavedBot | None = None
         if path:
-            with suppress(OSError, ValueError):
+            with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
                 self.saved = msgspec.json.decode(path.read_bytes(), type=SavedBot)
 
     def save(self, saved: SavedBot) -> bool:
@@ -39,6 +40,8 @@ class BotFile:
                 draft = self._path.with_suffix(".new")
                 with open(draft, "wb", opener=open_private) as file:
                     file.write(msgspec.json.encode(saved))
+                    file.flush()
+                    os.fsync(file.fileno())  # Or a power cut could leave the file empty.
                 draft.replace(self._path)
                 self.saved = saved
         return saved == self.saved

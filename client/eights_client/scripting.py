@@ -14,10 +14,10 @@ from eights_client.bot_runner import leave_quietly, play_seat
 from eights_client.bot_status import StatusReporter
 from eights_client.client import Client, RulesLike
 from eights_client.errors import NoSuchTable
-from eights_client.known_keys import KnownKeys
+from eights_client.net.known_keys import KnownKeys
+from eights_client.net.streams import fetch_key
 from eights_client.reconnecting import News
 from eights_client.saved_bots import SavedBot, claim_bot_file
-from eights_client.streams import fetch_key
 from eights_protocol.bot_interface import Bot, BotFailed, Callbacks, Result
 from eights_protocol.error_codes import Code
 from eights_protocol.errors import EightsError

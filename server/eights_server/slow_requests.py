@@ -18,10 +18,10 @@ from eights_server.job_pool import RunJob
 from eights_server.lobby.directory import Directory, OpenTable
 from eights_server.net.outbox import Outbox, answer_frame
 from eights_server.net.session import Session
-from eights_server.storage import players
 from eights_server.storage.archive import Archive
 from eights_server.storage.database import open_for_reading
-from eights_server.storage.standings import Period, Selection
+from eights_server.storage.standings import players
+from eights_server.storage.standings.queries import Period, Selection
 
 
 class Hints:

@@ -4,8 +4,9 @@ import socket
 import pytest
 from msgspec import structs
 
-from eights_client import Client, EightsError, Progress, Refusal, Rules, errors, streams
+from eights_client import Client, EightsError, Progress, Refusal, Rules, errors
 from eights_client.address import Address
+from eights_client.net import streams
 from eights_protocol.codec import encode
 from eights_protocol.game.cards import Card
 from eights_protocol.game.events import Dealt, Passed

@@ -9,7 +9,7 @@ import asyncio
 
 from eights_cli import arguments
 from eights_cli.discovery import FoundServer, find_servers
-from eights_client.known_keys import KnownKeys
+from eights_client.net.known_keys import KnownKeys
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -30,7 +30,7 @@ from eights_protocol.game.replay import Replayer
 from eights_protocol.safe_text import printable
 from eights_server.storage.database import StorageError, sqlite_errors
 from eights_server.storage.history import DamagedMatch, FinishedMatch, History
-from eights_server.storage.standings import Period, Selection
+from eights_server.storage.standings.queries import Period, Selection
 
 LISTED = 20
 

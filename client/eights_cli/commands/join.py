@@ -16,7 +16,7 @@ from functools import partial
 from eights_cli import arguments, server_choice
 from eights_cli.questions import ask_password, can_ask, pick
 from eights_cli.remembered_name import usual_name
-from eights_cli.saved_seats import SeatFile, claim_new_file, claim_seat_file
+from eights_cli.saved_players import PlayerFile, claim_new_file, claim_player_file
 from eights_client import terminal
 from eights_client.address import Address
 from eights_client.client import Client
@@ -56,7 +56,7 @@ async def _join(args: argparse.Namespace) -> None:
     while True:
         # Questions come before the connection that plays, which has only seconds to say hello.
         key = await server_choice.trusted_key(address, data, args.accept_key)
-        file = claim_new_file(data, key) if args.link else claim_seat_file(data, key, args.name)
+        file = claim_new_file(data, key) if args.link else claim_player_file(data, key, args.name)
         with closing(file):
             client = await _resume(address.with_fingerprint(key.fingerprint), file, args)
             if _was_chosen_for_a_lost_seat(client, file):
@@ -81,9 +81,9 @@ async def _join(args: argparse.Namespace) -> None:
                 args.link = None
 
 
-def _was_chosen_for_a_lost_seat(client: Client, file: SeatFile) -> bool:
+def _was_chosen_for_a_lost_seat(client: Client, file: PlayerFile) -> bool:
     """If so, a namesake on this device may have the better claim to the terminal."""
-    has_lost_seat = file.seat and file.seat.is_seated and not client.table
+    has_lost_seat = file.player and file.player.is_seated and not client.table
     return bool(has_lost_seat) and any(other.is_called(client.name) for other in file.others())
 
 
@@ -92,9 +92,9 @@ def _can_ask_after_playing(args: argparse.Namespace) -> bool:
     return can_ask() and terminal.draws_prompt(plain=args.plain)
 
 
-async def _resume(address: Address, file: SeatFile, args: argparse.Namespace) -> Client:
-    if file.seat:
-        client = await _connect(address, file.seat.name, str(file.seat.tied_token), args)
+async def _resume(address: Address, file: PlayerFile, args: argparse.Namespace) -> Client:
+    if file.player:
+        client = await _connect(address, file.player.name, str(file.player.tied_token), args)
         if args.name is None:
             print(f"You are {client.name}. Anyone else on this device joins with --name.")
         return client
@@ -107,7 +107,7 @@ async def _resume(address: Address, file: SeatFile, args: argparse.Namespace) ->
     return client
 
 
-async def _play(client: Client, file: SeatFile, args: argparse.Namespace) -> None:
+async def _play(client: Client, file: PlayerFile, args: argparse.Namespace) -> None:
     def save() -> None:
         file.save(client.name, client.token, is_linked=client.token == client.linked_token)
 

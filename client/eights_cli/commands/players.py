@@ -20,13 +20,13 @@ import sqlite3
 import sys
 from contextlib import closing
 
-from eights_cli import arguments
+from eights_cli import arguments, history_formats
 from eights_client.text.english import counted
 from eights_protocol.errors import EightsError
 from eights_protocol.safe_text import printable
-from eights_server.storage import players, recounting
 from eights_server.storage.database import FILE_NAME, sqlite_errors
 from eights_server.storage.history import History, open_for_changes
+from eights_server.storage.standings import players, rebuilding
 
 ACTIONS = {
     "list": "",
@@ -51,7 +51,10 @@ def run(args: argparse.Namespace) -> int:
     with sqlite_errors(data / FILE_NAME):
         if args.action == "list":
             with closing(History(data)) as history:
-                _print_players(history)
+                if history.last_number:
+                    history_formats.print_players(history.players())
+                elif not history.problems:
+                    print("No match has counted yet.")
                 problems = list(map(str, history.problems))
         else:
             with open_for_changes(data) as database:
@@ -63,34 +66,20 @@ def run(args: argparse.Namespace) -> int:
     return 1 if problems else 0
 
 
-def _print_players(history: History) -> None:
-    if not history.last_number:
-        print("No match has counted yet.")
-        return
-    print("number  played  last match  player")
-    for player in history.players():
-        notes = ["known by name only"] if player.is_by_name else []
-        if player.merged_into:
-            notes.append(f"merged into {printable(player.merged_into)}")
-        last = f"{player.last_match:%Y-%m-%d}" if player.last_match else ""
-        said = f"  [{', '.join(notes)}]" if notes else ""
-        print(f"{player.id:6}  {player.played or '':6}  {last:10}  {printable(player.name)}{said}")
-
-
 def _change(database: sqlite3.Connection, action: str, names: list[str]) -> tuple[str, list[int]]:
     """What to tell the user, and the numbers of the damaged matches."""
     if action == "rebuild":
-        damaged = recounting.rebuild(database)
-        [[count]] = database.execute("SELECT count(*) FROM players WHERE played")
+        damaged = rebuilding.rebuild(database)
+        count = players.count_in_standings(database)
         return f"The standings of {counted(count, 'player')} are rebuilt.", damaged
     player = players.chosen(database, names[0], is_merged=action == "split")
     before = players.name_of(database, player)
     if action == "split":
-        damaged = recounting.split(database, player)
+        damaged = rebuilding.split(database, player)
         return f"{players.name_of(database, player)} is a separate player again.", damaged
     if action == "merge":
         into = players.chosen(database, names[1])
-        damaged = recounting.merge(database, player, into)
+        damaged = rebuilding.merge(database, player, into)
         return (
             f"The matches of {before} now count for {players.name_of(database, into)}. "
             f"To undo this: eights players split {player}"

@@ -13,7 +13,7 @@ from eights_protocol.game.replay import replay
 from eights_server.storage.database import StorageError, storage_errors
 from eights_server.storage.formats import MatchResult, MatchStart
 from eights_server.storage.move_log import read_move_log
-from eights_server.storage.schema import schema_version
+from eights_server.storage.schema import FIRST_VERSION_WITH_HISTORY, schema_version
 
 ALL_HANDS = 2**62
 
@@ -122,6 +122,13 @@ class Archive:
                     yield from self._database.execute(f"{_ENDINGS} AND id = ?", (match_id,))
                 except sqlite3.DatabaseError:
                     yield match_id, finished_at, b"", False
+
+
+def last_number(database: sqlite3.Connection) -> int:
+    """Of the matches in the history, or 0."""
+    if schema_version(database) < FIRST_VERSION_WITH_HISTORY:
+        return 0
+    return int(database.execute("SELECT max(number) FROM history").fetchone()[0] or 0)
 
 
 def movers_column(database: sqlite3.Connection) -> str:

@@ -7,7 +7,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from eights_server.storage import numbering
+from eights_server.storage import match_numbers
+from eights_server.storage.archive import last_number
 from eights_server.storage.database import (
     FILE_NAME,
     StorageError,
@@ -55,11 +56,11 @@ def _fill(copy: sqlite3.Connection, data: Path) -> Backup:
     with storage_errors(data / FILE_NAME):
         check_every_page(copy, data / FILE_NAME)
     migrate(copy)
-    numbering.number_waiting_matches(copy, data, solo)
-    for game in sorted({match.game for match in numbering.unnumbered(copy, solo)}):
+    match_numbers.number_waiting_matches(copy, data, solo)
+    for game in sorted({match.game for match in match_numbers.unnumbered(copy, solo)}):
         problems.append(StorageError(solo_database(data, game), "its matches cannot be read"))
     [[tables]] = copy.execute("SELECT count(*) FROM tables")
-    return Backup(numbering.last_number(copy), tables, problems)
+    return Backup(last_number(copy), tables, problems)
 
 
 def _check_free(target: Path) -> None:

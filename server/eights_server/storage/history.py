@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from eights_protocol.errors import EightsError
 from eights_protocol.game.record import Record
-from eights_server.storage import numbering, players
+from eights_server.storage import match_numbers
 from eights_server.storage.archive import Archive
 from eights_server.storage.database import (
     FILE_NAME,
@@ -30,7 +30,8 @@ from eights_server.storage.schema import (
     schema_version,
 )
 from eights_server.storage.solo_matches import SoloMatch, find_solo_matches, solo_database
-from eights_server.storage.standings import Period, Selection
+from eights_server.storage.standings import players
+from eights_server.storage.standings.queries import Period, Selection
 
 CHANGE_WAIT = 15  # Seconds for the write lock: a busy server is nearly always committing.
 
@@ -130,7 +131,7 @@ class History:
         try:
             with storage_errors(self.path):
                 has_history = schema_version(database) >= FIRST_VERSION_WITH_HISTORY
-                if not has_history or numbering.has_waiting_matches(database, self._data, solo):
+                if not has_history or match_numbers.has_waiting_matches(database, self._data, solo):
                     database.execute("PRAGMA query_only = OFF")
                     database.executescript(HISTORY_TABLES.format(schema="temp"))
                     if has_history:
@@ -139,7 +140,7 @@ class History:
                             "INSERT INTO temp.players SELECT * FROM main.players;"
                             "INSERT INTO temp.credits SELECT * FROM main.credits; COMMIT"
                         )
-                    numbering.number_waiting_matches(database, self._data, solo, for_good=False)
+                    match_numbers.number_waiting_matches(database, self._data, solo, for_good=False)
         except BaseException:
             database.close()
             raise
@@ -175,13 +176,13 @@ def store_waiting_matches(data: Path, solo: list[SoloMatch]) -> None:
     path = data / FILE_NAME
     with storage_errors(path):
         with closing(open_data_folder(data)) as database:
-            if not numbering.has_waiting_matches(database, data, solo):
+            if not match_numbers.has_waiting_matches(database, data, solo):
                 return
         # A file that root made in another user's folder would lock that user out.
         if sys.platform != "win32" and not path.exists() and data.stat().st_uid != os.geteuid():
             raise StorageError(data, "it is another user's folder")
         with closing(_open_beside_server(path)) as database:
-            numbering.number_waiting_matches(database, data, solo)
+            match_numbers.number_waiting_matches(database, data, solo)
 
 
 def _open_beside_server(path: Path) -> sqlite3.Connection:

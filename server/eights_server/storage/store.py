@@ -9,8 +9,8 @@ from pathlib import Path
 from msgspec import json
 
 from eights_protocol.game.score_sheet import Sheet
-from eights_server.storage import numbering
-from eights_server.storage.archive import Archive, hand_record
+from eights_server.storage import match_numbers
+from eights_server.storage.archive import Archive, hand_record, last_number
 from eights_server.storage.database import (
     FILE_NAME,
     DatabaseLocked,
@@ -178,15 +178,15 @@ class Store:
             (_text(result), now, match_id),
         )
         if result.counts:
-            numbering.number_match(self._database, match_id, now, result)
+            match_numbers.number_match(self._database, match_id, now, result)
 
     def _number_earlier_matches(self, folder: Path) -> None:
         """Those from before there was a `history` table must come before this server's first."""
-        if not numbering.last_number(self._database):
+        if not last_number(self._database):
             solo, _ = find_solo_matches(folder)
-            if numbering.has_waiting_matches(self._database, folder, solo):
+            if match_numbers.has_waiting_matches(self._database, folder, solo):
                 with waiting_for_locks(self._database, NUMBERING_WAIT):
-                    numbering.number_waiting_matches(self._database, folder, solo)
+                    match_numbers.number_waiting_matches(self._database, folder, solo)
 
 
 def make_writable_folder(folder: Path) -> None:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from eights_cli.main import main
-from eights_server.storage import recounting
+from eights_server.storage.standings import rebuilding
 from tests.support.stored_games import query, run_sql, serving, store_match
 
 ONE_HAND = {"preset": "deckhand"}
@@ -86,16 +86,16 @@ def test_a_match_that_both_were_in_counts_once_and_a_split_restores_everything(
 def test_matches_that_end_during_a_merge_are_counted(rig, data, standings, monkeypatch):
     peers = play(rig, "Ada", "Bob")
     play(rig, "Cy", "Di")
-    more = recounting._Count.more
+    more = rebuilding._Count.more
 
     def more_and_then_play(count):
-        monkeypatch.setattr(recounting._Count, "more", more)
+        monkeypatch.setattr(rebuilding._Count, "more", more)
         credits = more(count)
         rematch(rig, peers)
         play(rig, "Eve", "Fay")
         return credits
 
-    monkeypatch.setattr(recounting._Count, "more", more_and_then_play)
+    monkeypatch.setattr(rebuilding._Count, "more", more_and_then_play)
     assert main(["players", "merge", "Ada", "Cy"]) == 0
     assert played(standings("--tonight")) == {"Cy": 3, "Bob": 2, "Di": 1, "Eve": 1, "Fay": 1}
     merged = stored(data)
@@ -119,7 +119,7 @@ def test_the_list_shows_who_was_merged_into_whom(rig, capsys):
     main(["players", "merge", "#1", "2"])
     assert "eights players split 1" in capsys.readouterr().out
     assert main(["players"]) == 0
-    assert "Ada  [merged into Bob]" in capsys.readouterr().out
+    assert "Ada [merged into Bob]" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
@@ -145,3 +145,11 @@ def test_a_change_that_cannot_be_made_is_explained(rig, data, capsys, words, cau
 
 def test_with_no_games_nothing_is_made(data):
     assert (main(["players"]), main(["players", "rebuild"]), data.exists()) == (0, 1, False)
+
+
+def test_a_database_that_cannot_be_read_is_not_called_empty(data, capsys):
+    data.mkdir(exist_ok=True)
+    (data / "eights.db").write_text("junk" * 100)
+    assert main(["players"]) == 1
+    output = capsys.readouterr()
+    assert (output.out, "damaged" in output.err) == ("", True)

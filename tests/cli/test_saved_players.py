@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from eights_cli import saved_seats
+from eights_cli import saved_players
 from eights_cli.remembered_name import usual_name
-from eights_cli.saved_seats import claim_seat_file, servers_with_seats
+from eights_cli.saved_players import claim_player_file, servers_with_seats
 from eights_protocol.errors import EightsError
 from eights_protocol.server_key import ServerKey
 
@@ -19,13 +19,15 @@ KEY = ServerKey("1d", "f" * 24)
 def terminal(data, monkeypatch):
     """Opens a terminal's file, and gives someone new a token."""
     ticks = itertools.count(1)
-    monkeypatch.setattr(saved_seats, "time", SimpleNamespace(time=lambda: next(ticks)))
-    monkeypatch.setattr(saved_seats, "CLAIM_SECONDS", 0)
+    monkeypatch.setattr(saved_players, "time", SimpleNamespace(time=lambda: next(ticks)))
+    monkeypatch.setattr(saved_players, "CLAIM_SECONDS", 0)
 
     def opened(name=None):
-        file = claim_seat_file(data, KEY, name)
-        name = file.seat.name if file.seat else name or usual_name(data)
-        file.save(name, file.seat.token if file.seat else f"token-{next(ticks)}", is_linked=False)
+        file = claim_player_file(data, KEY, name)
+        name = file.player.name if file.player else name or usual_name(data)
+        file.save(
+            name, file.player.token if file.player else f"token-{next(ticks)}", is_linked=False
+        )
         return closing(file)
 
     return opened
@@ -35,7 +37,7 @@ def visit(terminal, name=None, *, leaves=False):
     with terminal(name) as file:
         if leaves:
             file.note_no_seat()
-        return file.seat.token
+        return file.player.token
 
 
 def test_another_name_is_another_player_and_the_first_is_kept(terminal, data):
@@ -47,23 +49,23 @@ def test_another_name_is_another_player_and_the_first_is_kept(terminal, data):
 
 def test_a_second_terminal_is_a_second_player_whose_new_name_is_not_the_devices(terminal, data):
     with terminal("Fay") as fay, terminal() as second:
-        assert second.seat.token != fay.seat.token
-        second.save("Bob", second.seat.token, is_linked=False)
+        assert second.player.token != fay.player.token
+        second.save("Bob", second.player.token, is_linked=False)
     assert usual_name(data) == "Fay"
 
 
 def test_the_first_of_two_namesakes_comes_back_unless_only_the_second_has_a_seat(terminal):
     with terminal("Fay") as first, terminal() as second:
         pass
-    assert visit(terminal, leaves=True) == first.seat.token
-    assert visit(terminal, leaves=True) == second.seat.token
-    assert visit(terminal) == first.seat.token
+    assert visit(terminal, leaves=True) == first.player.token
+    assert visit(terminal, leaves=True) == second.player.token
+    assert visit(terminal) == first.player.token
 
 
 def test_a_person_is_asked_if_a_guest_played_last_and_has_a_seat(terminal, monkeypatch):
     visit(terminal, "Fay")
     visit(terminal, "Bob")
-    monkeypatch.setattr(saved_seats, "can_ask", lambda: True)
+    monkeypatch.setattr(saved_players, "can_ask", lambda: True)
     with pytest.raises(EightsError, match="Who is playing"):
         visit(terminal)
 
@@ -71,7 +73,7 @@ def test_a_person_is_asked_if_a_guest_played_last_and_has_a_seat(terminal, monke
 @pytest.mark.parametrize("name", ["Cy", "Bob"])
 def test_a_link_takes_over_the_device_and_keeps_whoever_it_was(terminal, name):
     with terminal(name) as file:
-        before = file.seat.token
+        before = file.player.token
         file.save("Cy", "linked", is_linked=True)
     with terminal() as first, terminal() as second:
-        assert (first.seat.token, second.seat.token) == ("linked", before)
+        assert (first.player.token, second.player.token) == ("linked", before)

@@ -3,9 +3,9 @@ from random import Random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eights_server.storage.counting import NumberedMatch, Totals, count_match, line_up
 from eights_server.storage.formats import Credit, MatchResult
-from eights_server.storage.ratings import Skill, rate
+from eights_server.storage.standings.ratings import Skill, rate
+from eights_server.storage.standings.totals import NumberedMatch, Totals, count_match, line_up
 
 skills = st.builds(Skill, st.floats(0, 50), st.floats(1, 9))
 

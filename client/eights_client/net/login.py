@@ -9,11 +9,11 @@ from typing import NamedTuple
 from msgspec import structs
 
 from eights_client.address import Address
-from eights_client.connection import Connection
 from eights_client.errors import WrongKey
-from eights_client.known_keys import KnownKeys
-from eights_client.streams import Stream, TlsStream, open_plain, open_tls
-from eights_client.tokens import Token
+from eights_client.net.connection import Connection
+from eights_client.net.known_keys import KnownKeys
+from eights_client.net.streams import Stream, TlsStream, open_plain, open_tls
+from eights_client.net.tokens import Token
 from eights_protocol.messages.replies import Welcome
 from eights_protocol.messages.requests import Hello
 from eights_protocol.server_key import ServerKey

@@ -14,7 +14,7 @@ from urllib.parse import quote
 from eights_client.address import Address
 from eights_client.data_folder import make_folders, open_private, optional_folder
 from eights_client.errors import KeyChanged, WrongKey
-from eights_client.tokens import Token
+from eights_client.net.tokens import Token
 from eights_protocol.server_key import FINGERPRINT_PATTERN, ServerKey
 
 FOLDER = "known_keys"

@@ -71,24 +71,22 @@ def register(database: sqlite3.Connection, key: str, name: str) -> int:
         )
         return int(player)
     player, merged_into, played_as = row
-    while merged_into:
-        player = merged_into
-        [[merged_into]] = database.execute(
-            "SELECT merged_into FROM players WHERE id = ?", (player,)
-        )
+    player = _after_merges(database, player, merged_into)
     # A number that a table adds or drops is no change of name.
     if name != played_as and unnumbered(name) != unnumbered(played_as):
         database.execute("UPDATE players SET played_as = ? WHERE key = ?", (name, key))
         show_as(database, player, name)
-    return int(player)
+    return player
 
 
 def with_key(database: sqlite3.Connection, key: str) -> int | None:
-    query = "SELECT id, merged_into FROM players WHERE {} = ?"
-    row = database.execute(query.format("key"), (key,)).fetchone()
-    while row and row[1]:
-        row = database.execute(query.format("id"), (row[1],)).fetchone()
-    return row[0] if row else None
+    """The player that it counts for."""
+    row = database.execute("SELECT id, merged_into FROM players WHERE key = ?", (key,)).fetchone()
+    return _after_merges(database, *row) if row else None
+
+
+def count_in_standings(database: sqlite3.Connection) -> int:
+    return int(database.execute("SELECT count(*) FROM players WHERE played").fetchone()[0])
 
 
 def named(database: sqlite3.Connection, written: str) -> int:
@@ -136,6 +134,15 @@ def rename(database: sqlite3.Connection, player: int, written: str) -> None:
 
 def unnumbered(name: str) -> str:
     return _NUMBER.sub("", name)
+
+
+def _after_merges(database: sqlite3.Connection, player: int, merged_into: int | None) -> int:
+    while merged_into:
+        player = merged_into
+        [[merged_into]] = database.execute(
+            "SELECT merged_into FROM players WHERE id = ?", (player,)
+        )
+    return player
 
 
 def _free_name(database: sqlite3.Connection, player: int, wanted: str) -> str:

@@ -9,9 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from eights_server.storage import players
-from eights_server.storage.archive import HAS_PARTNERS, sound_result
-from eights_server.storage.counting import (
+from eights_server.storage.archive import HAS_PARTNERS, last_number, sound_result
+from eights_server.storage.standings import players
+from eights_server.storage.standings.players import BadPlayer
+from eights_server.storage.standings.totals import (
     CreditRow,
     NumberedMatch,
     Totals,
@@ -19,8 +20,6 @@ from eights_server.storage.counting import (
     line_up,
     store_totals,
 )
-from eights_server.storage.numbering import last_number
-from eights_server.storage.players import BadPlayer
 
 MATCHES_AT_ONCE = 2000  # One long read would keep a busy server's -wal file growing.
 

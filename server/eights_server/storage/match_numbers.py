@@ -12,12 +12,12 @@ from pathlib import Path
 
 from msgspec import json
 
-from eights_server.storage.archive import HAS_PARTNERS, Archive, Ending, sound_result
-from eights_server.storage.counting import NumberedMatch, add_matches
+from eights_server.storage.archive import HAS_PARTNERS, Archive, Ending, last_number, sound_result
 from eights_server.storage.database import FILE_NAME, StorageError
 from eights_server.storage.formats import MatchResult
-from eights_server.storage.schema import FIRST_VERSION_WITH_HISTORY, schema_version
+from eights_server.storage.schema import schema_version
 from eights_server.storage.solo_matches import SoloMatch, copy_solo_match
+from eights_server.storage.standings.totals import NumberedMatch, add_matches
 
 
 def number_match(
@@ -29,12 +29,6 @@ def number_match(
     )
     number = _take_number(database, finished_at, match_id)
     add_matches(database, [NumberedMatch(number, finished_at, result, has_partners, is_solo=False)])
-
-
-def last_number(database: sqlite3.Connection) -> int:
-    if schema_version(database) < FIRST_VERSION_WITH_HISTORY:
-        return 0
-    return int(database.execute("SELECT max(number) FROM history").fetchone()[0] or 0)
 
 
 def unnumbered(database: sqlite3.Connection, matches: Iterable[SoloMatch]) -> list[SoloMatch]:

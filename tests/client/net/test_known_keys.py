@@ -10,7 +10,7 @@ import pytest
 
 from eights_client import Client, Disconnected, Reconnected, errors, play_async
 from eights_client.address import Address
-from eights_client.known_keys import KnownKeys
+from eights_client.net.known_keys import KnownKeys
 from eights_protocol.codec import encode
 from eights_protocol.error_codes import Code
 from eights_protocol.messages.replies import Error, Welcome
@@ -205,7 +205,7 @@ def test_ways_to_write_one_address_share_what_is_remembered():
 
 ACCEPT_FIFTY = """
 import sys
-from eights_client.known_keys import Address, KnownKeys, ServerKey
+from eights_client.net.known_keys import Address, KnownKeys, ServerKey
 
 for number in range(int(sys.argv[1]), 200, 4):
     key = f"{number:024}"

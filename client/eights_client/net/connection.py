@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Iterator
 from typing import Any
 
-from eights_client import streams
 from eights_client.address import Address
 from eights_client.errors import BadServer, ConnectionLost, refusal_of
+from eights_client.net import streams
 from eights_protocol import limits
 from eights_protocol.codec import decode_reply, encode
 from eights_protocol.error_codes import Code, Refusal

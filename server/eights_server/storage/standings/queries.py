@@ -7,8 +7,8 @@ from math import inf
 from typing import NamedTuple
 
 from eights_protocol.messages.replies import Standing, Standings
-from eights_server.storage import players
-from eights_server.storage.ratings import DEVIATIONS, Skill
+from eights_server.storage.standings import players
+from eights_server.storage.standings.ratings import DEVIATIONS, Skill
 
 DAY_BEGINS = time(6)  # Local time. A match that ends earlier belongs to the evening before.
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from eights_server.storage import players
 from eights_server.storage.formats import MatchResult
-from eights_server.storage.ratings import Skill, rate
+from eights_server.storage.standings import players
+from eights_server.storage.standings.ratings import Skill, rate
 
 _PLACES = {"won": 0, "lost": 1, "forfeited": 2}
 _PRECEDENCE = ("lost", "won", "forfeited")  # For a merged player with two results in one match.
