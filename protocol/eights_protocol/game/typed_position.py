@@ -153,6 +153,8 @@ def _deal(holdings: list[int | list[Card]], spare: list[Card]) -> list[list[Card
 
 def _buried(spare: int, draws: int, stock: int | None, *, at_least: int) -> int:
     """How many of the `spare` cards go under the pile, which leaves the rest to the stock."""
+    if not isinstance(stock, int | None):
+        raise BadPosition("stock is a number of cards; name its next cards in draws")
     if spare < at_least:
         raise BadPosition("no card is left to lie under the wild card on top")
     most = spare + draws - at_least

@@ -83,6 +83,7 @@ def test_a_forced_draw_on_a_named_suit_shows_that_this_suit_is_lacking():
         ({"top": "8H:S", "others": 50}, "no card is left to lie under"),
         ({"top": "draw"}, "top is one card"),
         ({"top": "4H 5H"}, "top is one card"),
+        ({"stock": "3C"}, "name its next cards in draws"),
         ({"stock": 44}, "leave it 0 to 43"),
         ({"stock": 0, "draws": "3C"}, "leave it 1 to 43"),
         ({"debt": 2}, "5H makes nobody pick up"),
