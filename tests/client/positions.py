@@ -5,11 +5,12 @@ from dataclasses import replace
 from msgspec import structs
 
 from eights_client.match_progress import Tracker
-from eights_protocol.game.cards import Card, Move
+from eights_protocol.game.cards import Card, Move, shuffler
 from eights_protocol.game.hand import Hand
 from eights_protocol.game.match import Match
 from eights_protocol.game.options import read_rules
 from eights_protocol.messages.replies import Player, TableInfo, Update
+from tests.protocol.game.positions import random_table
 
 NAMES = ("Ada", "West", "North", "East", "South", "Clover", "Pip", "Trey")
 
@@ -63,6 +64,19 @@ class LaidOutHand:
         update = Update(seq, events, view.position, view.hand, tuple(drawn), view.legal)
         self.progress = self._tracker.take_update(update)
         return self.progress
+
+
+class DealtHand(LaidOutHand):
+    """A hand dealt at random, under random rules."""
+
+    def __init__(self, rng):
+        rules, players = random_table(rng)
+        self.table = structs.replace(table_of(NAMES[:players]), rules=rules)
+        self.match = Match(rules, players, 0, shuffler(rng))
+        self.progress = None
+        self._tracker = Tracker()
+        self._tracker.take_table(self.table)
+        self._update()
 
 
 def after_wins(game, *wins):

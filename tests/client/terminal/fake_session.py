@@ -108,8 +108,8 @@ class FakeSession(FakeConsole):
 
 
 @asynccontextmanager
-async def fake_session(*held, solo=False, scripted=False, **layout):
-    user = FakeSession(LaidOutHand(*held, **layout))
+async def fake_session(*held, solo=False, scripted=False, game=None, **layout):
+    user = FakeSession(game or LaidOutHand(*held, **layout))
     async with asyncio.TaskGroup() as tasks:
         user.session = Session(user, user, tasks, ScreenState(solo=solo, scripted=scripted))
         news = tasks.create_task(NewsFollower(user.session).run())

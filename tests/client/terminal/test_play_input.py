@@ -1,8 +1,10 @@
+from random import Random
+
 import pytest
 
 from eights_client.terminal.board import draw_board
 from eights_client.terminal.commands.completion import complete
-from tests.client.positions import LaidOutHand
+from tests.client.positions import DealtHand, LaidOutHand
 from tests.client.terminal.fake_session import fake_session, screen_of
 
 
@@ -118,3 +120,20 @@ def test_the_board_shows_jokers_and_each_seats_level(height, joker):
     assert joker in board
     assert "You are at level 5, fives wild" in board
     assert "West 3 (level 7, sevens wild)" in board
+
+
+@pytest.mark.parametrize("seed", range(30))
+async def test_under_any_rules_every_legal_move_can_be_typed_and_the_board_fits(seed):
+    rng = Random(seed)
+    game = DealtHand(rng)
+    async with fake_session(game=game) as user:
+        for _ in range(120):
+            if not (legal := game.match.hand.legal):
+                break
+            move, made = rng.choice(legal), len(user.moves)
+            if game.match.hand.turn:
+                await user.others_play(move)
+                continue
+            assert max(map(len, draw_board(user.screen, 39, 18))) <= 39
+            await user.type(move.lower())
+            assert user.moves[made] == move

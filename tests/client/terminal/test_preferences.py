@@ -20,5 +20,5 @@ async def test_a_change_that_cannot_be_stored_holds_for_now_and_says_so(tmp_path
     (tmp_path / "a file").touch()
     async with fake_session("7H") as user:
         user.session.preferences_folder = tmp_path / "a file"
-        assert "cannot be remembered" in await user.type("bell off")
+        assert "cannot be remembered" in await user.type("set bell off")
     assert user.screen.preferences.bell == "off"

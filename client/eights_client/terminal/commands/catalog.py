@@ -39,7 +39,7 @@ async def _help(call: Call) -> None:
     if not call.argument:
         usable = [command for command in COMMANDS if not command.obstacle(call.screen)]
         if PLAY in usable:
-            call.tell(*instructions.how_to_type(call.screen.rules))
+            _explain_moves(call)
         console.tell_definitions([_help_row(command) for command in usable])
         return
     word = call.argument.lower()
@@ -50,13 +50,19 @@ async def _help(call: Call) -> None:
         raise CommandError(f"there is no command {word[:20]!r}{nearest(word, BY_WORD)}")
     console.tell_definitions([_help_row(command)])
     if command is PLAY:
-        call.tell(*instructions.how_to_type(call.screen.rules))
+        _explain_moves(call)
     if command.aliases:
         call.tell(f"Also typed as {listed(command.aliases, 'or')}.")
     if obstacle := command.obstacle(call.screen):
         call.tell(sentence(f"not now: {obstacle}"))
     if command.arguments is option_help.option_words:
         table_options.list_options(call)
+
+
+def _explain_moves(call: Call) -> None:
+    if not call.screen.plain:
+        call.tell("Left and Right choose a raised card, and Enter then plays it.")
+    call.tell(*instructions.how_to_type(call.screen.rules))
 
 
 def _help_row(command: Command) -> tuple[str, str]:
@@ -263,7 +269,7 @@ COMMANDS = (
         "go on after a pause",
         host.resume,
         aliases=("unpause",),
-        needs=(hosting, in_match, paused),
+        needs=(seated, in_match, paused),
     ),
     Command("stop", "end the match as the score stands", host.stop, needs=(hosting, in_match)),
     Command(

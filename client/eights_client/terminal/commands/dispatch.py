@@ -18,6 +18,7 @@ from eights_client.terminal.commands.command import Call, Command
 from eights_client.terminal.commands.playing import CANCEL
 from eights_client.terminal.console import CommandError, TypedLine
 from eights_client.terminal.play_input import is_about_a_play, read_play
+from eights_client.terminal.preferences import Preferences
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
 from eights_client.text.english import listed
@@ -51,6 +52,8 @@ def parse(
     """A line's command and argument. Raises CommandError if it is unclear."""
     text = printable(text).removeprefix("/").lstrip()
     word, argument = split_command(text)
+    if word == "set" and split_command(argument)[0] in Preferences.__struct_fields__:
+        word, argument = split_command(argument)  # "set mouse on" is anyone's, not the host's.
     is_asked = screen.awaiting_suit or was_asked_for_suit
     unmarked = read_play(text).cards[0]
     is_answer = not unmarked or card_input.read_suit(unmarked) or text.isdecimal()

@@ -86,3 +86,16 @@ def test_rules_are_typed_as_people_say_them(text, options):
 def test_the_title_of_any_rules_can_be_typed_back(seed):
     rules = random_table(Random(seed))[0]
     assert read_rules(read_changes(rules_title(rules))[0]) == rules
+
+
+def test_a_new_rule_option_needs_only_its_declaration(tmp_path):
+    shutil.copytree(ROOT / "protocol", tmp_path / "changed")
+    module = tmp_path / "changed" / "eights_protocol" / "game" / "option_values.py"
+    declaration = '\n    open_hands: Annotated[bool, Option("all cards lie face up")] = False'
+    source = module.read_text(encoding="utf-8")
+    module.write_text(source.replace("\n    sets:", f"{declaration}\n    sets:"), encoding="utf-8")
+    changed = os.environ | {"PYTHONPATH": str(tmp_path / "changed")}
+
+    told = eights("--pace", 0, typed="stop\nset open hands\nset\n", env=changed).stdout
+    assert "Rules changed: open_hands on.\nAll cards lie face up." in told
+    assert "open_hands on: all cards lie face up" in told
