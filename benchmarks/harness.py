@@ -44,7 +44,9 @@ class Served(NamedTuple):
 
 
 @contextmanager
-def serve(folder: Path, *, crash: bool = False, flush_ms: float = 0) -> Iterator[Served]:
+def serve(
+    folder: Path, *options: str, crash: bool = False, flush_ms: float = 0
+) -> Iterator[Served]:
     """Default settings, but on loopback. It logs to a file in `folder`.
 
     `flush_ms` is added to every commit, as a slow disk would add it.
@@ -62,7 +64,7 @@ def serve(folder: Path, *, crash: bool = False, flush_ms: float = 0) -> Iterator
         str(folder),
     ]
     log = folder / "log.txt"
-    with log.open("w") as output, subprocess.Popen(command, stdout=output) as process:
+    with log.open("w") as output, subprocess.Popen([*command, *options], stdout=output) as process:
         try:
             while not (banner := re.search(r"on port (\d+)\.", log.read_text())):
                 if process.poll() is not None:

@@ -22,6 +22,7 @@ BENCHMARKS = ROOT / "benchmarks"
         ("endless.py --tables 2 --hand 10 --span 3", "from_hand_10_us"),
         ("neighbours.py --tables 2 --seconds 2", "p99_ms"),
         ("restart.py --tables 100 --finished 100", "runs"),
+        ("web.py --seats 8 --seconds 1", "paced"),
         ("engine.py --seconds 0.05", "moves_per_s"),
         ("rl_steps.py --seconds 0.01", "steps_per_s"),
         ("startup.py --runs 1", "ratio"),

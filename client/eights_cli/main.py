@@ -20,6 +20,7 @@ from eights_protocol.safe_text import printable
 COMMANDS = {
     "play": "play at once against house bots (the default)",
     "serve": "host tables for the LAN",
+    "invite": "show or replace the link that lets phones in",
     "join": "sit down at a table on a server",
     "find": "list the servers on the LAN",
     "bot": "seat a bot at a table on a server",

@@ -27,7 +27,11 @@ class Relay:
             writer.transport.abort()
 
     async def _relay(self, from_client, to_client):
-        from_server, to_server = await asyncio.open_connection("127.0.0.1", self.port)
+        try:
+            from_server, to_server = await asyncio.open_connection("127.0.0.1", self.port)
+        except OSError:
+            to_client.transport.abort()
+            return
         self._writers += [to_client, to_server]
         with suppress(asyncio.CancelledError):
             await asyncio.gather(

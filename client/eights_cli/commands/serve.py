@@ -2,6 +2,7 @@
 
 examples:
   eights serve
+  eights serve --web
   eights serve --rules hollywood --set specials=on --password hearts
 """
 
@@ -10,11 +11,13 @@ import asyncio
 import logging
 import signal
 import sys
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from ipaddress import ip_address
 
 from eights_cli import arguments
 from eights_cli.server_log import logging_to_stdout
+from eights_cli.user_files import user_path
 from eights_client.address import Address
 from eights_client.net.known_keys import KnownKeys
 from eights_protocol import limits
@@ -26,6 +29,8 @@ from eights_server.net.addresses import reachable_addresses
 from eights_server.net.announcement import announce
 from eights_server.net.sockets import connection_capacity
 from eights_server.server import Server
+
+DEFAULT_WEB_PORT = limits.DEFAULT_PORT + 1
 
 log = logging.getLogger("eights_server")
 
@@ -46,24 +51,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="with a password, also admit other machines' clients that do not encrypt",
     )
     arguments.add_rules(parser)
+    web = parser.add_argument_group("the page for phones")
+    web.add_argument(
+        "--web",
+        nargs="?",
+        const=DEFAULT_WEB_PORT,
+        type=arguments.whole_number(0, 65535),
+        metavar="PORT",
+        help="serve it, and print its link and QR code; 0 picks a free port (default: %(const)s)",
+    )
+    web.add_argument("--web-name", metavar="NAME", help="this machine's name in the link")
+    web.add_argument("--web-cert", type=user_path, metavar="FILE", help="a certificate, for HTTPS")
+    web.add_argument("--web-key", type=user_path, metavar="FILE", help="its private key")
 
 
 def run(args: argparse.Namespace) -> int:
     if len(args.password or "") > limits.MAX_PASSWORD_LENGTH:
         raise EightsError(f"a password is {limits.MAX_PASSWORD_LENGTH} characters at most")
+    if args.web is None and (args.web_name or args.web_cert):
+        raise EightsError("--web-name and --web-cert are for the page, so they need --web")
+    if args.web_key and not args.web_cert:
+        raise EightsError("--web-key needs --web-cert")
+    rules, data = arguments.chosen_rules(args), arguments.data_folder(args)
+    connections, page = connection_capacity(), None
+    if args.web is not None:
+        from eights_cli.web_page import WebPage
+
+        page = WebPage(args, data, connections)
     config = Config(
-        rules=arguments.chosen_rules(args),
+        rules=rules,
         password=args.password,
         allow_plain=args.allow_plain,
-        max_connections=connection_capacity(),
+        max_connections=page.connections_left if page else connections,
+        bridge_secret=page.secret if page else None,
     )
     # zeroconf warns, with tracebacks, of every packet that a firewall refuses.
     logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
     with logging_to_stdout(log), asyncio.Runner(loop_factory=_fastest_loop) as runner:
-        server = Server(arguments.data_folder(args), args.host, args.port, config)
+        server = Server(data, args.host, args.port, config)
         if args.port == 0:
             _forget_earlier_servers(server)
-        runner.run(_serve(server, config))
+        bridge = page.bridge(server) if page else nullcontext()
+        about_page = page.banner(has_password=bool(config.password)) if page else []
+        runner.run(_serve(server, config, bridge, about_page))
     return 0
 
 
@@ -74,7 +104,12 @@ def _forget_earlier_servers(server: Server) -> None:
             KnownKeys().forget(Address(host, server.port))
 
 
-async def _serve(server: Server, config: Config) -> None:
+async def _serve(
+    server: Server,
+    config: Config,
+    bridge: AbstractAsyncContextManager[object],
+    about_page: Sequence[str],
+) -> None:
     key = server.listener.key
     assert key, "only solo play has no key"
     stopping = asyncio.Event()
@@ -85,8 +120,9 @@ async def _serve(server: Server, config: Config) -> None:
         else:
             loop.add_signal_handler(number, stopping.set)
 
-    async with server:
-        print(_banner(server, config, key), flush=True)
+    # The server stops first, so that it takes no browser's going for a player who walks off.
+    async with bridge, server:
+        print(_banner(server, config, key, about_page), flush=True)
         announcing = asyncio.create_task(
             announce(server.listener.hosts, server.port, key, needs_password=bool(config.password))
         )
@@ -97,7 +133,7 @@ async def _serve(server: Server, config: Config) -> None:
     log.info("stopped; every table is kept for the next start")
 
 
-def _banner(server: Server, config: Config, key: ServerKey) -> str:
+def _banner(server: Server, config: Config, key: ServerKey, about_page: Sequence[str]) -> str:
     addresses = reachable_addresses(server.listener.hosts)
     lines = [f"Crazy Eights is serving on port {server.port}. Players join with one of:"]
     lines += [
@@ -110,7 +146,7 @@ def _banner(server: Server, config: Config, key: ServerKey) -> str:
     )
     if restored := server.restored_tables:
         lines.append(f"Tables waiting for their players to come back: {restored}.")
-    return "\n".join([*lines, "Ctrl-C stops the server."])
+    return "\n".join([*lines, *about_page, "Ctrl-C stops the server."])
 
 
 def _fastest_loop() -> asyncio.AbstractEventLoop:

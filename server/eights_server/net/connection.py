@@ -19,6 +19,7 @@ from eights_protocol.framing import FrameReader
 from eights_server.net.session import Receiver
 from eights_server.net.sockets import SPARE_DESCRIPTORS, set_options
 from eights_server.net.tls import HANDSHAKE_RECORD, TlsContext, TlsStream, has_client_hello
+from eights_server.net.wrong_port_page import WRONG_PORT_PAGE, is_browser, may_be_browser
 
 LINGER = 2.0  # For a last error to reach a client that is still sending, or reads slowly.
 FIRST_BYTE_WAIT = 0.5  # A refused client that is silent for this long gets a plain frame.
@@ -156,8 +157,18 @@ class Connection(asyncio.BufferedProtocol):
                 return b""
             except ValueError as error:
                 self._group.receiver.hang_up(self._session, Refusal(Code.BAD_FRAME, str(error)))
+        elif may_be_browser(opening):
+            if is_browser(opening):
+                self._send_wrong_port_page()
+            return b""
         self._release_held()
         return opening
+
+    def _send_wrong_port_page(self) -> None:
+        self._held = WRONG_PORT_PAGE  # In place of any frame that was waiting.
+        self._release_held()
+        self._group.receiver.hang_up(self._session)
+        self._group.turn_soon()
 
     def _begin_handshake(self, context: TlsContext) -> None:
         if opening := self._opening:  # Else the client has gone while it waited.

@@ -20,8 +20,8 @@ _KEEPALIVE = (
 )
 
 
-def listen(host: str | None, port: int) -> list[socket.socket]:
-    """A socket for each address of `host`, or of this machine, all on one port."""
+def listen(host: str | None, port: int, option: str = "--port") -> list[socket.socket]:
+    """A socket for each address of `host`, or of this machine, all on the port of `option`."""
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
     except (OSError, ValueError):
@@ -37,7 +37,7 @@ def listen(host: str | None, port: int) -> list[socket.socket]:
                 continue
             for listener in listeners:
                 listener.close()
-            raise _explained(error, str(where[0]), port) from None
+            raise _explained(error, str(where[0]), port, option) from None
         port = listeners[0].getsockname()[1]
     return listeners
 
@@ -79,9 +79,9 @@ def connection_capacity() -> int:
     return max(soft - SPARE_DESCRIPTORS, soft // 2)
 
 
-def _explained(error: OSError, host: str, port: int) -> EightsError:
+def _explained(error: OSError, host: str, port: int, option: str) -> EightsError:
     if error.errno == errno.EADDRINUSE:
-        return EightsError(f"port {port} is in use; stop what uses it, or choose another --port")
+        return EightsError(f"port {port} is in use; stop what uses it, or choose another {option}")
     if error.errno == errno.EADDRNOTAVAIL:
         return EightsError(f"cannot listen on {host}: it is not an address of this machine")
     return EightsError(f"cannot listen on {host}, port {port}: {os.strerror(error.errno or 0)}")

@@ -84,7 +84,7 @@ async def test_bots_without_rules_or_state_finish_matches_at_several_tables(serv
 @pytest.mark.parametrize(
     ("data", "code"),
     [
-        (b"GET / HTTP/1.1\r\n\r\n", "frame_too_large"),
+        (b"SSH-2.0-OpenSSH\r\n", "frame_too_large"),
         (frame(b"\xc1"), "bad_frame"),
         (frame(b"") + b"x" * 500_000, "bad_frame"),
     ],
@@ -168,7 +168,7 @@ async def test_a_client_that_reads_late_gets_everything_in_order(server, wires):
 @pytest.mark.parametrize(
     ("opening", "code"),
     [
-        (b"GET / HTTP/1.1\r\n\r\n", "frame_too_large"),
+        (b"SSH-2.0-OpenSSH\r\n", "frame_too_large"),
         (b"\x16\x03\x01\x40\x00\x01\x00\x01\x00", "bad_frame"),
         (b"\x16\x03\x01\x00\x04\x01\x02\x00\x00", "bad_frame"),
     ],

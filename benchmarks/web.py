@@ -1,0 +1,100 @@
+"""Latency of `eights serve --web`, from a browser's move until every seat's page has it.
+
+Each seat is a WebSocket that speaks as the page does, so drawing is not counted.
+"""
+
+import argparse
+import asyncio
+import json
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from harness import SEATS, THINK_SECONDS, Served, play_for, run, serve
+from websockets.asyncio.client import ClientConnection, connect
+
+from eights_cli.invitation_file import read_invitation
+
+
+class BrowserTable:
+    """One move in flight, as at the harness's own tables."""
+
+    def __init__(self) -> None:
+        self.bytes_down = 0
+        self._states: dict[ClientConnection, dict[str, Any]] = {}
+        self._readers: list[asyncio.Task[None]] = []
+        self._changed = asyncio.Event()
+
+    async def open(self, origin: str, key: str) -> "BrowserTable":
+        code = None
+        for number in range(SEATS):
+            url = f"{origin.replace('http', 'ws')}/play"
+            socket = await connect(url, origin=origin, ping_interval=None, proxy=None)
+            state = self._states[socket] = {}
+            self._readers.append(asyncio.create_task(self._read(socket)))
+            name = f"seat {number}"
+            await send(socket, "enter", key=key, name=name, table=code, finds_seat=bool(code))
+            if not code:
+                await send(socket, "create", rules={"target": 10_000}, pace=0)
+            while not state.get("table"):
+                await self._change()
+            code = state["table"]["code"]
+        await send(next(iter(self._states)), "start")
+        return self
+
+    async def move(self) -> float:
+        while not (turn := self._turn()):
+            await self._change()
+        socket, seq, move = turn
+        sent = time.perf_counter()
+        await send(socket, "move", move=move, seq=seq)
+        while any(state.get("play", {}).get("seq", 0) <= seq for state in self._states.values()):
+            await self._change()
+        return time.perf_counter() - sent
+
+    def _turn(self) -> tuple[ClientConnection, int, str] | None:
+        """None also if only passing is left, which the bridge does by itself."""
+        for socket, state in self._states.items():
+            if play := state.get("play"):
+                moves = [way["move"] for card in play["hand"] for way in card["ways"]]
+                if moves or play["can_draw"]:
+                    return socket, play["seq"], moves[0] if moves else "draw"
+        return None
+
+    async def _read(self, socket: ClientConnection) -> None:
+        async for text in socket:
+            self.bytes_down += len(text)
+            message = msgspec.json.decode(text)
+            if "problem" in message or "refused" in message:
+                raise SystemExit(f"the bridge refused: {message}")
+            self._states[socket] |= message
+            self._changed.set()
+
+    async def _change(self) -> None:
+        self._changed.clear()
+        await self._changed.wait()
+
+
+async def send(socket: ClientConnection, kind: str, **fields: object) -> None:
+    await socket.send(json.dumps({"type": kind, **fields}))
+
+
+async def measure(served: Served, folder: Path, seats: int, seconds: float) -> dict[str, object]:
+    invitation, empty = read_invitation(folder), served.resident_mib()
+    origin, key = invitation.origins[0], invitation.key
+    tables = [await BrowserTable().open(origin, key) for _ in range(seats // SEATS)]
+    think = min(THINK_SECONDS, seconds / 4)
+    await play_for(served, tables, seconds / 5, think)  # To warm up.
+    paced = await play_for(served, tables, seconds, think)
+    return {"seats": seats, "paced": paced, "rss_mib": [empty, served.resident_mib()]}
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seats", type=int, default=200)
+    parser.add_argument("--seconds", type=float, default=20)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name, serve(Path(name), "--web", "0") as served:
+        print(json.dumps(run(measure(served, Path(name), args.seats, args.seconds))))

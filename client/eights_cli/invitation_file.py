@@ -1,0 +1,32 @@
+"""The invitation key of `eights serve --web`, kept in the data folder, and how it is shown."""
+
+import sys
+from pathlib import Path
+
+from msgspec import Struct
+
+from eights_cli.private_files import make_private_folder, read_private, write_private
+from eights_web import invitation
+
+FILE_NAME = "invitation.json"
+
+
+class Invitation(Struct, frozen=True):
+    key: str
+    origins: tuple[str, ...]  # Where the page was last served, the likeliest first.
+
+
+def read_invitation(data: Path) -> Invitation | None:
+    found = read_private(data / FILE_NAME, Invitation)
+    return found if found and found.key and found.origins else None
+
+
+def write_invitation(data: Path, written: Invitation) -> Invitation:
+    write_private(make_private_folder(data) / FILE_NAME, written)
+    return written
+
+
+def describe_invitation(shown: Invitation) -> list[str]:
+    links = [invitation.link(origin, shown.key) for origin in shown.origins]
+    code = invitation.qr_for_terminal(links[0], in_colour=sys.stdout.isatty())
+    return [code, *(f"  {link}" for link in links)]

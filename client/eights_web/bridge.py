@@ -1,0 +1,174 @@
+"""Listens for browsers, checks their invitation, and gives each its own client of the server."""
+
+import asyncio
+import socket
+import ssl
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from ipaddress import ip_address
+from typing import Any, Self
+
+from websockets.asyncio.server import Server, serve
+from websockets.exceptions import ConnectionClosed
+
+from eights_client.address import Address
+from eights_client.client import Client
+from eights_client.errors import ConnectFailed, ConnectionLost
+from eights_client.net.login import Bridged
+from eights_protocol import limits
+from eights_protocol.error_codes import Code, Refusal
+from eights_protocol.errors import EightsError
+from eights_web import browser_limits, invitation, page_messages
+from eights_web.browser_limits import BoundedConnection, ConnectionCount
+from eights_web.browser_session import BrowserSession, send
+from eights_web.http_requests import Site
+from eights_web.page_messages import Enter
+from eights_web.page_state import PageState
+from eights_web.views.parts import refusal_view
+
+KEY_CHECK_INTERVAL = 1.0
+BACKLOG = 1024  # After a restart every page comes back at once.
+SCREEN_NAME = "Table screen"
+
+_WRONG_KEY = Refusal(
+    "wrong_key", "this link is incomplete or has been replaced. Scan the host's code again"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BridgeConfig:
+    server: Address  # On this machine, since the bridge does not encrypt what it passes on.
+    secret: str  # What the server knows its bridge by.
+    read_key: Callable[[], str]  # The invitation key, which the host may replace at any time.
+    origin: str  # Where other devices reach the page.
+    names: Sequence[str] = ()
+    tls: ssl.SSLContext | None = None
+    capacity: int = browser_limits.MAX_CONNECTIONS
+
+
+class Bridge:
+    """Serves on `listeners` from `async with` on."""
+
+    def __init__(self, listeners: Sequence[socket.socket], config: BridgeConfig) -> None:
+        self._listeners = listeners
+        self._config = config
+        self._site = Site(config.names, is_encrypted=config.tls is not None)
+        self._count = ConnectionCount(config.capacity)
+        self._key = config.read_key()
+        self._servers: list[Server] = []
+        self._key_replaced = asyncio.Event()
+        self._finding_seat = asyncio.Lock()  # Guests who scan together must not each open a table.
+
+    async def __aenter__(self) -> Self:
+        bounded: Any = partial(BoundedConnection, self._count)
+        handler: Any = self._serve_page
+        for listener in self._listeners:
+            server = await serve(
+                handler,
+                sock=listener,
+                backlog=BACKLOG,
+                ssl=self._config.tls,
+                create_connection=bounded,
+                process_request=lambda _, request: self._site.answer(request),
+                server_header=None,
+                compression=None,
+                open_timeout=limits.HELLO_TIMEOUT,
+                ping_interval=browser_limits.PING_INTERVAL,
+                ping_timeout=browser_limits.PING_TIMEOUT,
+                close_timeout=1,
+                max_size=limits.MAX_REQUEST_BYTES,
+                write_limit=2 * limits.MAX_QUEUED_BYTES,  # Never reached, so no send waits.
+            )
+            self._servers.append(server)
+        self._watching_key = asyncio.create_task(self._watch_key())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._watching_key.cancel()
+        for server in self._servers:
+            server.close(close_connections=False)
+        for connection in list(self._count.open):
+            connection.transport.abort()
+        with suppress(TimeoutError):  # A TLS handshake that has stalled cannot be reached.
+            async with asyncio.timeout(1):
+                for server in self._servers:
+                    await server.wait_closed()
+
+    async def _watch_key(self) -> None:
+        while True:
+            await asyncio.sleep(KEY_CHECK_INTERVAL)
+            self._refresh_key()
+
+    def _refresh_key(self) -> None:
+        with suppress(EightsError):  # While the file cannot be read, the last key holds.
+            if (key := self._config.read_key()) != self._key:
+                self._key_replaced.set()
+                self._key, self._key_replaced = key, asyncio.Event()
+
+    async def _serve_page(self, connection: BoundedConnection) -> None:
+        """A page that is sent no refusal before the close connects again."""
+        with suppress(ConnectionClosed, ConnectFailed, ConnectionLost, TimeoutError):
+            try:
+                await self._run_session(connection, await self._admit(connection))
+            except Refusal as refusal:
+                if refusal.code != Code.SHUTTING_DOWN:
+                    await send(connection, {"refused": refusal_view(refusal)})
+
+    async def _admit(self, connection: BoundedConnection) -> Enter:
+        async with asyncio.timeout(limits.HELLO_TIMEOUT):
+            enter = page_messages.decode(await connection.recv())
+        self._refresh_key()
+        if not (isinstance(enter, Enter) and invitation.is_key(enter.key, self._key)):
+            raise _WRONG_KEY
+        return enter
+
+    async def _run_session(self, connection: BoundedConnection, enter: Enter) -> None:
+        key_replaced = self._key_replaced
+        link_to = partial(invitation.link, self._origin_for_others(connection), self._key)
+        async with await self._connect(enter, connection.address) as client:
+            state = PageState(link_to, is_screen=enter.is_screen, order=enter.order)
+            session = BrowserSession(connection, client, state)
+            await session.tell_identity()
+            tasks = [
+                asyncio.create_task(session.follow_news()),
+                asyncio.create_task(session.follow_page(enter, self._finding_seat)),
+                asyncio.create_task(session.follow_lobby()),
+                asyncio.create_task(session.beat()),
+                asyncio.create_task(_refuse_when(key_replaced)),
+            ]
+            try:
+                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                for task in tasks:
+                    task.cancel()
+                outcomes = await asyncio.gather(*tasks, return_exceptions=True)
+        for outcome in outcomes:
+            if isinstance(outcome, Exception):
+                raise outcome
+
+    async def _connect(self, enter: Enter, address: str) -> Client:
+        """A table screen is always a stranger, so no token can bring a hand onto it."""
+        is_player = not enter.is_screen
+        return await Client.connect(
+            self._config.server,
+            name=enter.name if is_player else SCREEN_NAME,
+            token=enter.token if is_player else None,
+            link=enter.link if is_player else None,
+            person=is_player,
+            reads_results=is_player,
+            patience=0,
+            bridged=Bridged(self._config.secret, address),
+        )
+
+    def _origin_for_others(self, connection: BoundedConnection) -> str:
+        """The one that this browser used, unless only this machine can reach that."""
+        assert connection.request
+        used = self._site.origin_of(connection.request)
+        return self._config.origin if ip_address(connection.address).is_loopback else used
+
+
+async def _refuse_when(key_replaced: asyncio.Event) -> None:
+    await key_replaced.wait()
+    raise _WRONG_KEY

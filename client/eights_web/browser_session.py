@@ -1,0 +1,213 @@
+"""One page's conversation: its messages become requests, and its client's news goes back."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
+
+import msgspec
+
+from eights_client.client import Client
+from eights_client.errors import ConnectionLost, Replaced
+from eights_client.match_progress import Progress
+from eights_client.reconnecting import Disconnected, News
+from eights_client.text.card_display import move_in_words
+from eights_client.text.english import counted, sentence
+from eights_client.text.evening_in_words import waiting_for
+from eights_client.text.line import Line
+from eights_client.text.standings_in_words import tally_line
+from eights_protocol.error_codes import Code, Refusal
+from eights_protocol.errors import EightsError
+from eights_protocol.game.cards import PASS, Move
+from eights_protocol.game.events import MatchOver
+from eights_protocol.game.illegal_moves import why_illegal
+from eights_protocol.messages import replies, requests
+from eights_web import page_messages
+from eights_web.browser_limits import MESSAGE_PAUSE, BoundedConnection
+from eights_web.finding_a_seat import find_place
+from eights_web.page_messages import (
+    AskWhyNot,
+    Enter,
+    PageMessage,
+    SetOption,
+    Sort,
+    UseLinkCode,
+)
+from eights_web.page_state import PageState
+from eights_web.views.parts import View, button, line_view, problem_text
+from eights_web.views.rules import read_change
+from eights_web.views.scores import standings_view
+
+LOBBY_INTERVAL = 2.0  # The server does not announce tables, so the list is asked for.
+BEAT_INTERVAL = 2.0  # A page cannot see WebSocket pings, and must know that its link is alive.
+
+_FOR_SCREENS = (requests.Watch, requests.Leave)
+# Cards and moves are subclasses of str, which the encoder wants turned into plain ones.
+_to_json = msgspec.json.Encoder(enc_hook=str.__str__).encode
+
+
+async def send(connection: BoundedConnection, message: View) -> None:
+    if connection.is_backed_up:
+        connection.transport.abort()
+    if message:
+        await connection.send(_to_json(message), text=True)
+
+
+class BrowserSession:
+    """The session is over when `beat` or a `follow` method ends. They run side by side."""
+
+    def __init__(self, connection: BoundedConnection, client: Client, state: PageState) -> None:
+        self._connection = connection
+        self._client = client
+        self._state = state
+        self._is_placed = False
+        self._lobby_is_due = asyncio.Event()
+
+    async def follow_page(self, enter: Enter, seating_turn: asyncio.Lock) -> None:
+        await self._attempt(self._arrive(enter, seating_turn))
+        self._is_placed = True
+        self._lobby_is_due.set()
+        async for data in self._connection:
+            if not await self._attempt(self._obey(data)):
+                await asyncio.sleep(MESSAGE_PAUSE)
+
+    async def follow_news(self) -> None:
+        async for news in self._client:
+            if isinstance(news, Disconnected):
+                return  # The page comes back by itself, to whichever server is there by then.
+            await self._send(self._tell(news))
+            with suppress(Refusal):
+                await self._act_on(news)
+
+    async def follow_lobby(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LOBBY_INTERVAL):
+                    await self._lobby_is_due.wait()
+            self._lobby_is_due.clear()
+            if self._is_placed and not self._client.table:
+                with suppress(Refusal):
+                    await self._show_lobby()
+
+    async def beat(self) -> None:
+        while True:
+            await asyncio.sleep(BEAT_INTERVAL)
+            await self._send({"beat": True})
+
+    async def _send(self, message: View) -> None:
+        await send(self._connection, message)
+
+    async def _attempt(self, deed: Awaitable[bool | None]) -> bool | None:
+        try:
+            return await deed
+        except (ConnectionLost, Replaced):
+            raise
+        except EightsError as error:
+            await self._send({"problem": problem_text(error)})
+            return False
+
+    async def tell_identity(self) -> None:
+        await self._send({"you": {"name": self._client.name, "token": self._client.token}})
+
+    async def _arrive(self, enter: Enter, seating_turn: asyncio.Lock) -> None:
+        here = self._client.table
+        if here and enter.finds_seat and enter.table not in (None, here.code):
+            assert enter.table
+            question = f"You are at table {here.code}. Give that place up for {enter.table}?"
+            moving = requests.Leave(), requests.Join(enter.table, wait=True)
+            await self._send({"offer": button("Change tables", *moving, confirm=question)})
+        await find_place(self._client, enter, seating_turn)
+
+    async def _show_lobby(self) -> None:
+        listings = await self._client.tables()
+        attended = [listing for listing in listings if listing.present]
+        if self._client.table:
+            return
+        await self._send(self._state.take_listings(listings))
+        if self._state.is_screen and len(attended) == 1:
+            await self._client.watch(attended[0].code)
+
+    def _tell(self, news: News) -> View:
+        match news:
+            case Progress():
+                return self._state.take_progress(news)
+            case replies.TableInfo():
+                return self._state.take_table(news)
+            case replies.Chat() | replies.Notice():
+                return self._state.take_talk(news)
+            case replies.Left():
+                self._lobby_is_due.set()
+                return self._state.take_departure(news)
+            case replies.Error():
+                return {"problem": sentence(news.message)}
+        return {}
+
+    async def _act_on(self, news: News) -> None:
+        """What needs no word from the person."""
+        client, is_screen = self._client, self._state.is_screen
+        if isinstance(news, replies.Admitted) and not client.table:
+            await (client.watch(news.code) if is_screen else client.join(news.code, wait=True))
+        elif isinstance(news, Progress) and news is client.progress:
+            if news.legal == (PASS,):
+                await client.move(PASS, news.seq)
+            elif isinstance(news.history[-1], MatchOver):
+                tally = tally_line(await client.standings(tonight=True))
+                await self._send(self._state.changes(tally=tally.text))
+        elif is_screen and (table := client.table) and news is table:
+            if table.place is not None:  # The host has offered it a seat.
+                await client.leave()
+                await client.watch(table.code)
+            elif not any(player.owned for player in table.players):
+                await client.leave()  # Or it would keep a deserted table open for ever.
+
+    async def _obey(self, data: str | bytes) -> bool:
+        """Returns whether a move was made."""
+        message = page_messages.decode(data)
+        if self._state.is_screen and not isinstance(message, _FOR_SCREENS):
+            raise Refusal(Code.BAD_REQUEST, "a table screen only watches")
+        await self._send(await self._answer(message))
+        return isinstance(message, requests.MakeMove)
+
+    async def _answer(self, message: PageMessage) -> View:
+        client = self._client
+        match message:
+            case Enter():
+                raise Refusal(Code.BAD_REQUEST, "this page has already entered")
+            case Sort():
+                return self._state.sort(message.order)
+            case AskWhyNot():
+                return self._why_not(Move(message.move))
+            case SetOption():
+                await client.request(read_change(message.name, message.value))
+            case UseLinkCode():
+                await client.link(message.code)
+                await self.tell_identity()
+                return {"notice": f"You are now {client.name}."}
+            case requests.Rename():
+                await client.rename(message.name)
+                await self.tell_identity()
+            case requests.AskStandings():
+                standings = await client.standings(message.tonight, message.versus)
+                return {"standings": standings_view(message, standings)}
+            case requests.AskHint():
+                return {"hint": _hint_view(await client.hint())}
+            case requests.AskLinkCode():
+                offer = await client.link_code()
+                lasts = f"It works once, within {counted(offer.seconds // 60, 'minute')}."
+                return {"link_code": {"code": offer.code, "text": lasts}}
+            case _:
+                await client.request(message)
+        return {}
+
+    def _why_not(self, move: Move) -> View:
+        table, progress = self._state.table, self._state.progress
+        if not (table and progress) or (move in progress.legal and not table.paused):
+            return {}
+        if table.paused:
+            return {"problem": waiting_for(table, None)}
+        why = why_illegal(move, table.rules, progress.position, progress.hand, progress.legal)
+        return {"problem": sentence(why)}
+
+
+def _hint_view(hint: replies.Hint) -> View:
+    line = Line("Hint: ", move_in_words(hint.move), f". {sentence(hint.reason)}")
+    return {"seq": hint.seq, "card": hint.move.card, "line": line_view(line)}

@@ -1,0 +1,50 @@
+"""The link that lets a browser in, and its QR code.
+
+The key stands after the `#`, which a browser never puts in a request, so no proxy or log sees it.
+"""
+
+import base64
+import hmac
+import io
+import secrets
+from functools import lru_cache
+
+import segno
+
+KEY_BYTES = 10  # Past guessing, and still short enough to type on a TV.
+QUIET_MODULES = 4  # The margin that the QR standard asks for.
+
+
+def new_key() -> str:
+    return base64.b32encode(secrets.token_bytes(KEY_BYTES)).decode().lower()
+
+
+def is_key(offered: str, key: str) -> bool:
+    return hmac.compare_digest(offered.lower().encode(), key.encode())
+
+
+def origin(host: str, port: int, *, is_encrypted: bool) -> str:
+    """
+    >>> origin("2001:db8::7", 8809, is_encrypted=False)
+    'http://[2001:db8::7]:8809'
+    """
+    return f"{'https' if is_encrypted else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def link(origin: str, key: str, table: str | None = None) -> str:
+    return f"{origin}/#{key}/{table}" if table else f"{origin}/#{key}"
+
+
+@lru_cache(256)  # A code takes milliseconds to make, and everyone at a table gets the same one.
+def qr_rows(text: str) -> tuple[str, ...]:
+    """The code's modules with their margin, row by row; "1" is dark."""
+    rows = segno.make_qr(text).matrix_iter(border=QUIET_MODULES)
+    return tuple("".join(map(str, row)) for row in rows)
+
+
+def qr_for_terminal(text: str, *, in_colour: bool) -> str:
+    """With colour it is dark on light, as scanners expect, whatever the terminal's own theme."""
+    drawn = io.StringIO()
+    segno.make_qr(text).terminal(drawn, compact=True, border=2)
+    row = "  \x1b[97;40m{}\x1b[0m" if in_colour else "  {}"
+    return "\n".join(map(row.format, drawn.getvalue().splitlines()))

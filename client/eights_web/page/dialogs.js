@@ -1,0 +1,68 @@
+// The sheets that slide over the table, questions, and the passing message.
+
+import { all, byId, html, icon } from "./dom.js";
+
+const TOAST_MS = 4500;
+let toastTimer = 0;
+
+/** @param {string} id */
+const dialog = (id) => /** @type {HTMLDialogElement} */ (byId(id));
+
+/** @param {string} id */
+export const isOpen = (id) => dialog(id).open;
+
+/** @param {string} id */
+export const closeDialog = (id) => dialog(id).close();
+
+export function closeDialogs() {
+  for (const open of all("dialog[open]")) closeDialog(open.id);
+}
+
+/** @param {string} id */
+export function openDialog(id) {
+  if (id !== "question") closeDialogs();
+  clearToast();
+  dialog(id).showModal();
+}
+
+/** @param {string} question @param {string} yes @param {() => void} then */
+export function ask(question, yes, then) {
+  byId("question-text").textContent = question;
+  byId("say-yes").textContent = yes;
+  byId("say-yes").onclick = () => {
+    closeDialog("question");
+    then();
+  };
+  openDialog("question");
+  byId("say-no").focus();
+}
+
+/** @param {Node | string} content */
+export function toast(content) {
+  const place = byId("toast");
+  // Whatever is outside an open dialog is hidden behind it, from the eye and from a screen reader.
+  (all("dialog[open]").pop() ?? document.body).append(place);
+  place.replaceChildren(content);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(clearToast, TOAST_MS + 30 * (place.textContent ?? "").length);
+}
+
+export const clearToast = () => byId("toast").replaceChildren();
+
+export function setUpDialogs() {
+  for (const sheet of all("dialog")) {
+    const close = html(
+      "button",
+      { class: "icon close", "aria-label": "Close" },
+      icon("icon-close"),
+    );
+    close.onclick = () => closeDialog(sheet.id);
+    const body = html("div", { class: "sheet" }, ...sheet.childNodes);
+    sheet.append(close, body);
+    sheet.addEventListener("click", (event) => event.target === sheet && closeDialog(sheet.id));
+  }
+  for (const opener of all("[data-opens]")) {
+    opener.addEventListener("click", () => openDialog(opener.dataset.opens ?? ""));
+  }
+  byId("say-no").onclick = () => closeDialog("question");
+}

@@ -1,0 +1,173 @@
+// Keeps the state that the bridge sends, and shows the screen that goes with it.
+
+import { buttonElements, press } from "./buttons.js";
+import { emblem } from "./cards.js";
+import { showClock } from "./clock.js";
+import { Connection } from "./connection.js";
+import { closeDialog, closeDialogs, setUpDialogs, toast } from "./dialogs.js";
+import { all, byId, inputById, onSubmit, redraw, redrawAll } from "./dom.js";
+import { greeting, isScreen, key, remember, screenAddress } from "./entry.js";
+import { showFelt, showResult } from "./felt.js";
+import { device } from "./memory.js";
+import { setUpMenu, showMenuAnswers } from "./menu.js";
+import { prepareMotions } from "./motion.js";
+import { gridElements, showInvitation, showLobby, showTable } from "./panels.js";
+import { showRules } from "./rules.js";
+import { signalTurn } from "./signal.js";
+import { announce, forgetMoves, setUpTalk, tell } from "./talk.js";
+import { Turn } from "./turn.js";
+
+/** @type {State} */
+const state = {};
+let linkCode = "";
+let refusals = 0;
+let isOnline = false;
+
+const connection = new Connection({
+  greeting: () => greeting(linkCode),
+  take,
+  lost: () => setOnline(false),
+});
+const turn = new Turn(send);
+
+/** @param {Outgoing} message */
+function send(message) {
+  const isSent = isOnline && connection.send(message);
+  if (!isSent) toast("There is no connection just now, so that was not sent.");
+  return isSent;
+}
+
+/** @param {boolean} online */
+function setOnline(online) {
+  isOnline = online;
+  byId("offline").hidden = online || byId("bar").hidden;
+  turn.allowRetry();
+}
+
+/** @param {Message} message */
+function take(message) {
+  if (message.beat) return;
+  if (message.refused) return stop(message.refused);
+  if (message.you && !isOnline) {
+    linkCode = "";
+    forgetMoves();
+    setOnline(true);
+  }
+  if (message.problem) {
+    refusals++;
+    turn.allowRetry();
+  }
+  remember(message);
+  const isNewPlace = message.table !== undefined && Boolean(message.table) !== Boolean(state.table);
+  const isNewMatch = message.play && !message.result && (!state.play || state.result);
+  if (isNewPlace) closeDialogs();
+  else if (isNewMatch) closeDialog("people");
+  const finishMotions = prepareMotions(message.motions ?? []);
+  Object.assign(state, message);
+  if (state.table || state.lobby) draw();
+  if (state.play && (message.play || message.table))
+    finishMotions(state.play, turn.show(state.play));
+  react(message);
+}
+
+function draw() {
+  const { table, play, scores, lobby, invitation, rules } = state;
+  showScreen(table ? (play ? "felt" : "room") : "lobby");
+  document.title = play?.is_own_turn ? `${play.prompt} Crazy Eights` : "Crazy Eights";
+  byId("heading").textContent = table ? `Table ${table.code}` : "Crazy Eights";
+  byId("subheading").textContent = table ? table.title : isScreen ? "" : (state.you?.name ?? "");
+  for (const id of ["open-talk", "open-people", "open-rules", "side"]) byId(id).hidden = !table;
+  for (const id of ["open-scores", "side-scores"]) byId(id).hidden = !scores;
+  byId("open-people").classList.toggle("has-news", Boolean(table?.needs_host));
+  byId("screen-link").setAttribute("href", screenAddress(table?.code ?? ""));
+  redraw(byId("menu-buttons"), table?.menu, () => buttonElements(table?.menu ?? [], send));
+  redrawAll("scores", scores, () => (scores ? gridElements(scores) : []));
+  if (lobby) showLobby(lobby, send);
+  if (invitation) showInvitation(invitation);
+  if (table) showTable(table, send);
+  if (rules) showRules(rules, send, refusals);
+  if (table && play) showFelt(play, table, send);
+  showResult(state, send);
+}
+
+/** What happens once. @param {Message} message */
+function react(message) {
+  showMenuAnswers(message);
+  if (message.lines) tell(message.lines);
+  if (message.clock !== undefined) showClock(message.clock);
+  if (message.hint) turn.showHint(message.hint);
+  if (message.offer) press(message.offer, send);
+  if (message.problem || message.notice) toast(message.problem ?? message.notice ?? "");
+  if (message.turn_begins && state.play) {
+    announce([state.play.summary, state.play.prompt]);
+    if (inputById("signal").checked) signalTurn();
+  }
+}
+
+/** @param {string} id */
+function showScreen(id) {
+  for (const screen of all("main > section")) screen.hidden = screen.id !== id;
+  document.body.dataset.screen = id;
+  byId("bar").hidden = byId(id).classList.contains("cover");
+  if (byId("bar").hidden) byId("side").hidden = byId("offline").hidden = true;
+}
+
+/** @param {string} problem */
+function askName(problem) {
+  showScreen("welcome");
+  byId("welcome-problem").textContent = problem;
+  byId("name").focus();
+}
+
+/** @param {{code: string, text: string}} refusal */
+function stop({ code, text }) {
+  connection.close();
+  closeDialogs();
+  document.title = "Crazy Eights";
+  if (linkCode && code !== "wrong_key") return askName(text);
+  if (code === "bad_name") {
+    device.set("name", "");
+    return askName(text);
+  }
+  showScreen("halt");
+  const isElsewhere = code === "replaced";
+  byId("halt-text").textContent = isElsewhere
+    ? "You are now playing in another tab or on another device."
+    : text;
+  byId("retry").textContent = isElsewhere ? "Play here" : "Try again";
+  byId("retry").hidden = code === "wrong_key";
+}
+
+function connect() {
+  showScreen("halt");
+  byId("halt-text").textContent = "Connecting…";
+  byId("retry").hidden = true;
+  connection.open();
+}
+
+document.documentElement.classList.toggle("table-screen", isScreen);
+for (const place of all(".emblem")) place.append(...emblem());
+setUpTalk(send);
+setUpDialogs();
+setUpMenu(send);
+byId("retry").onclick = connect;
+byId("be-screen").onclick = () => location.assign(`${location.hash || `#${key}`}/screen`);
+onSubmit(byId("name-form"), () => {
+  linkCode = "";
+  device.set("name", inputById("name").value.trim());
+  if (device.get("name")) connect();
+});
+onSubmit(byId("first-link-form"), () => {
+  linkCode = inputById("first-link").value;
+  connect();
+});
+onSubmit(byId("code-form"), ({ submitter }) => {
+  const code = inputById("code").value;
+  const isWatching = isScreen || submitter?.getAttribute("value") === "watch";
+  send(isWatching ? { type: "watch", code } : { type: "join", code, wait: true });
+});
+
+if (!key)
+  stop({ code: "wrong_key", text: "To play, scan the host's QR code or open their whole link." });
+else if (isScreen || device.get("name")) connect();
+else askName("");

@@ -1,0 +1,58 @@
+// The menu and what it leads to: this device's settings, the standings, and linking a device.
+
+import { closeDialogs } from "./dialogs.js";
+import { byId, html, inputById, onSubmit, redraw } from "./dom.js";
+import { device } from "./memory.js";
+import { gridElements } from "./panels.js";
+import { signalTurn } from "./signal.js";
+
+/** @param {Send} send */
+export function setUpMenu(send) {
+  const [signal, colours, order] = ["signal", "four-colours", "order"].map(inputById);
+  const applyColours = () => document.body.classList.toggle("four-colours", colours.checked);
+  signal.checked = device.get("signal") !== "off";
+  colours.checked = device.get("colours") === "four";
+  order.value = device.get("order") || "suit";
+  applyColours();
+  signal.onchange = () => {
+    device.set("signal", signal.checked ? "on" : "off");
+    if (signal.checked) signalTurn();
+  };
+  colours.onchange = () => {
+    device.set("colours", colours.checked ? "four" : "two");
+    applyColours();
+  };
+  order.onchange = () => {
+    device.set("order", order.value);
+    send({ type: "sort", order: order.value });
+  };
+  onSubmit(byId("rename-form"), () => {
+    send({ type: "rename", name: inputById("new-name").value });
+    closeDialogs();
+  });
+
+  byId("open-standings").addEventListener("click", () => send({ type: "standings" }));
+  byId("all-time").onclick = () => send({ type: "standings" });
+  byId("tonight").onclick = () => send({ type: "standings", tonight: true });
+  onSubmit(byId("versus-form"), () =>
+    send({ type: "standings", versus: [inputById("versus").value] }),
+  );
+
+  byId("link").addEventListener("close", () => byId("link-code").replaceChildren());
+  byId("ask-link-code").onclick = () => send({ type: "link_code" });
+  onSubmit(byId("link-form"), () => {
+    send({ type: "use_link_code", code: inputById("link-input").value });
+    closeDialogs();
+  });
+}
+
+/** @param {Message} message */
+export function showMenuAnswers({ standings, link_code: link, you }) {
+  if (you) inputById("new-name").value = you.name;
+  if (standings) redraw(byId("standings-grid"), standings, () => gridElements(standings));
+  if (link)
+    byId("link-code").replaceChildren(
+      html("b", {}, link.code),
+      html("p", { class: "faint" }, link.text),
+    );
+}

@@ -1,0 +1,160 @@
+// The shapes that eights_web/views makes. Only the type checker reads this file.
+
+type Suit = "C" | "D" | "H" | "S";
+type Outgoing = { type: string; [field: string]: unknown };
+type Send = (message: Outgoing) => void;
+
+interface Line {
+  tone: string;
+  spans: [text: string, suit: Suit | null][];
+}
+interface Button {
+  label: string;
+  send: Outgoing[];
+  confirm: string;
+  is_main: boolean;
+}
+interface Card {
+  id: string;
+  rank: string;
+  suit: Suit | null;
+  name: string;
+  marks: string[];
+}
+interface Way {
+  move: string;
+  called: string | null;
+  suit: Suit | null;
+  label: string;
+  detail: string;
+}
+interface HeldCard extends Card {
+  ways: Way[];
+}
+interface Seat {
+  name: string;
+  cards: number;
+  notes: string[];
+  is_away: boolean;
+}
+interface Person {
+  name: string;
+  notes: string[];
+  buttons: Button[];
+  is_bot: boolean;
+}
+interface Invitation {
+  link: string;
+  qr: string[];
+}
+interface Clock {
+  seconds: number;
+  left: number | null;
+}
+interface Result {
+  lines: Line[];
+  status: string;
+  buttons: Button[];
+}
+interface Lobby {
+  tables: { code: string; text: string; buttons: Button[] }[];
+  buttons: Button[];
+}
+
+interface Rules {
+  sentences: string[];
+  differences: string[];
+  remarks: string[];
+  settings: Field[];
+  options: Field[]; // The preset first.
+}
+
+interface Field {
+  name: string;
+  label: string;
+  help: string;
+  kind: "text" | "switch" | "list";
+  choices: string[];
+  value: string;
+  is_changed: boolean;
+  is_locked: boolean;
+}
+
+interface Grid {
+  title: string;
+  headings: string[];
+  rows: string[][];
+  footings: string[];
+  own_row: number | null;
+  notes: string[];
+}
+
+interface Table {
+  code: string;
+  title: string;
+  needs_host: boolean;
+  groups: { heading: string; people: Person[] }[];
+  bots: Button[];
+  status: string;
+  buttons: Button[];
+  menu: Button[];
+}
+
+interface Play {
+  seq: number;
+  deal: string;
+  own_seat: number | null;
+  turn: number | null;
+  seats: Seat[];
+  pile: Card[]; // From the top down.
+  suit: Suit;
+  suit_name: string;
+  direction: 1 | -1;
+  direction_name: string;
+  stock: number;
+  debt: number;
+  summary: string;
+  prompt: string;
+  advice: string;
+  hand: HeldCard[];
+  can_draw: boolean;
+  can_pass: boolean;
+  can_call: boolean;
+  can_hint: boolean;
+  is_own_turn: boolean;
+  buttons: Button[];
+}
+
+type Motion =
+  | { kind: "deal" }
+  | { kind: "play"; seat: number; card: Card }
+  | { kind: "draw"; seat: number; count: number };
+
+/** Each part holds until a message replaces it. */
+interface State {
+  you?: { name: string; token: string };
+  lobby?: Lobby;
+  invitation?: Invitation;
+  table?: Table | null;
+  rules?: Rules | null;
+  play?: Play | null;
+  scores?: Grid | null;
+  result?: Result | null;
+  tally?: string | null;
+}
+
+/** The parts that it adds to State happen once. */
+interface Message extends State {
+  beat?: true;
+  lines?: Line[];
+  motions?: Motion[];
+  clock?: Clock | null;
+  turn_begins?: boolean;
+  hint?: { seq: number; card: string | null; line: Line };
+  standings?: Grid;
+  link_code?: { code: string; text: string };
+  offer?: Button;
+  notice?: string;
+  problem?: string;
+  refused?: { code: string; text: string };
+}

@@ -1,0 +1,115 @@
+// The parts that appear in several places: the people, a grid, the invitation and the tables.
+
+import { buttonElements } from "./buttons.js";
+import { byId, html, icon, redraw, redrawAll, svg } from "./dom.js";
+
+/** @param {Grid} grid */
+export function gridElements(grid) {
+  /** @param {string[]} cells @param {boolean} isOwn */
+  const row = ([name, ...figures], isOwn) =>
+    html(
+      "tr",
+      { class: isOwn && "own" },
+      html("th", { scope: "row" }, name),
+      ...figures.map((figure) => html("td", {}, figure)),
+    );
+  const table = html(
+    "table",
+    {},
+    html(
+      "thead",
+      {},
+      html("tr", {}, ...grid.headings.map((text) => html("th", { scope: "col" }, text))),
+    ),
+    html("tbody", {}, ...grid.rows.map((cells, index) => row(cells, index === grid.own_row))),
+    grid.footings.length > 0 && html("tfoot", {}, row(grid.footings, false)),
+  );
+  return [
+    grid.title && html("h2", {}, grid.title),
+    grid.rows.length > 0 && html("div", { class: "grid" }, table),
+    ...grid.notes.map((note) => html("p", { class: "faint" }, note)),
+  ];
+}
+
+/** @param {{status: string, buttons: Button[]}} steps @param {Send} send */
+export const nextSteps = ({ status, buttons }, send) => [
+  status && html("p", { role: "status" }, status),
+  buttons.length > 0 && html("div", { class: "buttons" }, ...buttonElements(buttons, send)),
+];
+
+/** @param {Person} person @param {Send} send */
+const personRow = (person, send) =>
+  html(
+    "li",
+    {},
+    html(
+      "span",
+      { class: person.is_bot ? "avatar bot" : "avatar", "aria-hidden": "true" },
+      person.is_bot ? icon("icon-bot") : [...person.name][0],
+    ),
+    html(
+      "div",
+      { class: "who" },
+      html("bdi", {}, person.name),
+      html("small", {}, person.notes.join(" · ")),
+    ),
+    html("div", { class: "small-buttons" }, ...buttonElements(person.buttons, send, person.name)),
+  );
+
+/** @param {Table} table @param {Send} send */
+export function showTable(table, send) {
+  redrawAll("people", [table.groups, table.bots], () =>
+    table.groups.flatMap((group, index) => [
+      html("h2", {}, group.heading),
+      html("ol", { class: "rows" }, ...group.people.map((person) => personRow(person, send))),
+      index === 0 &&
+        table.bots.length > 0 &&
+        html(
+          "div",
+          { class: "add-bot" },
+          html("small", {}, "Add a house bot"),
+          html(
+            "div",
+            { class: "small-buttons" },
+            ...buttonElements(table.bots, send, "add a house bot"),
+          ),
+        ),
+    ]),
+  );
+  redrawAll("next-steps", [table.status, table.buttons], () => nextSteps(table, send));
+}
+
+/** @param {Lobby} lobby @param {Send} send */
+export function showLobby(lobby, send) {
+  const rows = () =>
+    lobby.tables.map(({ code, text, buttons }) =>
+      html(
+        "li",
+        {},
+        html("div", { class: "who" }, html("b", {}, code), html("small", {}, text)),
+        html("div", { class: "small-buttons" }, ...buttonElements(buttons, send, code)),
+      ),
+    );
+  redraw(byId("listings"), lobby.tables, () =>
+    lobby.tables.length ? rows() : [html("li", { class: "faint" }, "No table is open yet.")],
+  );
+  redraw(byId("lobby-buttons"), lobby.buttons, () => buttonElements(lobby.buttons, send));
+}
+
+/** @param {Invitation} invitation */
+export function showInvitation({ link, qr }) {
+  redrawAll("invitation", link, () => {
+    const squares = qr.flatMap((row, y) =>
+      [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}z`),
+    );
+    const attributes = { class: "qr", role: "img", "aria-label": "The link as a QR code" };
+    return [
+      svg(
+        "svg",
+        { ...attributes, viewBox: `0 0 ${qr.length} ${qr.length}` },
+        svg("path", { d: squares.join("") }),
+      ),
+      html("p", { class: "link" }, link),
+    ];
+  });
+}

@@ -1,0 +1,35 @@
+// Tells a tap that was meant from one that was not.
+
+const SETTLE_MS = 350; // A finger that lands this soon after a change was aimed at what was before.
+const LONGEST_PRESS_MS = 700; // Longer is a thumb at rest.
+const FARTHEST_SLIDE = 14;
+
+let changedAt = -Infinity;
+/** @type {{at: number, x: number, y: number, isAlone: boolean} | null} */
+let press = null;
+
+addEventListener(
+  "pointerdown",
+  (event) => {
+    press = { at: performance.now(), x: event.clientX, y: event.clientY, isAlone: event.isPrimary };
+  },
+  { capture: true },
+);
+
+/** What can be tapped has just changed or moved. */
+export function noteChange() {
+  changedAt = performance.now();
+}
+
+/** @param {MouseEvent} click */
+export function isMeant(click) {
+  const last = press;
+  press = null;
+  if (click.detail === 0 || !last) return true; // A key, or a screen reader.
+  return (
+    last.isAlone &&
+    last.at - changedAt > SETTLE_MS &&
+    performance.now() - last.at < LONGEST_PRESS_MS &&
+    Math.hypot(click.clientX - last.x, click.clientY - last.y) < FARTHEST_SLIDE
+  );
+}

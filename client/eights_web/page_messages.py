@@ -1,0 +1,72 @@
+"""What a page may send: a few messages for the bridge, and the server's own requests as JSON."""
+
+from typing import Annotated, Any, get_args
+
+import msgspec
+from msgspec import Meta, Struct
+
+from eights_protocol.codec import decode_request
+from eights_protocol.error_codes import Code, Refusal
+from eights_protocol.messages import requests
+
+_Short = Annotated[str, Meta(max_length=200)]
+
+
+class _Message(Struct, tag_field="type", frozen=True):
+    pass
+
+
+class Enter(_Message, frozen=True, tag="enter"):
+    """The first message. It has no field for a password, or for an address."""
+
+    key: _Short
+    name: _Short = ""
+    token: _Short | None = None
+    link: _Short | None = None  # A link code from another device.
+    table: _Short | None = None  # The table that the invitation names, or that was being watched.
+    finds_seat: bool = False  # This tab has just been opened, and is not coming back from a break.
+    is_screen: bool = False
+    order: _Short = "suit"
+
+
+class SetOption(_Message, frozen=True, tag="set"):
+    name: _Short
+    value: str
+
+
+class Sort(_Message, frozen=True, tag="sort"):
+    order: _Short
+
+
+class AskWhyNot(_Message, frozen=True, tag="why_not"):
+    """About a card that is not raised, or `draw`."""
+
+    move: _Short
+
+
+class UseLinkCode(_Message, frozen=True, tag="use_link_code"):
+    code: _Short
+
+
+_OwnMessage = Enter | SetOption | Sort | AskWhyNot | UseLinkCode
+PageMessage = _OwnMessage | requests.Request
+
+_OWN_TYPES = {kind.__struct_config__.tag: kind for kind in get_args(_OwnMessage)}
+_NOT_FOR_PAGES = (requests.Hello, requests.AskRecord)
+
+
+def decode(data: str | bytes) -> PageMessage:
+    """Raises Refusal."""
+    try:
+        fields = msgspec.json.decode(data, type=dict[str, Any])
+        if not isinstance(fields.get("type"), str):
+            raise Refusal(Code.BAD_REQUEST, "a message needs a type")
+        if kind := _OWN_TYPES.get(fields["type"]):
+            message: PageMessage = msgspec.convert(fields, kind)
+            return message
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise Refusal(Code.BAD_REQUEST, f"bad message: {str(error)[:200]}") from None
+    request = decode_request(fields)
+    if isinstance(request, _NOT_FOR_PAGES):
+        raise Refusal(Code.BAD_REQUEST, f"a page cannot send {fields['type']}")
+    return request

@@ -1,0 +1,140 @@
+"""Turns a client's news into what its page must be told. It does no I/O.
+
+A message to the page is a JSON object. Its lasting parts, such as `table` and `play`, are sent
+only when they differ from what the page has. The others, such as `lines`, happen once.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from eights_client.match_progress import Progress, is_same_table
+from eights_client.text import table_in_words
+from eights_client.text.card_display import CARD_ORDERS
+from eights_client.text.english import sentence
+from eights_client.text.line import Line
+from eights_client.text.live_narration import LiveNarrator, missed_hands
+from eights_client.text.player_names import PlayerNames
+from eights_client.text.results_in_words import match_result
+from eights_protocol.game.events import Drew, Event, MatchOver, Passed, Played
+from eights_protocol.messages.replies import Chat, Left, Listing, Notice, TableInfo
+from eights_web.views.clock import TurnClock
+from eights_web.views.lobby import invitation_view, lobby_view
+from eights_web.views.parts import View, lines_view
+from eights_web.views.play import motions, play_view
+from eights_web.views.rules import rules_view
+from eights_web.views.scores import result_view, scores_view
+from eights_web.views.table import table_view
+
+_NO_MATCH: View = dict.fromkeys(("play", "scores", "result", "tally"))
+_NO_TABLE: View = _NO_MATCH | dict.fromkeys(("table", "rules"))
+
+
+class PageState:
+    """`link_to` gives the invitation to a table's code, or with None to the server."""
+
+    def __init__(
+        self, link_to: Callable[[str | None], str], *, is_screen: bool, order: str
+    ) -> None:
+        self.is_screen = is_screen
+        self.table: TableInfo | None = None
+        self.progress: Progress | None = None
+        self._link_to = link_to
+        self._order = order if order in CARD_ORDERS else "suit"
+        self._narrator = LiveNarrator()
+        self._names: PlayerNames | None = None
+        self._clock = TurnClock()
+        self._shown: View = {}
+
+    def changes(self, **parts: object) -> View:
+        """Those of the lasting `parts` that the page does not have yet."""
+        new = {name: part for name, part in parts.items() if self._shown.get(name, ()) != part}
+        self._shown |= new
+        return new
+
+    def take_listings(self, listings: Sequence[Listing]) -> View:
+        return self.changes(
+            **_NO_TABLE,
+            lobby=lobby_view(listings, is_screen=self.is_screen),
+            invitation=invitation_view(self._link_to(None)),
+        )
+
+    def take_table(self, table: TableInfo) -> View:
+        before = self.table if self.table and is_same_table(self.table, table) else None
+        self.table, self._names = table, PlayerNames.at(table)
+        if not before or before.match != table.match or table.state == "waiting":
+            self.progress = None
+        message = self.changes(
+            table=table_view(table, is_screen=self.is_screen),
+            rules=rules_view(table),
+            invitation=invitation_view(self._link_to(table.code)),
+            # A match that is under way is about to be sent, and until then the page keeps its own.
+            **(self._match_parts() or ({} if table.state == "playing" else _NO_MATCH)),
+        )
+        if before is None:
+            arrival = table_in_words.describe_arrival(table)
+            house_rules = table_in_words.describe_house_rules(table)
+            return message | {"clock": None} | _told(arrival, *house_rules)
+        self._clock.take_table(before, table)
+        message["clock"] = self._clock.view(table, self.progress)
+        return message | _told(*table_in_words.describe_changes(before, table))
+
+    def take_progress(self, progress: Progress) -> View:
+        before, self.progress = self.progress, progress
+        events = progress.events
+        is_live = before is not None or not any(map(_is_move, events))
+        message = self.changes(**self._match_parts()) | _told(*self._narrate(before, progress))
+        if before is None:
+            message |= self.changes(tally=None)
+        if is_live and events:
+            message["motions"] = list(motions(events))
+        if before is None or events:
+            self._clock.take_progress(progress, is_live=is_live)
+        if progress.table.turn_clock:
+            message["clock"] = self._clock.view(progress.table, progress)
+        if progress.legal and not (before and before.legal):
+            message["turn_begins"] = True
+        return message
+
+    def take_talk(self, talk: Chat | Notice) -> View:
+        if isinstance(talk, Chat):
+            return _told(table_in_words.describe_chat(self.table, talk))
+        return _told(Line(talk.text, tone="notice"))
+
+    def take_departure(self, left: Left) -> View:
+        self.table = self.progress = None
+        told = {} if left.reason == "left" else {"notice": sentence(left.message)}
+        return self.changes(**_NO_TABLE) | told
+
+    def sort(self, order: str) -> View:
+        self._order = order if order in CARD_ORDERS else self._order
+        return self.changes(**self._match_parts())
+
+    def _match_parts(self) -> View:
+        table, progress, names = self.table, self.progress, self._names
+        if not (table and progress and names):
+            return {}
+        play = play_view(table, progress, names, self._order)
+        return {
+            "play": play | {"hand": []} if self.is_screen else play,
+            "scores": scores_view(progress, names),
+            "result": result_view(table, progress, names),
+        }
+
+    def _narrate(self, before: Progress | None, progress: Progress) -> Iterator[Line]:
+        assert self._names
+        if before is None:
+            self._narrator = LiveNarrator()
+            yield table_in_words.match_heading(self._names)
+        elif missed := missed_hands(before, progress):
+            yield missed
+        yield from self._narrator.narrate(self._names, progress, order=self._order)
+        if progress.events and isinstance(end := progress.events[-1], MatchOver):
+            yield match_result(self._names, end)
+
+
+def _told(*lines: Line) -> View:
+    shown = lines_view(lines)
+    return {"lines": shown} if shown else {}
+
+
+def _is_move(event: Event) -> bool:
+    return isinstance(event, Played | Drew | Passed)

@@ -1,0 +1,55 @@
+"""The pieces that several views share: lines, cards and buttons."""
+
+from collections.abc import Iterable
+
+from eights_client.text.english import sentence
+from eights_client.text.line import Line
+from eights_protocol.error_codes import Refusal
+from eights_protocol.game.card_names import spell_name
+from eights_protocol.game.cards import Card
+from eights_protocol.game.rules import Rules
+from eights_protocol.messages.requests import Request
+from eights_protocol.safe_text import printable
+
+View = dict[str, object]
+
+
+def line_view(line: Line | str) -> View:
+    line = line if isinstance(line, Line) else Line(line)
+    return {"tone": line.tone, "spans": list(line.spans())}
+
+
+def lines_view(lines: Iterable[Line | str]) -> list[View]:
+    """Blank lines only space a terminal out."""
+    return [line_view(line) for line in lines if line]
+
+
+def card_view(card: Card, rules: Rules, level: int | None = None) -> View:
+    """Its `marks` say what it does at this table, as no printed card could."""
+    marks = ["wild"] if rules.is_wild(card, level) else []
+    if effect := rules.effect(card):
+        marks.append(f"+{effect.cards}" if effect.cards else effect.kind)
+    return {**face_view(card), "marks": marks}
+
+
+def face_view(card: Card) -> View:
+    return {
+        "id": card,
+        "rank": card.label[:-1] if card.suit else card.label,
+        "suit": card.suit,
+        "name": spell_name(card) if card.suit else card.label,
+        "marks": [],
+    }
+
+
+def button(label: str, *requests: Request, confirm: str = "", is_main: bool = False) -> View:
+    """The page sends `requests` back as they are, after asking `confirm` if there is one."""
+    return {"label": label, "send": requests, "confirm": confirm, "is_main": is_main}
+
+
+def problem_text(error: Exception) -> str:
+    return sentence(printable(str(error)))
+
+
+def refusal_view(refusal: Refusal) -> View:
+    return {"code": str(refusal.code), "text": problem_text(refusal)}

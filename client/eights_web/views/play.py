@@ -1,0 +1,145 @@
+"""A hand in play: the seats, the pile, the reader's cards with their moves, and what moved."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from msgspec import structs
+
+from eights_client.match_progress import Progress
+from eights_client.text.card_display import CARD_ORDERS
+from eights_client.text.english import direction_word
+from eights_client.text.evening_in_words import absent_seats, waiting_for
+from eights_client.text.player_names import PlayerNames
+from eights_client.text.position_in_words import count_notes, describe_position, whose_turn
+from eights_protocol.game.card_names import rank_word
+from eights_protocol.game.cards import DRAW, PASS, SUIT_PLURALS, Card, Move
+from eights_protocol.game.events import Dealt, Drew, Event, MissedCall, Played, Reshuffled, WentDown
+from eights_protocol.messages.replies import TableInfo
+from eights_protocol.messages.requests import StandIn
+from eights_web.views.parts import View, button, card_view, face_view
+from eights_web.views.table import is_host
+
+PILE_CARDS_SHOWN = 4
+
+
+def play_view(table: TableInfo, progress: Progress, names: PlayerNames, order: str) -> View:
+    position, is_running = progress.position, table.state == "playing"
+    turn = position.turn if is_running else None
+    legal = progress.legal if is_running and not table.paused else ()
+    return {
+        "seq": progress.seq,
+        "deal": f"{table.match}/{progress.hand_number}",
+        "own_seat": table.seat,
+        "turn": turn,
+        "seats": [_seat_view(table, progress, names, seat) for seat in names.seats],
+        "pile": [face_view(card) for card in islice(_pile(progress.history), PILE_CARDS_SHOWN)],
+        "suit": position.suit,
+        "suit_name": SUIT_PLURALS[position.suit],
+        "direction": position.direction,
+        "direction_name": f"Play goes {direction_word(position.direction)}",
+        "stock": position.stock,
+        "debt": position.debt if turn is not None else 0,
+        "summary": describe_position(table, position).text,
+        "prompt": waiting_for(table, turn) or _whose_turn(table, turn),
+        "advice": _advice(progress, legal),
+        "hand": [_held_card(progress, card, legal) for card in _sorted(progress.hand, order)],
+        "can_draw": DRAW in legal,
+        "can_pass": PASS in legal,
+        "can_call": any(move.call for move in legal),
+        "can_hint": table.hints and bool(legal),
+        "is_own_turn": bool(legal),
+        "buttons": list(_stand_in_button(table, turn)),
+    }
+
+
+def motions(events: Sequence[Event]) -> Iterator[View]:
+    """The cards that fly across the table."""
+    for event in events:
+        match event:
+            case Dealt():
+                yield {"kind": "deal"}
+            case Played():
+                yield {"kind": "play", "seat": event.seat, "card": face_view(event.card)}
+            case Drew() | MissedCall() | WentDown():
+                yield {"kind": "draw", "seat": event.seat, "count": event.count}
+
+
+def _whose_turn(table: TableInfo, turn: int | None) -> str:
+    """Without the time allowed, since the page has a clock."""
+    return "" if turn is None else whose_turn(structs.replace(table, turn_clock=0), turn)
+
+
+def _sorted(hand: Sequence[Card], order: str) -> list[Card]:
+    return sorted(hand, key=CARD_ORDERS[order])
+
+
+def _pile(history: Sequence[Event]) -> Iterator[Card]:
+    """From the top down."""
+    is_reshuffled = False
+    for event in reversed(history):
+        if isinstance(event, Played | Dealt):
+            yield event.card if isinstance(event, Played) else event.starter
+            if is_reshuffled:
+                return
+        is_reshuffled |= isinstance(event, Reshuffled)
+
+
+def _seat_view(table: TableInfo, progress: Progress, names: PlayerNames, seat: int) -> View:
+    player = table.players[seat]
+    return {
+        "name": names.of(seat),
+        "cards": progress.position.counts[seat],
+        "notes": count_notes(table, progress.position, seat),
+        "is_away": player.owned and (player.silent or not player.present),
+    }
+
+
+def _held_card(progress: Progress, card: Card, legal: Sequence[Move]) -> View:
+    table = progress.table
+    level = None if table.seat is None else progress.position.level(table.seat)
+    moves = [move for move in legal if move.card is card and not move.call]
+    if len(progress.hand) == 1 and not table.rules.has_levels:
+        # The hand ends with this card, so nobody follows the suit that it names.
+        moves = [move for move in moves if move.suit == card.suit] or moves[:1]
+    ways = [_way(progress, move, legal) for move in moves]
+    return card_view(card, table.rules, level) | {"ways": ways}
+
+
+def _way(progress: Progress, move: Move, legal: Sequence[Move]) -> View:
+    """One way to play a card. The page asks which if there are several."""
+    card, called = move.card, None if move.more else Move(f"{move}!")
+    assert card
+    if move.wild and move.suit:
+        wild = {each.card for each in legal if each.wild}
+        rest = [held.suit for held in progress.hand if held not in wild]
+        label, detail = SUIT_PLURALS[move.suit], f"{rest.count(move.suit)} held"
+    elif move.more:
+        label, detail = "Play a set", f"another {rank_word(card.rank)} follows"
+    else:
+        label, detail = "Play only this", "and no more"
+    return {
+        "move": move,
+        "called": called if called in legal else None,
+        "suit": move.suit if move.wild else None,
+        "label": label,
+        "detail": detail,
+    }
+
+
+def _advice(progress: Progress, legal: Sequence[Move]) -> str:
+    position, can_play = progress.position, any(move.card for move in legal)
+    if not legal:
+        return ""
+    if position.in_set:
+        return f"Tap another {rank_word(position.top.rank)}."
+    if position.debt:
+        start = "Pass it on, or tap" if can_play else "Tap"
+        return f"{start} the stock to take {position.debt}."
+    if can_play:
+        return "Tap a raised card, or pass." if PASS in legal else "Tap a raised card."
+    return "Tap the stock to draw." if DRAW in legal else ""
+
+
+def _stand_in_button(table: TableInfo, turn: int | None) -> Iterator[View]:
+    if is_host(table) and turn is not None and turn in absent_seats(table):
+        yield button("Bring in a stand-in", StandIn(table.players[turn].name))

@@ -1,0 +1,69 @@
+"""How a table plays, and the host's form. Both are made from the options' own declarations."""
+
+from collections.abc import Sequence
+
+from eights_client.text.english import listed, sentence
+from eights_client.text.rules_in_words import explain_rules, explain_turn_clock, rule_differences
+from eights_protocol.error_codes import Code, Refusal
+from eights_protocol.game.options import missing_cards, spell_option
+from eights_protocol.game.rules import OPTIONS, PRESETS
+from eights_protocol.messages.replies import TableInfo
+from eights_protocol.messages.requests import Configure
+from eights_protocol.table_settings import SETTINGS
+from eights_web.views.parts import View
+from eights_web.views.table import is_host
+
+
+def rules_view(table: TableInfo) -> View:
+    sentences = explain_rules(table.rules, len(table.players))
+    if table.turn_clock:
+        sentences.append(explain_turn_clock(table.turn_clock))
+    return {
+        "sentences": sentences,
+        "differences": rule_differences(table.rules, len(table.players)),
+        "remarks": [sentence(remark) for remark in missing_cards(table.rules)],
+        "settings": [_setting_field(table, name) for name in SETTINGS],
+        "options": [_option_field(table, name) for name in OPTIONS],
+    }
+
+
+def read_change(name: str, value: str) -> Configure:
+    """The request for one field of the form. The server reads a rule's value."""
+    if name not in SETTINGS:
+        return Configure({name: value})
+    setting = SETTINGS[name]
+    if (read := setting.read(value)) is None:
+        raise Refusal(Code.BAD_REQUEST, f"{setting.word} takes {listed(setting.choices, 'or')}")
+    return Configure(**{name: read})  # type: ignore[arg-type]
+
+
+def _option_field(table: TableInfo, name: str) -> View:
+    option, value = OPTIONS[name], spell_option(table.rules, name)
+    return _field(name, name, option.meaning, option.choices, value) | {
+        "is_changed": value != spell_option(PRESETS[table.rules.preset], name),
+        "is_locked": not is_host(table) or table.state == "playing",
+    }
+
+
+def _setting_field(table: TableInfo, name: str) -> View:
+    setting = SETTINGS[name]
+    value = setting.spell(getattr(table, name))
+    is_fixed = table.state == "playing" and not setting.during_match
+    return _field(name, setting.word, setting.meaning, setting.choices, value) | {
+        "is_changed": False,
+        "is_locked": not is_host(table) or is_fixed,
+    }
+
+
+def _field(name: str, word: str, meaning: str, choices: Sequence[str], value: str) -> View:
+    words = [choice for choice in choices if " " not in choice]
+    is_typed = len(words) < len(choices)
+    takes = f" It takes {listed(choices, 'or')}." if is_typed else ""
+    return {
+        "name": name,
+        "label": word.replace("_", " "),
+        "help": sentence(meaning) + takes,
+        "kind": "text" if is_typed else "switch" if words == ["on", "off"] else "list",
+        "choices": words,
+        "value": value,
+    }

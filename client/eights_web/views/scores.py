@@ -1,0 +1,63 @@
+"""The score sheet, the result of a hand or a match, and the standings."""
+
+from eights_client.match_progress import Progress
+from eights_client.text import standings_in_words
+from eights_client.text.evening_in_words import waiting_for
+from eights_client.text.line import Line
+from eights_client.text.player_names import PlayerNames
+from eights_client.text.results_in_words import hand_result, match_result
+from eights_client.text.score_grid import score_grid
+from eights_client.text.scores_in_words import next_win, points_just_scored, what_is_at_stake
+from eights_protocol.game.events import HandOver, MatchOver
+from eights_protocol.messages.replies import Standings, TableInfo
+from eights_protocol.messages.requests import AskStandings, GoOn
+from eights_web.views.parts import View, button, lines_view
+
+
+def scores_view(progress: Progress, names: PlayerNames) -> View:
+    grid = score_grid(
+        names, progress.scores, points=points_just_scored(progress), next_win=next_win(progress)
+    )
+    statuses = [column.status for column in grid.columns]
+    return {
+        "title": f"Hand {progress.hand_number}",
+        "headings": [grid.heading, *(column.heading for column in grid.columns)],
+        "rows": [
+            [side, *(column.figures[row] for column in grid.columns)]
+            for row, side in enumerate(grid.sides)
+        ],
+        "footings": ["", *statuses] if any(statuses) else [],
+        "own_row": next((n for n, side in enumerate(names.sides) if names.own_seat in side), None),
+        "notes": [line.text for line in what_is_at_stake(progress)],
+    }
+
+
+def result_view(table: TableInfo, progress: Progress, names: PlayerNames) -> View | None:
+    """None while a hand is being played."""
+    lines: list[Line] = []
+    for event in progress.history[-2:]:
+        if isinstance(event, HandOver):
+            lines += hand_result(names, event, progress.history)
+        elif isinstance(event, MatchOver):
+            lines.insert(0, match_result(names, event))
+    if not lines:
+        return None
+    is_reading = table.seat is not None and table.players[table.seat].reading
+    return {
+        "lines": lines_view(lines),
+        "status": waiting_for(table, None),
+        "buttons": [button("Next hand", GoOn(), is_main=True)] if is_reading else [],
+    }
+
+
+def standings_view(asked: AskStandings, standings: Standings) -> View:
+    grid = standings_in_words.standings_grid(standings, "Tonight" if asked.tonight else "Standings")
+    meetings = standings_in_words.head_to_head_line(standings).text if asked.versus else ""
+    return {
+        "title": meetings or grid.title,
+        "headings": standings_in_words.HEADINGS,
+        "rows": grid.rows,
+        "footings": [],
+        "own_row": grid.own_row,
+        "notes": grid.notes,
+    }

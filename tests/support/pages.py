@@ -1,0 +1,72 @@
+"""`eights serve --web`, and a page that is only a WebSocket."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+
+from websockets.asyncio.client import connect
+
+from tests.support.processes import Served, eights
+
+
+class ServedPage(Served):
+    def __init__(self, data, *arguments, web=0, **options):
+        super().__init__(data, "--web", web, *arguments, **options)
+        self.web_port = int(self.expect(r"page for phones is on port (\d+)")[1])
+        self.expect("Ctrl-C")
+        shown = self.output if "/#" in self.output else eights("invite", "--data", data).stdout
+        self.link = next(word for word in shown.split() if "/#" in word)
+        self.origin, _, self.key = self.link.partition("/#")
+
+
+class SocketPage:
+    def __init__(self, socket):
+        self.socket = socket
+        self.state = {}
+        self.heard = []
+
+    async def send(self, kind, **fields):
+        await self.socket.send(json.dumps({"type": kind, **fields}))
+
+    async def press(self, label, buttons=None):
+        """One of the table's next steps, or of `buttons`."""
+        buttons = buttons or self.state["table"]["buttons"] + self.state["table"]["menu"]
+        for message in {button["label"]: button for button in buttons}[label]["send"]:
+            await self.socket.send(json.dumps(message))
+
+    async def hear(self):
+        message = json.loads(await asyncio.wait_for(self.socket.recv(), 10))
+        self.heard.append(message)
+        self.state |= message
+        return message
+
+    async def next(self, part):
+        """That part of the next message that has it."""
+        while part not in (message := await self.hear()):
+            pass
+        return message[part]
+
+    async def until(self, part, is_wanted=lambda _: True):
+        while not (self.state.get(part) and is_wanted(self.state[part])):
+            await self.hear()
+        return self.state[part]
+
+    async def person(self, name, is_wanted=lambda _: True):
+        def find(table):
+            people = (person for group in table["groups"] for person in group["people"])
+            return next((p for p in people if p["name"] == name and is_wanted(p)), None)
+
+        return find(await self.until("table", find))
+
+
+def open_socket(port, source="127.0.0.1", **options):
+    options.setdefault("origin", f"http://127.0.0.1:{port}")
+    return connect(f"ws://127.0.0.1:{port}/play", local_addr=(source, 0), proxy=None, **options)
+
+
+@asynccontextmanager
+async def socket_page(served, name="Ann", source="127.0.0.1", **enter):
+    async with open_socket(served.web_port, source) as socket:
+        page = SocketPage(socket)
+        await page.send("enter", **{"key": served.key, "name": name, "finds_seat": True} | enter)
+        yield page

@@ -1,0 +1,38 @@
+import secrets
+import socket
+from contextlib import asynccontextmanager
+from types import SimpleNamespace
+
+import pytest
+
+from eights_client.address import Address
+from eights_server.core import Config
+from eights_server.server import Server
+from eights_web.bridge import Bridge, BridgeConfig
+from eights_web.invitation import new_key
+
+
+@asynccontextmanager
+async def bridged_server(data, **options):
+    secret, listener = secrets.token_hex(), socket.create_server(("127.0.0.1", 0))
+    server = Server(data, "127.0.0.1", 0, Config(password="hearts", bridge_secret=secret))
+    site = SimpleNamespace(
+        key=new_key(), web_port=listener.getsockname()[1], address=f"127.0.0.1:{server.port}"
+    )
+    config = BridgeConfig(
+        server=Address("127.0.0.1", server.port),
+        secret=secret,
+        read_key=lambda: site.key,
+        origin="http://cards.example:8809",
+        names=["cards.example"],
+        **options,
+    )
+    async with Bridge([listener], config), server:
+        yield site
+
+
+@pytest.fixture
+async def site(tmp_path, request):
+    """A bridge and a server with a password, on this test's own event loop."""
+    async with bridged_server(tmp_path / "server", **getattr(request, "param", {})) as running:
+        yield running

@@ -1,0 +1,205 @@
+import asyncio
+import json
+import re
+import sys
+from contextlib import AsyncExitStack
+
+import pytest
+
+from eights_client import Client, Refusal
+from eights_protocol.game.rules import OPTIONS
+from eights_protocol.table_settings import SETTINGS
+from tests.support.pages import socket_page
+
+
+def text_of(line):
+    return "".join(text for text, _ in line["spans"])
+
+
+def first_move(play):
+    ways = [way for card in play["hand"] for way in card["ways"]]
+    return ways[0]["move"] if ways else "draw" if play["can_draw"] else "pass"
+
+
+async def deal(host, *guests, **options):
+    """Returns the pages with the one on turn first."""
+    for page in (host, *guests):
+        await page.until("table")
+    for name, value in options.items():
+        await host.send("set", name=name, value=value)
+    await host.send("start")
+    for page in (host, *guests):
+        await page.until("play")
+    return sorted((host, *guests), key=lambda page: not page.state["play"]["is_own_turn"])
+
+
+@pytest.fixture
+async def pair(site):
+    async with socket_page(site, "Ann") as ann:
+        await ann.until("table")
+        async with socket_page(site, "Bo") as bo:
+            await ann.person("Bo")
+            await bo.until("table")
+            yield ann, bo
+
+
+@pytest.mark.parametrize("key", ["", "wrong", "hearts", "é"])
+async def test_nothing_but_the_key_lets_a_page_in(site, key):
+    async with socket_page(site, key=key, password="hearts") as page:
+        assert (await page.hear())["refused"]["code"] == "wrong_key"
+
+
+async def test_a_new_key_shuts_out_the_old_link_and_keeps_the_seats(site):
+    async with socket_page(site) as page:
+        code = (await page.until("table"))["code"]
+        old_key, site.key = site.key, "replaced"
+        assert (await page.next("refused"))["code"] == "wrong_key"
+    token = page.state["you"]["token"]
+    async with socket_page(site, key=old_key, token=token) as page:
+        assert "refused" in await page.hear()
+    async with socket_page(site, token=token, finds_seat=False) as page:
+        assert (await page.until("invitation"))["link"].endswith(f":8809/#replaced/{code}")
+
+
+async def test_guests_who_scan_together_sit_at_one_table(site):
+    async with AsyncExitStack() as stack:
+        entering = (stack.enter_async_context(socket_page(site, name)) for name in "ABCD")
+        tables = [await page.until("table") for page in await asyncio.gather(*entering)]
+    assert len({table["code"] for table in tables}) == 1
+
+
+async def test_a_latecomer_gets_in_line_and_can_be_given_a_bots_seat(site):
+    async with socket_page(site, "Ann") as ann:
+        await ann.until("table")
+        await ann.press("Play with a house bot")
+        await ann.until("play")
+        async with socket_page(site, "Cy") as cy:
+            assert (await cy.until("play"))["hand"] == []
+            assert "in line" in cy.state["table"]["status"]
+            gift, _ = buttons = (await ann.person("Cy"))["buttons"]
+            await ann.press(gift["label"], buttons)
+            await cy.until("lines", lambda lines: "goes to Cy" in text_of(lines[-1]))
+
+
+async def test_a_page_is_sent_no_card_of_another_seat_and_a_screen_none_at_all(site, pair):
+    ann, bo = await deal(*pair, hand_size="12")
+    async with socket_page(site, is_screen=True, token=ann.state["you"]["token"]) as screen:
+        top = (await screen.until("play"))["pile"][0]["id"]
+        await screen.send("join", code=ann.state["table"]["code"], wait=True)
+        assert await screen.next("problem") == "A table screen only watches."
+    for page, count in ((ann, 12), (bo, 12), (screen, 0)):
+        held = {card["id"] for card in page.state["play"]["hand"]}
+        assert len(held) == count
+        named = re.findall(r'"([2-9TJQKA][CDHS])[":]', json.dumps(page.heard))
+        assert set(named) == {top, *held}
+
+
+async def test_a_move_that_is_sent_again_after_a_break_is_not_made_twice(site, pair):
+    mover, other = await deal(*pair, free_draw="on")
+    seq = mover.state["play"]["seq"]
+    await mover.send("move", move="draw", seq=seq)
+    await other.until("play", lambda play: play["seq"] > seq)
+    async with socket_page(site, token=mover.state["you"]["token"]) as back:
+        assert (await mover.next("refused"))["code"] == "replaced"
+        await back.send("move", move="draw", seq=seq)
+        await back.next("problem")
+        assert len((await back.until("play"))["hand"]) == 8
+
+
+async def test_a_browsers_token_and_link_code_are_worth_nothing_outside_the_bridge(site, pair):
+    ann, _ = pair
+    connect = {"name": "Eve", "password": "hearts"}
+    async with await Client.connect(
+        site.address, token=ann.state["you"]["token"], **connect
+    ) as eve:
+        assert eve.table is None
+    await ann.send("link_code")
+    code = (await ann.next("link_code"))["code"]
+    with pytest.raises(Refusal, match="only another browser"):
+        await Client.connect(site.address, link=code, **connect)
+    async with socket_page(site, "Guest", link=code) as tablet:
+        assert "you" in (await tablet.person("Ann"))["notes"]
+        assert tablet.state["you"]["name"] == "Ann"
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="its loopback has one address")
+async def test_a_removal_bars_the_browsers_address_and_the_host_can_relent(site):
+    async with socket_page(site, "Ann") as ann:
+        code = (await ann.until("table"))["code"]
+        async with socket_page(site, "Bo", "127.0.0.2") as bo:
+            await ann.press("Remove", (await ann.person("Bo"))["buttons"])
+            assert "removed you" in await bo.next("notice")
+        async with socket_page(site, "Cy", "127.0.0.3", table=code) as cy:
+            await cy.until("table")
+        async with socket_page(site, "Bob", "127.0.0.2", table=code) as bob:
+            await bob.next("problem")
+            await ann.press("Let in", (await ann.person("Bob"))["buttons"])
+            assert (await bob.until("table"))["code"] == code
+
+
+async def test_bad_messages_are_explained_and_end_nothing(pair):
+    ann, bo = pair
+    hello = {"type": "hello", "versions": [1], "name": "x", "address": "192.0.2.1"}
+    bad = ["", "[]", "{}", '{"type":[]}', b"\xff", "[" * 2000, '{"type":"chat","text":"\\ud800"}']
+    bad += map(json.dumps, [hello, {"type": "why_not", "move": "?"}, {"type": "enter", "key": ""}])
+    bad += ['{"type":"move","move":"7C","seq":%s}' % ("9" * 30), '{"type":"sort","order":1}']
+    for message in bad:
+        await ann.socket.send(message)
+        assert await ann.next("problem")
+    await ann.send("chat", text="<b>still here</b>")
+    await bo.until("lines", lambda lines: text_of(lines[0]) == "Ann: <b>still here</b>")
+
+
+async def test_the_form_has_every_option_and_setting_and_only_the_host_can_use_it(pair):
+    ann, bo = pair
+    rules = ann.state["rules"]
+    assert [field["name"] for field in rules["options"] + rules["settings"]] == [
+        *OPTIONS,
+        *SETTINGS,
+    ]
+    assert {field["is_locked"] for field in bo.state["rules"]["options"]} == {True}
+    await ann.send("set", name="pickup", value="twos 2 jokers 5")
+    await bo.until("rules", lambda rules: "jokers 2" in "".join(rules["remarks"]))
+    await ann.send("set", name="turn_clock", value="soon")
+    assert await ann.next("problem") == "Clock takes 1 to 3600 seconds or off."
+
+
+async def test_a_pause_lowers_the_cards_and_stops_the_clock(pair):
+    mover, _ = await deal(*pair, turn_clock="60")
+    assert 50 < mover.state["clock"]["left"] <= 60
+    await pair[0].press("Pause")
+    play = await mover.until("play", lambda play: not play["is_own_turn"])
+    assert not any(card["ways"] for card in play["hand"])
+    assert mover.state["clock"] is None
+    await pair[0].until("table", lambda table: table["buttons"])
+    await pair[0].press("Resume")
+    await mover.until("play", lambda play: play["is_own_turn"])
+    assert mover.state["clock"]["left"]
+
+
+async def test_the_host_sees_who_is_away_and_brings_in_a_stand_in(pair):
+    ann, bo = pair
+    await deal(ann, bo)
+    await bo.socket.close()
+    away = await ann.person("Bo", lambda person: "away" in person["notes"])
+    await ann.press("Bring in a stand-in", away["buttons"])
+    await ann.person("Bo", lambda person: "standing in" in person["notes"][-1])
+
+
+async def test_a_result_stays_until_all_have_read_it_and_a_match_ends_with_the_tally(pair):
+    async def play_hand(page):
+        while not page.state["result"]:
+            if (play := page.state["play"])["is_own_turn"] and first_move(play) != "pass":
+                await page.send("move", move=first_move(play), seq=play["seq"])
+            await page.next("play")
+
+    ann, bo = pair
+    await asyncio.gather(*map(play_hand, await deal(ann, bo, hand_size="1", target="10000")))
+    await ann.press("Next hand", (await ann.until("result", lambda r: r["buttons"]))["buttons"])
+    assert "for Bo" in (await ann.until("result", lambda result: not result["buttons"]))["status"]
+    await bo.press("Next hand", (await bo.until("result", lambda r: r["buttons"]))["buttons"])
+    await ann.until("scores", lambda scores: scores["title"] == "Hand 2")
+    await ann.press("Stop the match")
+    assert "tonight" in await bo.until("tally")
+    await bo.send("standings")
+    assert (await bo.next("standings"))["title"].startswith("Standings")

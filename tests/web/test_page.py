@@ -1,0 +1,279 @@
+"""The page in Chromium, played by touch at a phone's size."""
+
+import asyncio
+import json
+import re
+import threading
+from contextlib import ExitStack, contextmanager
+from itertools import count
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browsers import CHROMIUM, LAPTOP, PHONE, SETTLE_MS, chromium, enter, held, tap
+from tests.support.pages import ServedPage
+from tests.support.processes import EIGHTS, Running, eights
+from tests.support.relay import Relay
+
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")]
+expect.set_options(timeout=20_000)
+
+# With these, a first turn all but surely has a card to play.
+LARGE_HANDS = ("--set", "wild=twos,threes", "--set", "hand_size=17")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def device(browser):
+    """Opens a page with storage of its own. A script error or a breach of the policy fails."""
+    contexts, errors = [], []
+
+    def open_page(kind=PHONE, **options):
+        contexts.append(context := browser.new_context(**kind, **options))
+        context.on("weberror", lambda event: errors.append(event.error.stack))
+        context.on("console", lambda said: "Policy" in said.text and errors.append(said.text))
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@contextmanager
+def relay_to(port):
+    loop = asyncio.new_event_loop()
+    thread = threading.Thread(target=loop.run_forever)
+    thread.start()
+    relay = asyncio.run_coroutine_threadsafe(Relay(port).__aenter__(), loop).result()
+    relay.cut_now = lambda: loop.call_soon_threadsafe(relay.cut)
+    try:
+        yield relay
+    finally:
+        asyncio.run_coroutine_threadsafe(relay.__aexit__(), loop).result()
+        asyncio.run_coroutine_threadsafe(asyncio.sleep(0.1), loop).result()
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()
+
+
+class Traffic:
+    def __init__(self, page):
+        self.moves, self.problems = [], []
+        page.on("websocket", self._follow)
+
+    def _follow(self, socket):
+        socket.on("framesent", lambda text: '"move","move"' in text and self._note(text))
+        socket.on("framereceived", lambda text: '"problem":' in text and self.problems.append(text))
+
+    def _note(self, text):
+        self.moves.append(json.loads(text))
+
+
+def set_pace_to_zero(page):
+    page.get_by_role("button", name="Rules and settings").click()
+    page.get_by_label("pace").fill("0")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("pace")).to_have_value("0s")
+    page.keyboard.press("Escape")
+
+
+def deal_against_a_bot(page, link):
+    set_pace_to_zero(enter(page, link, "Ann"))
+    page.get_by_role("button", name="Play with a house bot").click()
+    page.wait_for_selector(".own-turn")
+    return page
+
+
+def take_turn(page):
+    """Plays sets and calls the last card whenever it can."""
+    if page.locator("#call").is_visible():
+        page.locator("#call").tap()
+    if not held(page, ".playable"):
+        tap(page, "#pass" if page.locator("#pass").is_visible() else "#stock")
+        return
+    tap(page, ".card.playable")
+    if page.locator("#ways").is_visible():
+        tap(page, ".way")
+
+
+def wait_for_update_after(page, seq):
+    page.wait_for_selector(f'#felt:not([data-seq="{seq}"])')
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        ("hollywood", "--set", "target=1", "--set", "hand_size=2"),
+        ("pesten", "--set", "hand_size=5"),
+        ("countdown", "--set", "hand_size=3"),
+    ],
+    ids=lambda rules: rules[0],
+)
+def test_a_phone_plays_a_match_with_a_terminal_and_a_bot_through_a_break_and_a_restart(
+    device, data, rules
+):
+    with ExitStack() as stack:
+        served = stack.enter_context(ServedPage(data, "--rules", *rules))
+        relay = stack.enter_context(relay_to(served.web_port))
+        traffic = Traffic(page := device())
+        set_pace_to_zero(enter(page, f"http://{relay.address}/#{served.key}", "Ann"))
+        terminal = stack.enter_context(Running([*EIGHTS, "join", served.address, "--name", "Bo"]))
+        terminal.type("1\nhearts\n\n" * 1000)
+        expect(page.locator("#room")).to_contain_text("Bo")
+        page.get_by_role("button", name="hard: add").tap()
+        page.get_by_role("button", name="Deal").tap()
+
+        for turn in count():
+            page.wait_for_selector(".own-turn, #result [data-key=Rematch]")
+            if not page.locator(".own-turn").count():
+                if turn > 1:
+                    break
+                tap(page, "#result [data-key=Rematch]")  # It was over too soon to tell.
+                page.wait_for_selector(".own-turn")
+            seq, cards = page.get_attribute("#felt", "data-seq"), held(page)
+            if turn == 0:
+                served.kill()
+                expect(page.locator("#offline")).to_be_visible()
+                stack.enter_context(ServedPage(data, port=served.port, web=served.web_port))
+                expect(page.locator("#offline")).to_be_hidden()
+                assert held(page) == cards
+            if turn == 1:
+                relay.loses.add("replies")  # The move arrives, and the page never hears so.
+            take_turn(page)
+            if turn == 1:
+                page.wait_for_timeout(200)
+                relay.cut_now()
+            wait_for_update_after(page, seq)
+
+        result = page.locator("#result .line").first.inner_text()
+        expect(page.locator("#result")).to_contain_text("Wins tonight")
+        terminal.expect(r"(wins?|share) the match")
+    assert "the match" in result
+    assert traffic.problems == []
+    assert len(traffic.moves) == len({move["seq"] for move in traffic.moves}) == turn
+    assert rules[0] in eights("history").stdout
+
+
+def test_a_link_leads_to_a_first_card_with_a_name_and_one_button(device, data):
+    with ServedPage(data, *LARGE_HANDS) as served:
+        page = enter(device(), served.link, "Ann")
+        page.get_by_role("button", name="Play with a house bot").tap()
+        page.wait_for_selector(".card.playable")
+        take_turn(page)
+        expect(page.locator("#recent")).to_contain_text("You play")
+
+
+def test_a_reload_the_back_button_a_second_tab_and_a_locked_phone_keep_the_seat(device, data):
+    with ServedPage(data) as served, relay_to(served.web_port) as relay:
+        link = f"http://{relay.address}/#{served.key}"
+        page = deal_against_a_bot(device(), link)
+        cards = held(page)
+
+        def is_back(tab):
+            tab.wait_for_selector(".own-turn")
+            return held(tab) == cards
+
+        page.reload()
+        assert is_back(page)
+        page.goto("about:blank")
+        page.go_back()
+        assert is_back(page)
+        second = page.context.new_page()
+        second.goto(link)
+        assert is_back(second)
+        page.get_by_role("button", name="Play here").tap()
+        assert is_back(page)
+        expect(second.locator("#halt")).to_contain_text("another tab")
+
+        relay.loses.update({"requests", "replies"})  # No close reaches either end.
+        expect(page.locator("#offline")).to_be_visible()
+        relay.cut_now()
+        expect(page.locator("#offline")).to_be_hidden()
+        assert is_back(page)
+
+
+def test_twenty_cards_can_each_be_hit_and_a_stray_tap_plays_none(device, data):
+    with ServedPage(data, "--set", "hand_size=20", "--set", "free_draw=on") as served:
+        traffic = Traffic(page := device(reduced_motion="reduce"))
+        deal_against_a_bot(page, served.link)
+        corners = page.locator("#hand .card").evaluate_all(
+            """cards => cards.map(card => {
+                const {x, y} = card.getBoundingClientRect();
+                return [[6, 6], [42, 6], [6, 42], [42, 42]].every(
+                    ([dx, dy]) => card.contains(document.elementFromPoint(x + dx, y + dy)));
+            })"""
+        )
+        assert corners == [True] * 20
+
+        tap(page, ".card:not(.playable)")
+        expect(page.locator("#toast")).not_to_be_empty()
+        page.locator(".card.playable").first.click(position={"x": 20, "y": 20}, delay=800)
+        assert (traffic.moves, page.locator("#ways").is_visible()) == ([], False)
+
+        stock = page.locator("#stock").bounding_box()
+        page.mouse.dblclick(stock["x"] + 20, stock["y"] + 20, delay=40)
+        page.wait_for_timeout(SETTLE_MS)
+        assert (len(traffic.moves), len(held(page))) == (1, 21)
+
+
+@pytest.mark.parametrize(
+    ("mark", "options"),
+    [
+        ("+", ("sets=on", "decks=2", "hand_size=20")),
+        (":", ("wild=aces,twos", "hand_size=17")),
+        ("!", ("last_card_call=2", "hand_size=2", "target=none", "draw_limit=1")),
+    ],
+    ids=["set", "suit", "call"],
+)
+def test_a_marked_move_is_made_by_touch(device, data, mark, options):
+    with ServedPage(data, *(f"--set={option}" for option in options)) as served:
+        traffic = Traffic(page := device(reduced_motion="reduce"))
+        deal_against_a_bot(page, served.link)
+        while not any(mark in sent["move"] for sent in traffic.moves):
+            page.wait_for_selector(".own-turn, #result [data-key=Rematch]")
+            seq = page.get_attribute("#felt", "data-seq")
+            if page.locator(".own-turn").count():
+                take_turn(page)
+            else:
+                tap(page, "#result [data-key=Rematch]")
+            wait_for_update_after(page, seq)
+        assert traffic.problems == []
+
+
+def test_the_keyboard_plays_and_a_screen_reader_is_told(device, data):
+    with ServedPage(data, *LARGE_HANDS) as served:
+        page = deal_against_a_bot(device(LAPTOP), served.link)
+        expect(page.locator("#announcer")).to_contain_text("Your turn")
+        page.keyboard.press("Enter")  # Nothing is chosen yet.
+        page.keyboard.press("ArrowRight")
+        expect(page.locator(":focus")).to_have_accessible_name(re.compile(r" of \w+,.* playable"))
+        page.keyboard.press("Enter")
+        if page.locator("#ways").is_visible():
+            page.keyboard.press("ArrowRight")
+            page.keyboard.press("Enter")
+        expect(page.locator("#announcer")).to_contain_text("You play")
+        assert len(held(page)) == 16
+
+
+def test_a_screen_shows_the_table_and_names_and_chat_stay_text(device, data):
+    markup = "<img src=x>"
+    with ServedPage(data) as served:
+        host = enter(device(), served.link, markup)
+        guest = enter(device(LAPTOP), host.locator("#room .link").inner_text(), "Bo")
+        screen = device(LAPTOP)
+        screen.goto(served.link)
+        screen.get_by_role("button", name="table screen").click()
+        host.get_by_role("button", name="Deal").tap()
+        guest.locator("#side").get_by_label("Message").fill(markup)
+        guest.keyboard.press("Enter")
+        expect(screen.locator("#recent")).to_contain_text(f"Bo: {markup}")
+        expect(screen.locator("#seats .name")).to_have_text([markup, "Bo"])
+        expect(screen.locator("#side .qr")).to_be_in_viewport()
+        assert held(screen) == []
+        assert [page.locator("img").count() for page in (host, guest, screen)] == [0, 0, 0]
