@@ -65,7 +65,9 @@ class Tracker:
             raise BadServer("the server named a seat that its table does not have")
         before = self.progress.table if self.progress else table
         is_same_match = is_same_table(self.table, table) and before.match == table.match
-        if not is_same_match or table.state == "waiting":
+        # After a failure to store, `left` may be missing between two tables.
+        is_other_table = before.code != table.code and len(before.players) != len(table.players)
+        if not is_same_match or is_other_table or table.state == "waiting":
             self.progress = None
         elif len(before.players) != len(table.players):
             raise BadServer("the server changed the number of seats during a match")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from eights_protocol.game.replay import replay
 from eights_server.storage.archive import Archive
+from eights_server.table.standings_rule import MOST_EXCUSED_MOVES
 
 
 class Deed(NamedTuple):
@@ -42,8 +43,9 @@ def audit_match(start, result, record, deeds):
         if credit.outcome == "won":
             assert credit.seat in result.winners, f"{name} won against the cards"
             own = moves[credit.seat, name, "player"]
-            assert result.stopped or own >= moves[credit.seat, name, "clock"], "the clock won"
-            assert result.stopped or own or not moves[credit.seat, name, "stand_in"], "a bot won"
+            others = moves[credit.seat, name, "clock"] + moves[credit.seat, name, "stand_in"]
+            is_own_win = others <= own + MOST_EXCUSED_MOVES and (own or not others)
+            assert is_own_win or result.stopped, f"the house won for {name}"  # A stop hides a hand.
     if result.stopped:
         return
     is_untroubled = not any(credit.fault in ("left", "removed") for credit in credits.values())

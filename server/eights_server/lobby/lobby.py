@@ -57,7 +57,9 @@ class Lobby:
 
     def new_table(self, opener: Session, settings: TableSettings) -> OpenTable:
         """It enters the directory once someone joins it."""
-        if table_id := self._quota.table_to_close(opener.network, is_local=opener.is_local):
+        if table_id := self._quota.table_to_close(
+            opener.network, is_local=opener.is_local, is_person=opener.visitor.is_person
+        ):
             closing = self.tables[table_id]
             self._run_input(closing, partial(closing.table.evict, self._clock()))
         code = self.directory.free_code(private=settings.private)

@@ -15,7 +15,8 @@ class _Loss(IntEnum):
     PEOPLES_PLACES = 1
     SCRIPTS_SCORE = 2
     PEOPLES_SCORE = 3
-    GAME_IN_HAND = 4
+    SCRIPTS_GAME = 4  # With someone connected.
+    PEOPLES_GAME = 5
 
 
 class TableQuota:
@@ -41,7 +42,7 @@ class TableQuota:
             if not self._counts[place[0]]:
                 del self._counts[place[0]]
 
-    def table_to_close(self, network: str, *, is_local: bool) -> int | None:
+    def table_to_close(self, network: str, *, is_local: bool, is_person: bool) -> int | None:
         """Before `network` opens one more. Raises Refusal if there is no room to be made."""
         own = self._counts[network]
         if own >= limits.MAX_TABLES_PER_ADDRESS and not is_local:
@@ -56,15 +57,23 @@ class TableQuota:
         for loss in _Loss:
             for holder in holders:
                 tables = self._groups.get((holder, loss))
-                if tables and (loss < _Loss.GAME_IN_HAND or self._counts[holder] > own + 1):
+                if tables and self._may_close(holder, loss, own, is_person):
                     # With something to lose, the newest goes: a flood then pays for itself.
                     return next(reversed(tables) if loss >= _Loss.SCRIPTS_SCORE else iter(tables))
         raise Refusal(Code.TOO_MANY_TABLES, f"{whose} is at its limit of {limit} tables")
 
+    def _may_close(self, holder: str, loss: _Loss, askers_count: int, is_person: bool) -> bool:
+        held = self._counts[holder]
+        if loss == _Loss.PEOPLES_SCORE:  # Only where they are what fills the address's share.
+            return 4 * len(self._groups[holder, loss]) >= held
+        if loss >= _Loss.SCRIPTS_GAME:
+            return held > askers_count + 1 or (is_person and loss == _Loss.SCRIPTS_GAME)
+        return True
+
 
 def _loss_of(table: Table) -> _Loss:
     if table.connected_keys:
-        return _Loss.GAME_IN_HAND
+        return _Loss.PEOPLES_GAME if table.has_person else _Loss.SCRIPTS_GAME
     if table.has_score_to_lose:
         return _Loss.PEOPLES_SCORE if table.has_person else _Loss.SCRIPTS_SCORE
     return _Loss.PEOPLES_PLACES if table.has_person else _Loss.SCRIPTS_PLACES

@@ -26,7 +26,7 @@ FIRST_BYTE_WAIT = 0.5  # A refused client that is silent for this long gets a pl
 MAX_LINGERING = SPARE_DESCRIPTORS // 2
 READ_BYTES = 8 * 1024  # Few enough to decrypt in a moment, however small the records are.
 HANDSHAKE_SECONDS = 0.005  # In one pass of the loop. Each handshake takes a few milliseconds.
-READ_SECONDS = 0.002  # After this long, the rest of a read's frames wait for the other clients.
+BURST_SECONDS = 0.003  # In one pass of the loop. Past it, each client has one frame a pass.
 
 
 class ConnectionGroup:
@@ -42,7 +42,14 @@ class ConnectionGroup:
         self.lingering: set[Connection] = set()  # Closed, but still holding a socket.
         self._queued: dict[Connection, int] = {}
         self._queued_in_all = 0
+        self._bursts_end: float | None = None
         self._handshakes: deque[Callable[[], None]] = deque()
+
+    def has_time_for_bursts(self) -> bool:
+        if self._bursts_end is None:
+            self._bursts_end = perf_counter() + BURST_SECONDS
+            asyncio.get_running_loop().call_soon(setattr, self, "_bursts_end", None)
+        return perf_counter() < self._bursts_end
 
     def queue_handshake(self, begin: Callable[[], None]) -> None:
         """A crowd that arrives at once must not stop the tables."""
@@ -188,14 +195,15 @@ class Connection(asyncio.BufferedProtocol):
         self._group.turn_soon()
         if not session.is_open:
             return
-        deadline = perf_counter() + READ_SECONDS
+        is_first = True
         try:
             for fields in frames:
+                if not (is_first or self._group.has_time_for_bursts()):
+                    self._defer(chain([fields], frames))
+                    return
+                is_first = False
                 receiver.receive(session, fields)
                 if not (session.is_open and self._is_writable):
-                    return
-                if perf_counter() > deadline:
-                    self._defer(frames)
                     return
         except Refusal as refusal:
             receiver.hang_up(session, refusal)

@@ -44,7 +44,7 @@ class Stint(Struct, frozen=True, omit_defaults=True):
     first_move: int = 0
     end_move: int | None = None  # Once the seat is no longer theirs.
     stand_in_moves: int = 0  # Made for them by a stand-in or the turn clock.
-    excused_moves: int = 0  # Made by a stand-in whom the host brought in before the grace was over.
+    excused_moves: int = 0  # Made for them while they were only briefly away.
     was_host: bool = False
     was_stalled: bool = False  # They left a table that someone else was holding up.
     fault: Fault | None = None
@@ -69,7 +69,6 @@ class StoredVisitor(Struct, frozen=True):
 class StoredBarring(Struct, frozen=True, omit_defaults=True):
     barred: tuple[StoredVisitor, ...] = ()
     admitted: tuple[str, ...] = ()  # Keys.
-    invited: tuple[StoredVisitor, ...] = ()
 
 
 class StoredTable(Struct):

@@ -3,6 +3,7 @@
 It knows nothing of cards. Where a match matters, the table says what state it is in.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 
 from eights_protocol import limits
@@ -18,11 +19,14 @@ from eights_server.table.waiting_line import LineUp, WaitingLine
 
 
 class People:
-    __slots__ = ("_out", "_seating", "barring", "line")
+    __slots__ = ("_gone", "_out", "_seating", "barring", "line")
 
     def __init__(self, stored: StoredTable, seating: Seating, out: Output) -> None:
         self.barring = Barring(stored.barring)
         self.line = WaitingLine(stored.line)
+        self._gone: tuple[
+            Visitor, ...
+        ] = ()  # The latest spectators to go, who can still be barred.
         self._seating = seating
         self._out = out
 
@@ -63,8 +67,9 @@ class People:
 
     def sit(self, visitor: Visitor) -> None:
         if visitor.key not in self._seating.spectators:
-            self._make_room(limits.MAX_WATCHERS + 1)  # Those who have had a seat go into the line.
-        self._let_in(visitor)
+            self._make_room(
+                visitor, limits.MAX_WATCHERS + 1
+            )  # Those who have had a seat go into the line.
         name = self._free_name(visitor)
         self._seating.spectators.pop(visitor.key, None)
         self._seating.silent_spectators.discard(visitor.key)
@@ -76,8 +81,7 @@ class People:
     def watch(self, visitor: Visitor, *, in_line: bool) -> None:
         key, spectators = visitor.key, self._seating.spectators
         if key not in spectators:
-            self._make_room(limits.MAX_WATCHERS)
-            self._let_in(visitor)
+            self._make_room(visitor, limits.MAX_WATCHERS)
             spectators[key] = visitor._replace(name=self._free_name(visitor))
         name = spectators[key].name
         self._out.show()
@@ -181,8 +185,7 @@ class People:
         name = self._name_of(key)
         if seat := self._seating.seat_of(key):
             seat.note_absence(now)
-        self._seating.spectators.pop(key, None)
-        self._seating.silent_spectators.discard(key)
+        self._drop_spectator(key)
         is_awaited = seat or self.line.name_of(key)
         self._out.announce(f"{name} is away" if is_awaited else f"{name} stops watching")
         self._out.show()
@@ -195,8 +198,7 @@ class People:
             seat.occupant = None
             return
         name = self._name_of(key)
-        self._seating.spectators.pop(key, None)
-        self._seating.silent_spectators.discard(key)
+        self._drop_spectator(key)
         self._out.announce(f"{name} stops watching")
         self._out.show()
         if self.line.name_of(key):
@@ -221,6 +223,18 @@ class People:
         everyone = self.everyone()
         self.barring.bar(next(visitor for visitor in everyone if visitor.key == key), everyone)
         self._out.save_and_show()
+
+    def bar_if_gone(self, name: str) -> bool:
+        """For a spectator who came, spoke and went. False unless that is whom `name` means."""
+        here = {visitor.key for visitor in self.everyone()}
+        gone = [v for v in self._gone if v.key not in here and not self.barring.is_barred(v.key)]
+        index = index_of_name(name, [visitor.name for visitor in gone])
+        if index is None or index_of_name(name, self._names()) is not None:
+            return False
+        self.barring.bar(gone[index], self.everyone())
+        self._out.announce(f"{gone[index].name} is kept out by the host")
+        self._out.save_and_show()
+        return True
 
     # Changing seats.
 
@@ -302,6 +316,11 @@ class People:
                 self._out.announce(f"{news}: {listed([seat.name for seat in seats])}")
         self._out.save_and_show()
 
+    def _drop_spectator(self, key: str) -> None:
+        self._seating.silent_spectators.discard(key)
+        if spectator := self._seating.spectators.pop(key, None):
+            self._gone = (spectator, *self._gone)[: limits.MAX_ASKING]
+
     def _seat_spectator(self, seat: Seat) -> Seat:
         assert seat.occupant
         del self._seating.spectators[seat.occupant]
@@ -320,16 +339,19 @@ class People:
             if former_seat is self._seating.host:
                 self._seating.usual_host = self._seating.usual_host or visitor.key
 
-    def _make_room(self, most_unseated: int) -> None:
+    def _make_room(self, newcomer: Visitor, most_unseated: int) -> None:
+        """At the cost of those in line who are away, and then of the address with most."""
         spectators = self._seating.spectators
         while len(spectators.keys() | self.line.keys) >= most_unseated:
-            if not self.line.drop_first_away(spectators):
+            if self.line.drop_first_away(spectators):
+                self._out.save_and_show()
+                continue
+            counts = Counter(spectator.network for spectator in spectators.values())
+            [(network, most)] = counts.most_common(1)
+            if most <= counts[newcomer.network] + 1:
                 raise Refusal(Code.TABLE_FULL, f"{limits.MAX_WATCHERS} people are already watching")
-            self._out.save_and_show()
-
-    def _let_in(self, visitor: Visitor) -> None:
-        if self.barring.note_arrival(visitor):
-            self._out.save_and_show()
+            newest = next(v for v in reversed(spectators.values()) if v.network == network)
+            self.send_away(newest.key, Left("full", "another spectator needed your place"))
 
     def _tell_of_stand_in(self, seat: Seat, key: str, state: TableState) -> None:
         # Before all else, since the moves that follow are told as the seat's own.

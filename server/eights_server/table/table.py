@@ -265,7 +265,8 @@ class Table:
                 people.add_bot(level)
                 self._clear_match()
             case requests.Remove():
-                self._remove(people.find(request.name), now)
+                if not people.bar_if_gone(request.name):
+                    self._remove(people.find(request.name), now)
             case requests.Admit():
                 people.admit(request.name, self.code)
             case requests.Arrange():
@@ -346,6 +347,9 @@ class Table:
         self._play.end_reading(self._seating.seats)
         for index in self._people.keep_promises(now):
             self._play.note_takeover(index)
+        if not self._seating.owners and self._people.wanting_seats():
+            self._play.stop("stopped", now)  # Only house bots are playing it, maybe for ever.
+            return
         self._publish_changes(now)
         self._play.deal(now)
 
@@ -384,20 +388,22 @@ class Table:
         if not (self.is_closed or seating.owners or seating.spectators):
             self._close("everyone left", "stopped", now)
         if out.must_show and not self.is_closed:
-            self._seat_those_in_line(now)
+            self._seat_those_in_line()
             self._follow_attendance(now)
+            was_paused = self._play.is_paused
             self._pass_host_on(now)
             self._absence_due = self._next_absence_deadline()
             self._show()
+            if was_paused and not self._play.is_paused:
+                for key in seating.connected():
+                    self._play.catch_up(key)
         if out.must_save and not self.is_closed:
             stored = self._snapshots.stored(self.code, self.settings, self.opened_from)
             out.effects.entries.append(TableSaved(stored))
         out.must_show = out.must_save = False
 
-    def _seat_those_in_line(self, now: float) -> None:
+    def _seat_those_in_line(self) -> None:
         """After a match they wait for the next, unless nobody is left who could start it."""
-        if self.state == "playing" and not self._seating.owners and self._people.wanting_seats():
-            self._play.stop("stopped", now)  # Only house bots are playing it, maybe for ever.
         if self.state == "waiting" or not self._seating.owners:
             for visitor in self._people.wanting_seats():
                 if not self._why_no_seat(visitor.key):
@@ -413,8 +419,6 @@ class Table:
             self._out.announce(f"{host.name} is now the host")
         if self._play.is_paused and not (host and host.is_person):  # No script would end it.
             self._play.resume(now)
-            for key in self._seating.connected():
-                self._play.catch_up(key)
 
     def _follow_attendance(self, now: float) -> None:
         if self._seating.is_attended == self.is_attended:

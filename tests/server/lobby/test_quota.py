@@ -68,3 +68,15 @@ def test_abandoned_tables_still_make_room_after_a_restart(rig):
         open_table(rig, FLOOD)
     rig.crash()
     assert survives(rig, open_table(rig, FAMILY))
+
+
+@pytest.mark.parametrize("flood_claims_person", [False, True])
+def test_live_tables_at_the_familys_own_address_do_not_push_its_paused_match_out(
+    rig, flood_claims_person
+):
+    family = open_table(rig, FAMILY, scored=True, person=True)
+    for _ in range(9):
+        open_table(rig, FAMILY, stay=True, person=flood_claims_person)
+    assert rig.connect("x", person=flood_claims_person).refusal("create") == "too_many_tables"
+    classmate = rig.connect("Cy", person=True).refusal("create")
+    assert (classmate is None, survives(rig, family)) == (not flood_claims_person, True)

@@ -234,3 +234,12 @@ def test_a_pest_at_the_hosts_address_can_still_be_removed_and_cannot_spend_the_r
     assert rig.connect("Bob", token=bob.token).update
     ada.do("pause")
     ada.do("remove", name="Pest")
+
+
+def test_one_address_cannot_keep_every_spectators_place(rig, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_WATCHERS", 4)
+    [ada] = rig.gather("Ada", start=False)
+    addresses = ["192.0.2.66"] * 5 + ["192.0.2.2"] * 3
+    for name, address in zip("ABCDEXYZ", addresses, strict=True):
+        rig.connect(name, address).send("watch", code=ada.table["code"])
+    assert ada.table["watchers"] == list("ABXY")

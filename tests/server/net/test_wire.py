@@ -151,7 +151,7 @@ async def test_a_read_of_many_slow_requests_is_spread_over_passes_of_the_loop(gr
     for _ in range(1000):
         before = len(heard)
         await asyncio.sleep(0)
-        assert len(heard) - before <= 4
+        assert len(heard) - before <= 5
     assert heard == [*range(1000), "hang up"]
 
 

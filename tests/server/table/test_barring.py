@@ -45,12 +45,24 @@ def test_a_newcomer_from_the_same_address_needs_the_hosts_consent(rig, host):
     assert enter(rig, host, "Bo").code == enter(rig, host, "Cy").code == "consent_needed"
 
 
-def test_a_script_that_was_refused_and_admitted_comes_in_with_a_new_token(rig, host):
+def test_admit_lets_in_only_the_one_named_even_among_namesakes(rig, host):
     enter(rig, host, "Bo")
     host.do("remove", name="Bo")
-    enter(rig, host, "script").drop()
-    host.do("admit", name="script")
-    assert [enter(rig, host, "script").code for _ in range(2)] == [None, "consent_needed"]
+    askers = [enter(rig, host, name) for name in ("Bo", "Ann", "Ann")]
+    assert host.table["asking"] == ["Bo (2)", "Ann", "Ann (2)"]
+    host.do("admit", name="Ann")
+    for asker in askers:
+        asker.drop()
+    codes = [enter(rig, host, "Ann", token=asker.token).code for asker in askers]
+    assert codes == ["consent_needed", None, "consent_needed"]
+
+
+def test_a_spectator_who_has_spoken_and_gone_can_still_be_barred(rig, host):
+    troll = enter(rig, host, "Troll", "watch")
+    troll.drop()
+    host.do("remove", name="Troll")
+    assert enter(rig, host, "Troll", "watch", token=troll.token).code == "barred"
+    assert host.refusal("remove", name="Troll") == "bad_request"
 
 
 def test_those_who_were_there_already_need_no_consent_to_come_back(rig, host):

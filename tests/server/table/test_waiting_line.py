@@ -205,3 +205,11 @@ def test_after_a_restart_a_script_cannot_deal_before_the_others_could_be_back(ri
     assert script.refusal("start") == "rate_limited"
     rig.advance(limits.GRACE_PERIOD)
     script.do("start")
+
+
+def test_house_bots_do_not_play_on_for_ever_while_someone_is_in_line(rig):
+    [ada] = rig.gather("Ada", bots=["easy"], rules={"preset": "hollywood", "games": None})
+    cy = latecomer(rig, ada, "Cy")
+    ada.do("leave")
+    rig.advance(10)
+    assert cy.is_host
