@@ -17,9 +17,9 @@ from ipaddress import ip_address
 
 from eights_cli import arguments
 from eights_cli.server_log import logging_to_stdout
-from eights_cli.user_files import user_path
 from eights_client.address import Address
 from eights_client.net.known_keys import KnownKeys
+from eights_client.user_files import user_path
 from eights_protocol import limits
 from eights_protocol.errors import EightsError
 from eights_protocol.game.options import rules_title
