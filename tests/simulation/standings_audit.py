@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from eights_protocol.game.replay import replay
 from eights_server.storage.archive import Archive
-from eights_server.table.standings_rule import MOST_EXCUSED_MOVES
+from eights_server.table.credits import MOST_EXCUSED_CLOCK_MOVES
 
 
 class Deed(NamedTuple):
@@ -43,8 +43,8 @@ def audit_match(start, result, record, deeds):
         if credit.outcome == "won":
             assert credit.seat in result.winners, f"{name} won against the cards"
             own = moves[credit.seat, name, "player"]
-            others = moves[credit.seat, name, "clock"] + moves[credit.seat, name, "stand_in"]
-            is_own_win = others <= own + MOST_EXCUSED_MOVES and (own or not others)
+            clock, stand_in = (moves[credit.seat, name, role] for role in ("clock", "stand_in"))
+            is_own_win = clock <= own + MOST_EXCUSED_CLOCK_MOVES and (own or not clock + stand_in)
             assert is_own_win or result.stopped, f"the house won for {name}"  # A stop hides a hand.
     if result.stopped:
         return

@@ -9,6 +9,8 @@ from eights_server.storage.formats import Credit, Stint
 from eights_server.table.seating import Seat
 from eights_server.table.standings_rule import FORFEITS, Finish, credit_for
 
+MOST_EXCUSED_CLOCK_MOVES = 15  # Or a player could be briefly away for every turn.
+
 
 class Credits:
     """`index` is a seat's, and `moves` is how many each seat has made in this match."""
@@ -32,10 +34,14 @@ class Credits:
         self.note_fault(index, fault)
         self._update_holder(index, name=name, end_move=moves[index])
 
-    def note_stand_in_move(self, index: int, *, is_excused: bool) -> None:
-        if (holder := self._holder(index)) and is_excused:
+    def note_stand_in_move(self, index: int, seat: Seat, now: float) -> None:
+        """A stand-in within the grace period is the host's choice, and so is always excused."""
+        if not (holder := self._holder(index)):
+            return
+        may_excuse = seat.has_stand_in or holder.excused_moves < MOST_EXCUSED_CLOCK_MOVES
+        if may_excuse and seat.is_briefly_away(now):
             self._update_holder(index, excused_moves=holder.excused_moves + 1)
-        elif holder:
+        else:
             self._update_holder(index, stand_in_moves=holder.stand_in_moves + 1)
 
     def note_fault(self, index: int, fault: Fault) -> None:

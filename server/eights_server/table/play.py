@@ -249,7 +249,7 @@ class Play:
         role: Role = "bot" if seat.owner is None else "stand_in" if seat.has_stand_in else "clock"
         self.dealer.play(match, move, seat.name, role)
         if seat.owner:
-            self._credits.note_stand_in_move(index, is_excused=seat.is_briefly_away(now))
+            self._credits.note_stand_in_move(index, seat, now)
             self._out.save()
         self._after_move(match, settings, now)
 

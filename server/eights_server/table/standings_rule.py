@@ -15,7 +15,6 @@ from eights_server.storage.formats import Credit, Stint
 Ending = Literal["played_out", "stopped", "abandoned", "evicted"]
 
 FORFEITS: tuple[Fault, ...] = ("left", "stalled", "removed_leader")
-MOST_EXCUSED_MOVES = 15  # Or a player could be briefly away for every turn.
 MOVES_TO_BE_UNDER_WAY = 3  # With fewer, stopping a match of one hand is only a false start.
 
 
@@ -70,8 +69,7 @@ def _why_no_win(stint: Stint, stints: Sequence[Stint], finish: Finish) -> Fault 
     if is_short and any(s.was_host and s.seat in match.rules.side(stint.seat) for s in stints):
         return "stopped"
     own = _own_moves(stint, finish)
-    held_against = stint.stand_in_moves + max(0, stint.excused_moves - MOST_EXCUSED_MOVES)
-    if held_against > own or (_moves_held(stint, finish) and not own):
+    if stint.stand_in_moves > own or (_moves_held(stint, finish) and not own):
         return "stood_in"
     return None
 
