@@ -6,6 +6,8 @@
     python benchmarks/fit_expert.py house-duel --start server/eights_server/bots/weights/duel.json
     python benchmarks/fit_expert.py house-table --start server/eights_server/bots/weights/table.json
 
+The two `house` sets are for tables with house rules, and start from the weights for plain ones.
+
 Only this script needs numpy. It uses proximal policy optimisation: the network plays hands
 against itself and the lower levels, and moves that turn out better than a critic expected become
 likelier. A hand's reward is what it did to the chance of winning the match. The critic may see
@@ -35,8 +37,8 @@ from eights_protocol.game.hand import Hand
 from eights_protocol.game.match import Match
 from eights_protocol.game.rules import PRESETS, Rules
 from eights_server import bots
+from eights_server.bots.card_counting import cards_to_go
 from eights_server.bots.expert_level import candidates
-from eights_server.bots.house_rule_features import cards_to_go
 from eights_server.bots.match_chances import stakes_for
 from eights_server.bots.move_features import describe, has_house_rules
 from eights_server.bots.possible_plays import Play

@@ -23,15 +23,15 @@ PAIRS = (
     ("expert", "normal"),
     ("expert", "hard"),
 )
-# A deckhand match is one hand and mostly luck, so it takes many; a Hollywood match is long.
+# A match of one short hand is mostly luck, so it takes many. Hollywood and Countdown are long.
 MATCHES = {
     "classic": 2_000,
     "deckhand": 8_000,
     "hollywood": 400,
-    "countdown": 1_000,
-    "mau-mau": 10_000,
-    "pesten": 10_000,
-    "switch": 10_000,
+    "countdown": 600,
+    "mau-mau": 4_000,
+    "pesten": 4_000,
+    "switch": 4_000,
 }
 QUICK_LEVELS_FACTOR = 5  # Without `expert`, this many times the matches take less time.
 

@@ -74,6 +74,11 @@ class CardOdds:
         return self._grouped[seat]
 
 
+def cards_to_go(view: View, seat: int) -> int:
+    """The cards that `seat` must still shed to win the hand, with those of its levels to come."""
+    return view.counts[seat] + sum(range(view.position.level(seat)))
+
+
 def wild_set(view: View, seat: int) -> CardSet:
     return cached_set(roles_of(view, seat).wild)
 

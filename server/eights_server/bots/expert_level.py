@@ -25,7 +25,8 @@ def best_move(view: View, rng: Random) -> Choice:
     if len(plays) == 1:
         return Choice(plays[0].first)
     is_duel = len(view.counts) == 2
-    network = neural_network.load(weights_name(is_duel, has_house_rules(view.rules)))
+    table = "duel" if is_duel else "table"
+    network = neural_network.load(f"house-{table}" if has_house_rules(view.rules) else table)
     scored = zip(plays, map(network.score, describe(view, plays)), strict=True)
     scores: dict[Move, float] = {}  # Best first.
     for play, score in sorted(scored, key=lambda pair: pair[1], reverse=True):
@@ -35,10 +36,6 @@ def best_move(view: View, rng: Random) -> Choice:
     if is_duel:
         return endgame_solver.solve(view, list(scores), rng)
     return Choice(endgame_playouts.best(view, scores, rng))
-
-
-def weights_name(is_duel: bool, house_rules: bool) -> str:
-    return ("house-" if house_rules else "") + ("duel" if is_duel else "table")
 
 
 def candidates(view: View) -> list[Play]:

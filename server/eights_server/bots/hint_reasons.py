@@ -6,8 +6,7 @@ is checked against the view before it is said.
 
 from eights_protocol.game.cards import SUIT_PLURALS, SUITS, Card, Move
 from eights_protocol.game.view import View
-from eights_server.bots.card_counting import CardOdds, answers
-from eights_server.bots.house_rule_features import cards_to_go
+from eights_server.bots.card_counting import CardOdds, answers, cards_to_go
 from eights_server.bots.play_effects import next_turn, plays_that_go_out
 from eights_server.bots.possible_plays import Play, can_still_finish, every_play, roles_of
 from eights_server.bots.simple_levels import ABOUT_TO_GO_OUT

@@ -8,14 +8,9 @@ from collections.abc import Sequence
 from eights_protocol.game.card_sets import card_set
 from eights_protocol.game.cards import PASS, Card
 from eights_protocol.game.view import View
-from eights_server.bots.card_counting import CardOdds, answers
+from eights_server.bots.card_counting import CardOdds, answers, cards_to_go
 from eights_server.bots.play_effects import longest_run, next_turn
 from eights_server.bots.possible_plays import Play, can_still_finish, roles_of
-
-
-def cards_to_go(view: View, seat: int) -> int:
-    """The cards that `seat` must still shed to win the hand, with those of its levels to come."""
-    return view.counts[seat] + sum(range(view.position.level(seat)))
 
 
 class HouseRuleFeatures:
@@ -23,7 +18,7 @@ class HouseRuleFeatures:
         """`closest` is the opponent with the fewest cards to go."""
         self._view, self._odds, self._closest = view, odds, closest
         self._roles = roles = roles_of(view, view.seat)
-        self._pickups = {card: kind.cards for card, kind in roles.effects.items() if kind.cards}
+        self._pickups = {card: does.cards for card, does in roles.effects.items() if does.cards}
         is_duel = len(view.counts) == 2
         self._extra_turns = {
             card

@@ -11,8 +11,8 @@ from eights_protocol.game.deduction import RECALL
 from eights_protocol.game.events import Drew, Played
 from eights_protocol.game.rules import Rules
 from eights_protocol.game.view import View
-from eights_server.bots.card_counting import CardOdds, answers, wild_set
-from eights_server.bots.house_rule_features import HouseRuleFeatures, cards_to_go
+from eights_server.bots.card_counting import CardOdds, answers, cards_to_go, wild_set
+from eights_server.bots.house_rule_features import HouseRuleFeatures
 from eights_server.bots.match_chances import stakes_for
 from eights_server.bots.possible_plays import Play, roles_of
 

@@ -29,6 +29,6 @@ class Network:
 
 @cache
 def load(name: str) -> Network:
-    """The weights that benchmarks/fit_expert.py wrote: `duel` for two players, else `table`."""
+    """The weights that benchmarks/fit_expert.py wrote under this name."""
     written = (Path(__file__).parent / "weights" / f"{name}.json").read_bytes()
     return Network(msgspec.json.decode(written, type=list[list[Unit]]))
