@@ -66,4 +66,6 @@ def test_the_same_points_are_worth_more_once_they_enter_more_hollywood_games():
 def test_in_countdown_winning_the_hand_is_everything_whatever_the_score_and_the_cards_left():
     rules = PRESETS["countdown"]
     sheet = Sheet.blank(rules, 2).after_going_down(1)
-    assert Stakes(rules, sheet, 0).of_going_out == [[0.5] * 3, [-0.5] * 3]
+    stakes = Stakes(rules, sheet, 0)
+    assert [stakes.worth((0,), (0, count)) for count in (0, 60)] == [0.5, 0.5]
+    assert stakes.worth((1,), (1, 0)) == -0.5

@@ -34,3 +34,9 @@ def test_a_run_is_the_most_cards_that_extra_turns_let_a_seat_shed(hand, options,
     view = staged(hand, "9D QD", top="5H", **options).view(0)
     king, *_ = every_play(view.legal, view.hand, roles_of(view, 0))
     assert longest_run(view, king) == run
+
+
+def test_a_debt_cancels_the_extra_turn_that_another_card_of_the_set_would_give():
+    view = staged("QH QS 3C", "9D KD", top="5H", sets=True, again=("Q",), pickup={"QS": 5}).view(0)
+    both, alone = every_play(view.legal, view.hand, roles_of(view, 0))
+    assert (next_turn(view, both), next_turn(view, alone)) == ((1, 5), (0, 0))
