@@ -64,3 +64,9 @@ def test_a_copy_for_search_has_the_same_moves_as_the_hand():
         if match.hand.stock:  # A copy has no discards to reshuffle.
             copy = endgame_solver.copy_for_search(match.hand)
             assert (copy.legal, copy.position()) == (match.hand.legal, match.hand.position())
+
+
+def test_the_middle_of_a_set_is_not_mistaken_for_a_new_turn_with_the_same_cards():
+    options = {"sets": True, "skip": ("Q",), "pickup": {"2": 2}}
+    view = staged("2H 2C KH KS KD", "3D QD QS", top="5H", stock=None, **options).view(0)
+    assert endgame_solver.solve(view, view.legal, Random(0)) == ("KH", True)
