@@ -23,24 +23,25 @@ PAIRS = (
     ("expert", "normal"),
     ("expert", "hard"),
 )
-# A match of one short hand is mostly luck, so it takes many. Hollywood and Countdown are long.
+# The matches for a pair with `expert`, which is slow, and for any other pair. A match of one short
+# hand is mostly luck, so it takes many, while Hollywood and Countdown matches are long.
 MATCHES = {
-    "classic": 2_000,
-    "deckhand": 8_000,
-    "hollywood": 400,
-    "countdown": 600,
-    "mau-mau": 4_000,
-    "pesten": 4_000,
-    "switch": 4_000,
+    "classic": (2_000, 10_000),
+    "deckhand": (8_000, 40_000),
+    "hollywood": (400, 2_000),
+    "countdown": (600, 1_000),
+    "mau-mau": (4_000, 6_000),
+    "pesten": (4_000, 6_000),
+    "switch": (4_000, 6_000),
 }
-QUICK_LEVELS_FACTOR = 5  # Without `expert`, this many times the matches take less time.
 
 
 def measure(
     pair: tuple[str, str], preset: str, players: int, options: argparse.Namespace
 ) -> Estimate:
     """The share of the matches that the first of `pair` wins."""
-    matches = MATCHES[preset] * (1 if "expert" in pair else QUICK_LEVELS_FACTOR)
+    with_expert, without = MATCHES[preset]
+    matches = with_expert if "expert" in pair else without
     schedule = Schedule(
         entrants=tuple(map(house, pair)),
         rules=PRESETS[preset],
