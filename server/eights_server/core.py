@@ -98,6 +98,7 @@ class Core:
             ),
             self._rate_limits,
             self.lobby,
+            self._journal,
             outbox,
             Hints(self.lobby.directory, outbox, run_job),
             DatabaseReads(store.path, outbox, run_read),

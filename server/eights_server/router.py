@@ -21,6 +21,7 @@ from eights_server.net.outbox import Outbox
 from eights_server.net.rate_limits import RateLimits
 from eights_server.net.session import Session, Wire
 from eights_server.slow_requests import DatabaseReads, Hints
+from eights_server.storage.journal import Journal, PlayerRenamed
 from eights_server.table.request_checks import changed_settings, checked_chat
 
 log = logging.getLogger(__name__)
@@ -39,6 +40,7 @@ class Router:
         greeter: Greeter,
         rate_limits: RateLimits,
         lobby: Lobby,
+        journal: Journal,
         outbox: Outbox,
         hints: Hints,
         reads: DatabaseReads,
@@ -49,6 +51,7 @@ class Router:
         self._greeter = greeter
         self._rate_limits = rate_limits
         self._lobby = lobby
+        self._journal = journal
         self._outbox = outbox
         self._hints = hints
         self._reads = reads
@@ -118,6 +121,7 @@ class Router:
         elif isinstance(request, requests.AskStandings):
             if session.table_id:
                 self._table_of(session)  # The match that has just ended there must be stored first.
+            self._outbox.hold(session, session.rename_batch)
             self._reads.ask_standings(session, request)
             return
         else:
@@ -151,6 +155,9 @@ class Router:
                 name = checked_name(request.name)
                 if session.table_id:
                     self._to_table(session, requests.Rename(name))
+                if name != session.visitor.name:
+                    renamed = PlayerRenamed(session.key, name)
+                    session.rename_batch = self._journal.write(0, [renamed])
                 session.visitor = session.visitor._replace(name=name)
             case requests.Hello():
                 raise Refusal(Code.BAD_REQUEST, "you have already said hello")

@@ -38,6 +38,39 @@ def test_a_player_keeps_one_row_across_tables_restarts_and_names(rig):
     }
 
 
+def test_a_new_name_shows_at_once_and_only_the_standings_wait_for_the_disk(rig):
+    ada, bob = peers = rig.gather("Ada", "Bob", rules=ONE_HAND)
+    rig.play(peers)
+    bob.do("rename", name="Rob")
+    assert set(totals(ada)) == {"Ada", "Rob"}
+    ada.do("leave")
+    rig.is_disk_slow = True
+    ada.send("rename", name="Fay", id=900)
+    assert ada.got("ok")[-1]["id"] == 900
+    ada.send("standings")
+    assert not rig.jobs
+    rig.is_disk_slow = False
+    rig.turn()
+    rig.finish_jobs()
+    assert {row["name"] for row in ada.got("standings")[-1]["rows"]} == {"Fay", "Rob"}
+
+
+def test_a_new_name_writes_nothing_for_someone_who_has_never_played(rig):
+    ada, before = rig.connect("Ada"), rig.store._database.total_changes
+    ada.do("rename", name="Fay")
+    assert rig.store._database.total_changes == before
+
+
+def test_the_end_of_a_match_that_someone_left_does_not_bring_their_old_name_back(rig):
+    ada, bob = peers = rig.gather("Ada", "Bob", rules=ONE_HAND)
+    rig.play(peers)
+    ada.do("start")
+    bob.do("leave")
+    bob.do("rename", name="Rob")
+    ada.do("stop")
+    assert totals(ada)["Rob"][1] == 2
+
+
 def test_a_name_alone_gets_nobody_a_record(rig):
     rig.play(rig.gather("Ada", "Bob", rules=ONE_HAND))
     rig.play(peers := rig.gather("ada", "Cy", rules=ONE_HAND))

@@ -52,6 +52,7 @@ class Session:
         "moves_made",
         "network",
         "quiet_sweeps",
+        "rename_batch",
         "table_id",
         "visitor",
         "wire",
@@ -66,6 +67,7 @@ class Session:
         self.is_open = True  # Its requests are taken.
         self.is_gone = False  # Nothing can reach it any more.
         self.link_batch = 0  # If it came with a link code, the batch that stores its token.
+        self.rename_batch = 0  # The batch with its new name. Only `standings` waits for it.
         self.key = ""  # Its player's; empty until it has said hello.
         self.heartbeat_seconds = 0  # 0 if it sends none.
         self.is_silent = False  # It has missed one.

@@ -13,6 +13,7 @@ from eights_server.storage.database import (
     FILE_NAME,
     StorageError,
     check_every_page,
+    rescue_advice,
     storage_errors,
 )
 from eights_server.storage.folders import flush_file, flush_folder
@@ -36,7 +37,7 @@ def back_up(data: Path, target: Path) -> Backup:
     ):
         draft = Path(scratch, FILE_NAME)
         draft.touch(mode=0o600)
-        with closing(sqlite3.connect(draft)) as copy:
+        with rescue_advice(data / FILE_NAME), closing(sqlite3.connect(draft)) as copy:
             backup = _fill(copy, data)
         with draft.open("r+b") as file:
             flush_file(file.fileno())

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -36,6 +36,21 @@ class StorageError(EightsError):
 
 class DatabaseLocked(StorageError):
     """Another program holds the database. Nothing was stored, and trying again may work."""
+
+
+class DatabaseDamaged(StorageError):
+    pass
+
+
+@contextmanager
+def rescue_advice(path: Path) -> Iterator[None]:
+    """For work that any damage stops, although most of the matches may still be readable."""
+    try:
+        yield
+    except DatabaseDamaged as error:
+        rescue = f'eights history --export-all rescued --data "{path.parent}"'
+        advice = f"Before either, `{rescue}` saves the matches that can still be read"
+        raise StorageError(path, f"{error.cause}. {advice}") from error
 
 
 @contextmanager
@@ -90,7 +105,7 @@ def open_for_reading(path: Path, *, without_wal: bool = False) -> sqlite3.Connec
 
 def open_for_writing(path: Path) -> sqlite3.Connection:
     """Create or migrate the file, after looking it over without the right to write."""
-    with storage_errors(path):
+    with rescue_advice(path), storage_errors(path):
         if not path.exists():
             path.touch(mode=0o600)  # SQLite gives its side files the same mode.
             flush_folder(path.parent)
@@ -104,6 +119,7 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
         # An older server would go on writing in its own way, and takes no lock that we can see.
         if 0 < version < len(MIGRATIONS) and is_open_elsewhere(path):
             raise DatabaseLocked(path, "an older eights or another program has it open; stop that")
+        _make_private(path)
         database = sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)
         with _closed_on_error(database):
             # Every commit is flushed. On macOS, only a full fsync reaches the disk itself.
@@ -176,6 +192,14 @@ def _side_file(path: Path, kind: str) -> Path:
     return Path(f"{path.resolve()}-{kind}")
 
 
+def _make_private(path: Path) -> None:
+    """A restored copy can have any mode, and is about to get the key and running hands."""
+    for file in (path, _side_file(path, "wal"), _side_file(path, "shm")):
+        with suppress(OSError):  # It is missing, or the drive has no modes.
+            if (mode := file.stat().st_mode) & 0o077:
+                file.chmod(mode & 0o700)
+
+
 @contextmanager
 def _closed_on_error(database: sqlite3.Connection) -> Iterator[None]:
     try:
@@ -208,7 +232,7 @@ def _check_health(database: sqlite3.Connection, path: Path) -> None:
         raise _damaged(path, str(error)) from error
 
 
-def _damaged(path: Path, detail: str) -> StorageError:
-    return StorageError(
+def _damaged(path: Path, detail: str) -> DatabaseDamaged:
+    return DatabaseDamaged(
         path, f"it is damaged ({detail}), and was left untouched; restore a backup or move it away"
     )

@@ -65,6 +65,13 @@ class DeviceLinked(Struct):
     player_key: str
 
 
+class PlayerRenamed(Struct):
+    """For the standings. It too is written under the id 0."""
+
+    key: str
+    name: str
+
+
 Entry = (
     Moved
     | MoverChanged
@@ -76,6 +83,7 @@ Entry = (
     | TableSaved
     | TableClosed
     | DeviceLinked
+    | PlayerRenamed
 )
 Batch = dict[int, list[Entry]]  # By table id.
 

@@ -10,13 +10,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from msgspec import json
+from msgspec import json, structs
 
 from eights_server.storage.archive import HAS_PARTNERS, Archive, Ending, last_number, sound_result
 from eights_server.storage.database import FILE_NAME, StorageError
-from eights_server.storage.formats import MatchResult
+from eights_server.storage.formats import Credit, MatchResult
 from eights_server.storage.schema import schema_version
 from eights_server.storage.solo_matches import SoloMatch, copy_solo_match
+from eights_server.storage.standings import players
 from eights_server.storage.standings.totals import NumberedMatch, add_matches
 
 
@@ -28,6 +29,9 @@ def number_match(
         f"SELECT {HAS_PARTNERS} FROM matches WHERE id = ?", (match_id,)
     )
     number = _take_number(database, finished_at, match_id)
+    if result.credits:
+        credits = [_under_latest_name(database, credit) for credit in result.credits]
+        result = structs.replace(result, credits=credits)
     add_matches(database, [NumberedMatch(number, finished_at, result, has_partners, is_solo=False)])
 
 
@@ -73,6 +77,13 @@ def number_waiting_matches(
                     )
                     queue.execute(enqueue, _waiting(game, ending, copy_id))
             add_matches(database, _numbered_in_order(database, queue))
+
+
+def _under_latest_name(database: sqlite3.Connection, credit: Credit) -> Credit:
+    """Someone who left the match may have changed their name since."""
+    if credit.fault in ("left", "removed") and (name := players.latest_name(database, credit.key)):
+        return structs.replace(credit, name=name)
+    return credit
 
 
 def _waiting(game: str | None, ending: Ending, stored_id: int | None) -> tuple[object, ...]:

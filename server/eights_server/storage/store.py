@@ -17,6 +17,7 @@ from eights_server.storage.database import (
     StorageError,
     is_open_elsewhere,
     open_for_writing,
+    rescue_advice,
     set_stale_wal_aside,
     storage_errors,
     waiting_for_locks,
@@ -33,12 +34,14 @@ from eights_server.storage.journal import (
     MatchEnded,
     Moved,
     MoverChanged,
+    PlayerRenamed,
     StockRefilled,
     TableClosed,
     TableSaved,
 )
 from eights_server.storage.move_log import MoveLog
 from eights_server.storage.solo_matches import SOLO_FOLDER, find_solo_matches
+from eights_server.storage.standings import players
 
 __all__ = ["FolderInUse", "Store"]
 
@@ -63,7 +66,7 @@ class Store:
                 self._database = held.enter_context(closing(open_for_writing(self.path)))
             except DatabaseLocked as error:
                 raise FolderInUse(folder) from error
-            with storage_errors(self.path):
+            with rescue_advice(self.path), storage_errors(self.path):
                 self._number_earlier_matches(folder)
             self._held = held.pop_all()
         self._move_log: MoveLog | None = None
@@ -134,6 +137,8 @@ class Store:
                         finished.append(entry.hand_id)
                     elif type(entry) is MatchEnded:
                         self._end_match(entry.match_id, entry.result)
+                    elif type(entry) is PlayerRenamed:
+                        players.note_new_name(self._database, entry.key, entry.name)
                     else:
                         left_behind += self._store_milestone(table_id, entry)
             move_log.write(moves, finished)

@@ -1,5 +1,6 @@
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -106,6 +107,20 @@ def test_a_damaged_or_missing_database_gives_no_backup_at_all(data, tmp_path, ca
     assert main(["backup", "copy.db"]) == 1
     assert f"{data / 'eights.db'}: it is damaged" in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == [data]
+
+
+@pytest.mark.parametrize(
+    "command", [["backup", "copy.db"], ["serve", "--host", "127.0.0.1", "--port", "0"]]
+)
+def test_a_command_that_damage_stops_names_the_one_that_rescues_the_matches(data, command):
+    store_match(data, "Ada", "Bob")
+    [[page]] = query(data, "SELECT rootpage FROM sqlite_master WHERE name = 'tables'")
+    with (data / "eights.db").open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+    [rescue] = re.findall("`eights (.*)`", eights(*command).stderr)
+    assert main(shlex.split(rescue)) == 0
+    assert len(list(Path("rescued").iterdir())) == 1
 
 
 def test_a_stale_wal_beside_a_restored_backup_is_set_aside(data, tmp_path):

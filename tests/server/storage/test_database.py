@@ -30,6 +30,17 @@ def test_new_folders_and_a_new_file_are_flushed_into_their_parents(tmp_path, mon
     assert flushed == {(tmp_path / name).stat().st_ino for name in ("", "a", "a/b")}
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_a_copy_that_others_could_read_is_made_private_with_its_side_files(data, tmp_path):
+    with serving(data) as rig:
+        rig.gather("Ada", "Bob")
+        copy = shutil.copytree(data, tmp_path / "copy")
+    for file in copy.glob("eights.db*"):
+        file.chmod(0o644)
+    with closing(Store(copy)):
+        assert [file.stat().st_mode & 0o777 for file in copy.glob("eights.db*")] == [0o600] * 3
+
+
 def test_a_commit_that_meets_a_lock_says_so_and_can_be_tried_again(data, monkeypatch):
     monkeypatch.setattr(database_module, "BUSY_SECONDS", 0.01)
     with serving(data) as rig:

@@ -79,6 +79,18 @@ def register(database: sqlite3.Connection, key: str, name: str) -> int:
     return player
 
 
+def note_new_name(database: sqlite3.Connection, key: str, name: str) -> None:
+    """Nothing is written for someone who has never played."""
+    if with_key(database, key):
+        register(database, key, name)
+
+
+def latest_name(database: sqlite3.Connection, key: str) -> str | None:
+    """As the player chose it, whatever they are shown as."""
+    row = database.execute("SELECT played_as FROM players WHERE key = ?", (key,)).fetchone()
+    return row[0] if row else None
+
+
 def with_key(database: sqlite3.Connection, key: str) -> int | None:
     """The player that it counts for."""
     row = database.execute("SELECT id, merged_into FROM players WHERE key = ?", (key,)).fetchone()
