@@ -57,7 +57,7 @@ async def find_servers() -> list[FoundServer]:
             with suppress(OSError, RuntimeError, Error):
                 zeroconf = await stack.enter_async_context(AsyncZeroconf(interfaces))
                 listeners.append(zeroconf.zeroconf)
-        heard, own = await _browse(listeners), {str(ip) for ip, _ in local}
+        heard, own = await _browse(listeners), [str(ip) for ip, _ in local]
         resolved = await asyncio.gather(*(_resolve(heard[name], name, own) for name in heard))
     if found := sorted(set(filter(None, resolved)), key=str):
         return found
@@ -111,7 +111,7 @@ async def _browse(listeners: list[Zeroconf]) -> dict[str, Zeroconf]:
     return heard
 
 
-async def _resolve(listener: Zeroconf, name: str, own: set[str]) -> FoundServer | None:
+async def _resolve(listener: Zeroconf, name: str, own: list[str]) -> FoundServer | None:
     service = AsyncServiceInfo(limits.SERVICE_TYPE, name)
     if not await service.async_request(listener, 1000 * PROBE_TIMEOUT) or not service.port:
         return None
@@ -119,9 +119,7 @@ async def _resolve(listener: Zeroconf, name: str, own: set[str]) -> FoundServer 
     server_id, fingerprint = properties.get("id") or "", properties.get("key") or ""
     is_key = re.fullmatch(f"[0-9a-f]{{1,32}}/{FINGERPRINT_PATTERN}", f"{server_id}/{fingerprint}")
     key = ServerKey(server_id, fingerprint) if is_key else None
-    hosts = sorted(service.parsed_addresses(), key=lambda host: (ip_address(host).version, host))
-    # Two machines often have a bridge at the same address, which then leads to this one.
-    hosts = [host for host in hosts if host not in own] or hosts
+    hosts = likeliest_hosts(service.parsed_addresses(), own)
     addresses = [Address(host, service.port) for host in hosts[:MAX_ADDRESSES]]
     return FoundServer(
         # The name ends up in a line to paste, and not every shell takes # for a comment.
@@ -130,6 +128,24 @@ async def _resolve(listener: Zeroconf, name: str, own: set[str]) -> FoundServer 
         needs_password=properties.get("password") == "yes",
         key=key,
     )
+
+
+def likeliest_hosts(announced: list[str], own: list[str]) -> list[str]:
+    """In the order in which to try them. `own` is this machine's addresses, the likeliest first.
+
+    Two machines often have a bridge at the same address, which then leads to this one:
+
+    >>> likeliest_hosts(["172.17.0.1", "192.168.1.20"], own=["192.168.1.7", "172.17.0.1"])
+    ['192.168.1.20']
+
+    A server on this machine is shown at the address that guests can use too:
+
+    >>> likeliest_hosts(["172.17.0.1", "192.168.1.7"], own=["192.168.1.7", "172.17.0.1"])
+    ['192.168.1.7', '172.17.0.1']
+    """
+    if others := [host for host in announced if host not in own]:
+        return sorted(others, key=lambda host: (ip_address(host).version, host))
+    return sorted(announced, key=own.index)
 
 
 async def _best_address(addresses: list[Address], key: ServerKey | None) -> Address:

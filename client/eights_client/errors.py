@@ -40,14 +40,22 @@ class WrongKey(ConnectFailed, ConnectionLost):
 class KeyChanged(WrongKey):
     """A known address or server shows a new key, which the user may choose to accept."""
 
-    def __init__(self, place: str, fingerprint: str, is_known_server: bool) -> None:
-        super().__init__(place, fingerprint, is_known_server)  # So that it can be pickled.
+    def __init__(
+        self, place: str, fingerprint: str, is_known_server: bool, accept_key: str | None = None
+    ) -> None:
+        super().__init__(place, fingerprint, is_known_server, accept_key)  # So that it pickles.
+        self.accept_key = accept_key  # Another key, which the user was ready to accept.
         self.place = place
         self.fingerprint = fingerprint
         self.is_known_server = is_known_server  # If so, the new key would get the old one's seats.
 
     @property
     def warning(self) -> str:
+        if self.accept_key:
+            return f"the key to accept, {self.accept_key}, does not match: {self._change()}"
+        return self._change()
+
+    def _change(self) -> str:
         if self.is_known_server:
             return (
                 f"the server at {self.place} says that it is one that you know, but has a new key, "
@@ -91,7 +99,11 @@ class Barred(Refusal):
 
 
 class ConsentNeeded(Refusal):
-    """The table's host has been asked to let this player in. Admitted follows if they do."""
+    """The table's host has been asked to let this player in. Admitted follows if they do.
+
+    Consent is for the player's token, and not their name. A script that is run again must
+    therefore be the same player: give `play` `remember=True`, or `Client.connect` the `token`.
+    """
 
 
 class NoSuchTable(Refusal):

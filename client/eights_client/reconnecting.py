@@ -299,9 +299,9 @@ class ReconnectingClient:
             try:
                 return await self._login.connect()
             except (WrongKey, ServerTooOld) as error:
-                # Our own server may have moved, and left its address to another.
-                may_have_moved = self.locate and not isinstance(error, KeyChanged)
-                if isinstance(error, WrongKey) and not may_have_moved:
+                # Our own server may have moved, or may come back. A person can choose to quit.
+                waits = self.locate or self._login.hello.person
+                if isinstance(error, KeyChanged) or (isinstance(error, WrongKey) and not waits):
                     raise
                 if str(error) not in reasons:
                     reasons.append(str(error))

@@ -116,8 +116,7 @@ def test_a_bridge_address_that_both_machines_have_is_not_offered(lan, tmp_path, 
     friend = serve(lan, 1)
     serve(lan, 2)
     assert first_line(friend).startswith(re.escape("eights join 10.88.0.1/"))
-    assert "10.88.0.1" in found_from(lan, 2)
-    assert found_from(lan, 3) == ["10.88.0.1", "10.88.0.2"]
+    assert found_from(lan, 2) == found_from(lan, 3) == ["10.88.0.1", "10.88.0.2"]
 
 
 @pytest.mark.parametrize("state", ["down", "unplugged"])

@@ -53,17 +53,21 @@ def run(args: argparse.Namespace) -> int:
 async def _join(args: argparse.Namespace) -> None:
     data = arguments.data_folder(args)
     address = await server_choice.chosen_address(args, data)
+    had_seat = False
     while True:
         # Questions come before the connection that plays, which has only seconds to say hello.
         key = await server_choice.trusted_key(address, data, args.accept_key)
         file = claim_new_file(data, key) if args.link else claim_player_file(data, key, args.name)
         with closing(file):
             client = await _resume(address.with_fingerprint(key.fingerprint), file, args)
+            had_seat |= bool(file.player and file.player.is_seated)
             if _was_chosen_for_a_lost_seat(client, file):
                 file.note_no_seat()
                 args.name = client.name
                 await client.close()
                 continue
+            if had_seat and not client.table:
+                print("Your earlier table is no longer there, or no longer keeps your seat.")
             if not args.address:
                 from eights_cli.discovery import locate
 

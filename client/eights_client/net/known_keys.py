@@ -38,8 +38,14 @@ class KnownKeys:
                 f"{address.fingerprint}, so nothing was sent to it; "
                 "ask its host for the join line, and use the one for your network"
             )
-        if accept_key != key.fingerprint and (change := self.change(address, key)):
-            raise change
+        if accept_key != key.fingerprint:
+            if change := self.change(address, key):
+                raise KeyChanged(change.place, key.fingerprint, change.is_known_server, accept_key)
+            if accept_key and not (address.fingerprint or self._read(_server_file(key))):
+                raise WrongKey(
+                    f"the key to accept, {accept_key}, does not match: the server at "
+                    f"{address.place} has the key {key.fingerprint}, so nothing was sent to it"
+                )
         self._add(_server_file(key), key.fingerprint)
         self._add(_address_file(address), key.fingerprint)
 

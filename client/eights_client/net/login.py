@@ -70,6 +70,13 @@ class Login:
         if token and not known.may_receive(key, token):
             raise WrongKey(
                 f"a different server, with other games, now answers at {self.address.place}, so "
-                "nothing was sent to it. Your seat is kept by the one that you played on; "
-                "to play on this one, connect afresh, without the token"
+                "nothing was sent to it. Your seat is kept by the one that you played on. "
+                f"To play on this one, {self._way_to_start_again()}"
             )
+
+    def _way_to_start_again(self) -> str:
+        if self.key is None:  # Only a script's own code brings a token to the wrong server.
+            return "leave out token="
+        if self.hello.person:
+            return f"quit and run `{self.address.with_fingerprint(None).join_command()}`"
+        return "start again with the address in its host's join line"

@@ -8,6 +8,7 @@ import pytest
 from eights_cli.remembered_name import usual_name
 from eights_client import Client
 from tests.support.processes import EIGHTS, Running, Served, eights, lose_key
+from tests.support.stored_games import run_sql
 
 
 def join(served, *arguments):
@@ -194,3 +195,21 @@ def test_a_seat_saved_by_1_0_0_takes_the_key_that_it_next_meets(folder, data):
         eights("join", served.address)
         served.expect("Ada is back")
     assert served.fingerprint in file.read_text()
+
+
+def test_someone_whose_table_is_not_in_a_restored_backup_is_told_once(folder):
+    run_sql(folder, "DELETE FROM tables")
+    with Served(folder) as served:
+        runs = [eights("join", served.address, typed=typed) for typed in ("", "leave\n", "")]
+    assert ["earlier table is no longer" in run.stdout for run in runs] == [True, False, False]
+
+
+def test_a_person_is_told_how_to_join_another_server_at_the_address_and_waits_for_theirs(folder):
+    with Served(folder) as served, join(served) as ada:
+        ada.expect("You are Ada")
+        served.kill()
+        with Served(folder.with_name("other"), port=served.port) as other:
+            ada.expect(f"a different server.*quit and run `eights join {served.address}`")
+        assert "connects" not in other.output
+        with Served(folder, port=served.port) as again:
+            again.expect("Ada is back")

@@ -73,6 +73,14 @@ async def test_a_new_key_at_a_known_address_or_id_is_sent_nothing(seated, same):
     assert fake.heard == b""
 
 
+@pytest.mark.parametrize("is_known", [True, False], ids=["changed key", "first contact"])
+async def test_accepting_the_wrong_key_shows_both_and_sends_nothing(seated, is_known):
+    async with FakeServer(server_id=seated.server_id if is_known else None) as fake:
+        with pytest.raises(errors.WrongKey, match=f"{'0' * 24}, does not .*{fake.fingerprint}"):
+            await connect_once(fake.address, accept_key="0" * 24)
+    assert fake.heard == b""
+
+
 async def test_a_join_line_does_not_win_the_token_of_a_server_whose_id_it_claims(seated):
     async with FakeServer(server_id=seated.server_id) as fake:
         with pytest.raises(errors.KeyChanged):
