@@ -12,9 +12,9 @@ from eights_client.match_progress import Progress
 from eights_client.reconnecting import Disconnected, News
 from eights_client.text.card_display import move_in_words
 from eights_client.text.english import counted, sentence
-from eights_client.text.evening_in_words import waiting_for
 from eights_client.text.line import Line
 from eights_client.text.standings_in_words import tally_line
+from eights_client.text.waiting_in_words import waiting_for
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.errors import EightsError
 from eights_protocol.game.cards import PASS, Move

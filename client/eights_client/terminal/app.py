@@ -74,7 +74,7 @@ def _open_console(*, plain: bool) -> Console:
         from eights_client.terminal.plain_console import PlainConsole
 
         return PlainConsole()
-    from eights_client.terminal.live_console import LiveConsole
+    from eights_client.terminal.live.live_console import LiveConsole
 
     return LiveConsole()
 

@@ -1,19 +1,19 @@
 """Tells the user what to type next."""
 
 from eights_client.match_progress import Progress
-from eights_client.terminal.card_input import as_typed
-from eights_client.terminal.person_input import possible_gifts
+from eights_client.terminal.parsing.cards import as_typed
+from eights_client.terminal.parsing.people import possible_gifts
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.card_display import suit_label
 from eights_client.text.english import counted, listed, listed_line
-from eights_client.text.evening_in_words import (
+from eights_client.text.line import Line, joined
+from eights_client.text.position_in_words import describe_position, own_cards, whose_turn
+from eights_client.text.waiting_in_words import (
     is_sitting_out,
     own_place,
     waiting_for,
     who_plays_next,
 )
-from eights_client.text.line import Line, joined
-from eights_client.text.position_in_words import describe_position, own_cards, whose_turn
 from eights_protocol.game.card_names import rank_word
 from eights_protocol.game.cards import DRAW, PASS, SUITS, Card, Move
 from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS, Rules

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from eights_client.text.english import with_notes
-from eights_client.text.evening_in_words import describe_own_move, describe_unseated, own_place
 from eights_client.text.line import Line
 from eights_client.text.player_names import PlayerNames
 from eights_client.text.rules_in_words import rule_differences
+from eights_client.text.waiting_in_words import describe_new_place, describe_unseated, own_place
 from eights_protocol.game.options import changed_options, rules_title
 from eights_protocol.messages.replies import Chat, Listing, TableInfo
 from eights_protocol.table_settings import SETTINGS
@@ -63,7 +63,7 @@ def describe_changes(before: TableInfo, table: TableInfo) -> Iterator[Line]:
         names = PlayerNames.at(table)
         seats = ", ".join(f"{seat + 1} {names.of(seat)}" for seat in names.seats)
         yield Line(f"New seating: {seats}.", tone="notice")
-    yield from describe_own_move(before, table)
+    yield from describe_new_place(before, table)
 
 
 def describe_new_host(table: TableInfo, host: int) -> Line:

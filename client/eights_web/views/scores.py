@@ -2,12 +2,12 @@
 
 from eights_client.match_progress import Progress
 from eights_client.text import standings_in_words
-from eights_client.text.evening_in_words import waiting_for
 from eights_client.text.line import Line
 from eights_client.text.player_names import PlayerNames
 from eights_client.text.results_in_words import hand_result, match_result
 from eights_client.text.score_grid import score_grid
 from eights_client.text.scores_in_words import next_win, points_just_scored, what_is_at_stake
+from eights_client.text.waiting_in_words import waiting_for
 from eights_protocol.game.events import HandOver, MatchOver
 from eights_protocol.messages.replies import Standings, TableInfo
 from eights_protocol.messages.requests import AskStandings, GoOn

@@ -6,14 +6,14 @@ A button is offered where it makes sense. The server still decides, and says why
 from collections.abc import Iterator
 
 from eights_client.text.english import counted
-from eights_client.text.evening_in_words import (
+from eights_client.text.player_names import PlayerNames
+from eights_client.text.table_in_words import seat_notes
+from eights_client.text.waiting_in_words import (
     absent_seats,
     own_place,
     waiter_notes,
     who_plays_next,
 )
-from eights_client.text.player_names import PlayerNames
-from eights_client.text.table_in_words import seat_notes
 from eights_protocol.game.options import rules_title
 from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS
 from eights_protocol.messages import requests

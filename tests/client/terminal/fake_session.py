@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from eights_client.terminal.commands.dispatch import run_line
 from eights_client.terminal.console import TypedLine
+from eights_client.terminal.live.board import lay_out_board
 from eights_client.terminal.news import NewsFollower
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
@@ -116,3 +117,7 @@ async def fake_session(*held, solo=False, scripted=False, game=None, **layout):
         await user.hear(user.game.table, user.game.progress)
         yield user
         news.cancel()
+
+
+def draw_board(screen, width, height):
+    return [row.line for row in lay_out_board(screen, width, height)]

@@ -1,16 +1,15 @@
 """Every command, in the order in which `help` lists them."""
 
 from eights_client.terminal import instructions
-from eights_client.terminal.card_input import tidy
-from eights_client.terminal.commands import (
-    evening,
-    lobby,
-    option_help,
-    personal,
-    playing,
-    table_options,
-)
 from eights_client.terminal.commands import hosting as host
+from eights_client.terminal.commands import (
+    lobby,
+    playing,
+    preferences,
+    set_command,
+    set_help,
+    standings,
+)
 from eights_client.terminal.commands.command import Call, Command
 from eights_client.terminal.commands.conditions import (
     at_table,
@@ -26,8 +25,9 @@ from eights_client.terminal.commands.conditions import (
     seated,
     unseated,
 )
-from eights_client.terminal.commands.option_input import find_name
 from eights_client.terminal.console import CommandError, Quit
+from eights_client.terminal.parsing.cards import tidy
+from eights_client.terminal.parsing.options import find_name
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.english import listed, sentence
 from eights_protocol.game.cards import DRAW, PASS
@@ -45,7 +45,7 @@ async def _help(call: Call) -> None:
     word = call.argument.lower()
     if (command := BY_WORD.get(word)) is None:
         if name := find_name(word.removeprefix("set ")):
-            call.tell(*option_help.explain_option(call.screen, name))
+            call.tell(*set_help.explain_option(call.screen, name))
             return
         raise CommandError(f"there is no command {word[:20]!r}{nearest(word, BY_WORD)}")
     console.tell_definitions([_help_row(command)])
@@ -55,8 +55,8 @@ async def _help(call: Call) -> None:
         call.tell(f"Also typed as {listed(command.aliases, 'or')}.")
     if obstacle := command.obstacle(call.screen):
         call.tell(sentence(f"not now: {obstacle}"))
-    if command.arguments is option_help.option_words:
-        table_options.list_options(call)
+    if command.arguments is set_help.option_words:
+        set_command.list_options(call)
 
 
 def _explain_moves(call: Call) -> None:
@@ -129,10 +129,10 @@ COMMANDS = (
     Command(
         "sort",
         "order your cards by suit, by rank or as dealt",
-        personal.sort,
+        preferences.sort,
         usage="[ORDER]",
         needs=(seated,),
-        arguments=personal.choices("sort"),
+        arguments=preferences.choices("sort"),
         offline=True,
     ),
     Command(
@@ -171,13 +171,13 @@ COMMANDS = (
     Command(
         "ready",
         "say that you want to play the next match",
-        evening.ready,
+        lobby.ready,
         needs=(on_a_server, at_table),
     ),
     Command(
         "sit out",
         "miss the next match, and play the one after it",
-        evening.sit_out,
+        lobby.sit_out,
         aliases=("sitout", "sit-out"),
         needs=(on_a_server, at_table),
     ),
@@ -202,10 +202,10 @@ COMMANDS = (
     Command(
         "set",
         "change a rule, as in set wild jacks; set lists them",
-        table_options.set_options,
+        set_command.set_options,
         usage="OPTION VALUE",
         needs=(hosting,),
-        arguments=option_help.option_words,
+        arguments=set_help.option_words,
     ),
     Command(
         "swap",
@@ -299,50 +299,50 @@ COMMANDS = (
         usage="[OPTIONS]",
         aliases=("new",),
         needs=(on_a_server, unseated),
-        arguments=option_help.option_words,
+        arguments=set_help.option_words,
     ),
     Command("leave", "give up your place for good", lobby.leave, needs=(on_a_server, at_table)),
     Command(
         "standings",
         "who has won most; also tonight, Bo, or Ann vs Bo",
-        evening.standings,
+        standings.show,
         usage="[WHO]",
         needs=(on_a_server,),
-        arguments=evening.standings_words,
+        arguments=standings.choices,
     ),
     Command(
         "link",
         "get a code for your other device, or use one",
-        evening.link,
+        lobby.link,
         usage="[CODE]",
         needs=(on_a_server,),
     ),
     Command(
         "bell",
         "ring when your turn comes, or not",
-        personal.bell,
+        preferences.bell,
         usage="[on|off]",
         needs=(seated,),
-        arguments=personal.choices("bell"),
+        arguments=preferences.choices("bell"),
         offline=True,
     ),
     Command(
         "colours",
         "a pack with a colour for each suit, or red and black",
-        personal.colours,
+        preferences.colours,
         usage="[two|four]",
         aliases=("colors", "colour", "color"),
         needs=(drawing_the_table,),
-        arguments=personal.choices("colours"),
+        arguments=preferences.choices("colours"),
         offline=True,
     ),
     Command(
         "mouse",
         "play a card by clicking it, or not",
-        personal.mouse,
+        preferences.mouse,
         usage="[on|off]",
         needs=(drawing_the_table,),
-        arguments=personal.choices("mouse"),
+        arguments=preferences.choices("mouse"),
         offline=True,
     ),
     Command(

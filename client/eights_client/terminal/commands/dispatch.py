@@ -4,7 +4,6 @@ Commands match whole words only, and a line that is neither a command nor a card
 anywhere, so a slip of the fingers costs nothing.
 """
 
-from eights_client.terminal import card_input
 from eights_client.terminal.commands.catalog import (
     BY_WORD,
     COMMANDS,
@@ -17,7 +16,14 @@ from eights_client.terminal.commands.catalog import (
 from eights_client.terminal.commands.command import Call, Command
 from eights_client.terminal.commands.playing import CANCEL
 from eights_client.terminal.console import CommandError, TypedLine
-from eights_client.terminal.play_input import is_about_a_play, read_play
+from eights_client.terminal.parsing.cards import (
+    as_typed,
+    is_about_a_card,
+    read_card,
+    read_suit,
+    tidy,
+)
+from eights_client.terminal.parsing.plays import is_about_a_play, read_play
 from eights_client.terminal.preferences import Preferences
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
@@ -56,22 +62,22 @@ def parse(
         word, argument = split_command(argument)  # "set mouse on" is anyone's, not the host's.
     is_asked = screen.awaiting_suit or was_asked_for_suit
     unmarked = read_play(text).cards[0]
-    is_answer = not unmarked or card_input.read_suit(unmarked) or text.isdecimal()
-    if card_input.tidy(text) == CANCEL or (is_asked and is_answer):
+    is_answer = not unmarked or read_suit(unmarked) or text.isdecimal()
+    if tidy(text) == CANCEL or (is_asked and is_answer):
         return SUIT_ANSWER, text
     if not text:
         return EMPTY_LINE, ""
     # "d 7" is a card, although "d" draws; but "d 2" may well be meant to draw two.
     if word == "d" and argument.isdecimal() and DRAW in screen.legal:
         raise CommandError(f"do you mean to draw, or to play {argument}♦? Type draw or {argument}d")
-    if (command := BY_WORD.get(word)) and not card_input.read_card(unmarked):
+    if (command := BY_WORD.get(word)) and not read_card(unmarked):
         if argument and not command.usage:
             raise CommandError(_takes_nothing(screen, command))
         return command, argument
     if screen.table is None and text.upper() in (listing.code for listing in screen.listings):
         return BY_WORD["join"], text
     if is_about_a_play(text):
-        _rule_out_commands(screen, card_input.tidy(text))
+        _rule_out_commands(screen, tidy(text))
         return PLAY, text
     raise CommandError(_unknown(screen, word))
 
@@ -91,7 +97,7 @@ def waits_for_turn(screen: ScreenState, text: str) -> bool:
 
 
 def _lacks_a_suit(screen: ScreenState, line: str) -> bool:
-    choice = card_input.read_card(read_play(line).cards[0])
+    choice = read_card(read_play(line).cards[0])
     return choice is not None and screen.is_wild(choice.card) and not choice.named
 
 
@@ -102,15 +108,15 @@ def _usable(screen: ScreenState) -> list[str]:
 def _rule_out_commands(screen: ScreenState, text: str) -> None:
     """Asks, since "ha" is the ace of hearts or `hand` cut short, and "q" a queen or `quit`."""
     words = [name for name in (*_usable(screen), CANCEL) if name.startswith(text)]
-    choice = card_input.read_card(text)
-    if not words or (choice and text == card_input.as_typed(choice.card)):
+    choice = read_card(text)
+    if not words or (choice and text == as_typed(choice.card)):
         return
     if choice and choice.card in screen.playable:
-        words.insert(0, f"{card_input.as_typed(choice.card)} ({choice.card.label})")
+        words.insert(0, f"{as_typed(choice.card)} ({choice.card.label})")
     elif not choice:
         half = text.upper()
         cards = dict.fromkeys(card for card in screen.playable if half in (card.rank, card.suit))
-        words[:0] = [f"{card_input.as_typed(card)} ({card.label})" for card in cards]
+        words[:0] = [f"{as_typed(card)} ({card.label})" for card in cards]
     raise CommandError(f"do you mean {listed(words, 'or')}? Type it in full")
 
 
@@ -126,7 +132,7 @@ def _unknown(screen: ScreenState, word: str) -> str:
     usable = _usable(screen)
     begun = [name for name in usable if name.startswith(word)]
     guess = f" (did you mean {listed(begun, 'or')}?)" if begun else nearest(word, usable)
-    if card_input.is_about_a_card(word) and screen.is_playing:
+    if is_about_a_card(word) and screen.is_playing:
         problem = "that is not one card; type one like 7h, with a suit after it if it is wild"
     else:
         problem = f"there is no command{' or card' * screen.is_playing} {word[:20]!r}{guess}"

@@ -5,13 +5,22 @@ from itertools import permutations
 from typing import TypeVar
 
 from eights_client.head_count import ready_count
-from eights_client.terminal import person_input
 from eights_client.terminal.commands.command import Call
 from eights_client.terminal.console import CommandError
-from eights_client.terminal.person_input import spell_gift, spell_person, spell_swap
+from eights_client.terminal.parsing.people import (
+    possible_gifts,
+    read_gift,
+    read_person,
+    read_swap,
+    seated,
+    spectators,
+    spell_gift,
+    spell_person,
+    spell_swap,
+)
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.english import listed
-from eights_client.text.evening_in_words import absent_seats
+from eights_client.text.waiting_in_words import absent_seats
 from eights_protocol.game.options import nearest
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.messages.requests import BOT_LEVELS
@@ -40,10 +49,10 @@ async def stand_in(call: Call) -> None:
     """For the player named, or else for the one whom the table is waiting for."""
     table, absent = call.table, absent_seats(call.table)
     if call.argument:
-        person = _chosen(call, "standin", person_input.read_person, spell_person)
+        person = _chosen(call, "standin", read_person, spell_person)
     else:
         meant = [seat for seat in absent if seat == call.screen.turn] or absent
-        person = person_input.seated(table)[meant[0]] if len(meant) == 1 else None
+        person = seated(table)[meant[0]] if len(meant) == 1 else None
     if person is None:
         names = listed(absentees(call.screen, ""), "or")
         raise CommandError(f"for whom? Type standin {names}" if absent else "nobody needs one")
@@ -51,7 +60,7 @@ async def stand_in(call: Call) -> None:
 
 
 async def make_host(call: Call) -> None:
-    person = _chosen(call, "host", person_input.read_person, spell_person)
+    person = _chosen(call, "host", read_person, spell_person)
     if person is None:
         names = listed(successors(call.screen, ""), "or")
         raise CommandError(
@@ -87,7 +96,7 @@ async def add(call: Call) -> None:
 
 
 async def remove(call: Call) -> None:
-    person = _chosen(call, "remove", person_input.read_person, spell_person)
+    person = _chosen(call, "remove", read_person, spell_person)
     if person is None:
         names = listed(removable(call.screen, ""), "or")
         raise CommandError(f"remove whom? Type remove and a seat's number, or {names}")
@@ -95,10 +104,10 @@ async def remove(call: Call) -> None:
 
 
 async def swap(call: Call) -> None:
-    pair = _chosen(call, "swap", person_input.read_swap, spell_swap)
+    pair = _chosen(call, "swap", read_swap, spell_swap)
     if pair is None:
         raise CommandError("swap whom? Give two names or seat numbers, as in: swap 2 3")
-    seats = person_input.seated(call.table)
+    seats = seated(call.table)
     first, second = map(seats.index, pair)
     order = list(range(len(seats)))
     order[first], order[second] = second, first
@@ -106,11 +115,11 @@ async def swap(call: Call) -> None:
 
 
 async def give(call: Call) -> None:
-    if pair := _chosen(call, "give", person_input.read_gift, spell_gift):
+    if pair := _chosen(call, "give", read_gift, spell_gift):
         holder, spectator = pair
-        seat = person_input.seated(call.table).index(holder)
+        seat = seated(call.table).index(holder)
         await call.session.client.give_seat(seat, spectator.name)
-    elif example := next(person_input.possible_gifts(call.table), None):
+    elif example := next(possible_gifts(call.table), None):
         raise CommandError(f"name a seat and a spectator, as in: give {example}")
     else:
         raise CommandError("that takes a spectator, and the seat of a house bot or of someone away")
@@ -144,13 +153,11 @@ def removable(screen: ScreenState, argument: str) -> dict[str, str]:
     if (table := screen.table) is None:
         return {}
     offers = {}
-    for seat, person in enumerate(person_input.seated(table)):
+    for seat, person in enumerate(seated(table)):
         player = table.players[seat]
         if seat != table.seat and not player.left and (player.owned or not screen.is_playing):
             offers[spell_person(table, person)] = f"seat {seat + 1}"
-    return offers | {
-        spell_person(table, each): "watching" for each in person_input.spectators(table)
-    }
+    return offers | {spell_person(table, each): "watching" for each in spectators(table)}
 
 
 def absentees(screen: ScreenState, argument: str) -> dict[str, str]:
@@ -165,7 +172,7 @@ def successors(screen: ScreenState, argument: str) -> dict[str, str]:
 
 
 def _by_name(table: TableInfo, seats: list[int]) -> dict[str, str]:
-    people = person_input.seated(table)
+    people = seated(table)
     return {spell_person(table, people[seat]): f"seat {seat + 1}" for seat in seats}
 
 
@@ -183,7 +190,7 @@ def swaps(screen: ScreenState, argument: str) -> dict[str, str]:
     """The names, and once a word is complete, the pairs as well."""
     if (table := screen.table) is None:
         return {}
-    seats = person_input.seated(table)
+    seats = seated(table)
     offers = {person.name: f"seat {seat + 1}" for seat, person in enumerate(seats)}
     if " " in argument:
         offers |= {spell_swap(table, pair): "" for pair in permutations(seats, 2)}
@@ -191,11 +198,11 @@ def swaps(screen: ScreenState, argument: str) -> dict[str, str]:
 
 
 def gifts(screen: ScreenState, argument: str) -> dict[str, str]:
-    return dict.fromkeys(person_input.possible_gifts(screen.table), "") if screen.table else {}
+    return dict.fromkeys(possible_gifts(screen.table), "") if screen.table else {}
 
 
 def has_a_gift(screen: ScreenState) -> bool:
-    return screen.table is not None and any(person_input.possible_gifts(screen.table))
+    return screen.table is not None and any(possible_gifts(screen.table))
 
 
 def someone_to_remove(screen: ScreenState) -> str | None:

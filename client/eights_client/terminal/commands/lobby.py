@@ -1,16 +1,17 @@
-"""Finding, entering and leaving tables, and talking at one."""
+"""A user's place: finding, entering and leaving tables, talking at one, and changing device."""
 
 from dataclasses import replace
 
 from eights_client.terminal import instructions
 from eights_client.terminal.commands.command import Call
-from eights_client.terminal.commands.table_options import requested_changes
+from eights_client.terminal.commands.set_command import requested_changes
 from eights_client.terminal.console import CommandError
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
-from eights_client.text.evening_in_words import own_place
+from eights_client.text.english import counted
 from eights_client.text.line import Line
 from eights_client.text.table_in_words import describe_listing, describe_table
+from eights_client.text.waiting_in_words import own_place
 from eights_protocol.messages.replies import Listing, TableInfo
 
 
@@ -125,3 +126,29 @@ async def name(call: Call) -> None:
     await call.session.client.rename(call.argument)
     if call.screen.table is None:
         call.tell(f"You are now {call.argument}.")
+
+
+async def ready(call: Call) -> None:
+    await call.session.client.ready()
+
+
+async def sit_out(call: Call) -> None:
+    await call.session.client.sit_out()
+
+
+async def link(call: Call) -> None:
+    client, screen = call.session.client, call.screen
+    if not call.argument:
+        offer = await client.link_code()
+        minutes = counted(max(1, offer.seconds // 60), "minute")
+        how = f"On the other device, type link {offer.code}, or join with --link {offer.code}"
+        call.session.console.tell(Line(how, tone="strong"))
+        call.tell(f"It works once, for {minutes}. Whoever types it becomes you, seat included.")
+        return
+    if screen.is_playing and screen.seat is not None:
+        call.confirm(
+            "that leaves the seat that you have now to a house bot. Type it again to go on"
+        )
+    await client.link("".join(call.argument.split()))
+    if screen.table is None:
+        call.tell(f"You are now {client.name}.")

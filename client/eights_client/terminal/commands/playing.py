@@ -4,11 +4,18 @@ from collections import Counter
 from dataclasses import replace
 
 from eights_client.match_progress import Progress
-from eights_client.terminal import card_input, instructions
-from eights_client.terminal.card_input import TypedCard, as_typed
+from eights_client.terminal import instructions
 from eights_client.terminal.commands.command import Call
 from eights_client.terminal.console import CommandError
-from eights_client.terminal.play_input import check_moves, read_play
+from eights_client.terminal.parsing.cards import (
+    TypedCard,
+    as_typed,
+    card_meant,
+    read_card,
+    read_suit,
+    tidy,
+)
+from eights_client.terminal.parsing.plays import check_moves, read_play
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.card_display import move_in_words, suit_label
 from eights_client.text.english import sentence
@@ -34,7 +41,7 @@ async def play(call: Call) -> None:
         raise CommandError(instructions.how_to_call() if typed.call else instructions.how_to_set())
     if len(typed.cards) > 1 and not screen.rules.sets:
         raise CommandError("that is not one card, and this table does not play sets")
-    *firsts, last = [card_input.choose(text, call.typed, screen) for text in typed.cards]
+    *firsts, last = [card_meant(text, call.typed, screen) for text in typed.cards]
     card, cards_left = last.card, len(screen.hand) - len(typed.cards)
     if any(first.card.rank != card.rank for first in firsts):
         raise CommandError("a set is cards of one rank, so nothing was played")
@@ -77,7 +84,7 @@ def playable_cards(screen: ScreenState, argument: str) -> dict[str, str]:
     if not done:
         return {as_typed(card): card.label for card in screen.playable}
     typed = read_play(done)
-    choices = [choice for text in typed.cards if (choice := card_input.read_card(text))]
+    choices = [choice for text in typed.cards if (choice := read_card(text))]
     if not choices or typed.call or choices[0].card not in screen.playable:
         return {}
     first, offers = choices[0].card, {}
@@ -105,7 +112,7 @@ def _ask_for_suit(call: Call, wild: Card, *, has_called: bool) -> None:
 async def name_suit(call: Call) -> None:
     """Takes the answer to which suit a wild card names: a suit, a cancellation, or a number."""
     screen, typed = call.screen, read_play(call.argument)
-    wild, suit = screen.awaiting_suit, card_input.read_suit(typed.cards[0])
+    wild, suit = screen.awaiting_suit, read_suit(typed.cards[0])
     if wild is None or screen.progress is None:
         raise CommandError("no wild card is waiting for its suit")
     if suit:
@@ -113,7 +120,7 @@ async def name_suit(call: Call) -> None:
         move = Move.of(wild, suit, more=typed.more, call=calls)
         check_moves([move], screen.progress)
         await call.session.move(move)
-    elif card_input.tidy(call.argument) not in ("", CANCEL):
+    elif tidy(call.argument) not in ("", CANCEL):
         raise CommandError(f"which suit does {wild.label} name? Type c, d, h or s; or cancel")
     else:
         call.session.show(replace(screen, awaiting_suit=None))

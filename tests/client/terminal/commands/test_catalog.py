@@ -1,5 +1,5 @@
-from eights_client.terminal.card_input import read_card
 from eights_client.terminal.commands.catalog import BY_WORD, COMMANDS
+from eights_client.terminal.parsing.cards import read_card
 from tests.client.terminal.fake_session import fake_session
 
 

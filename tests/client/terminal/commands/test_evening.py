@@ -11,10 +11,10 @@ from eights_client.terminal.commands.completion import complete
 from eights_client.terminal.commands.dispatch import run_line
 from eights_client.terminal.commands.lobby import find_seat
 from eights_client.terminal.console import TypedLine
+from eights_client.terminal.live.toolbar import prompt_text, toolbar_text
 from eights_client.terminal.news import NewsFollower
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
-from eights_client.terminal.toolbar import prompt_text, toolbar_text
 from tests.client.terminal.fake_session import FakeConsole, fake_session
 from tests.support.processes import WAIT
 

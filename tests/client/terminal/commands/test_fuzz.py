@@ -4,12 +4,12 @@ import re
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from eights_client.terminal.card_input import read_card
 from eights_client.terminal.commands.catalog import BY_WORD, EMPTY_LINE, QUIT, SUIT_ANSWER
 from eights_client.terminal.commands.completion import complete
 from eights_client.terminal.commands.dispatch import parse, waits_for_turn
-from eights_client.terminal.commands.option_input import read_changes
 from eights_client.terminal.console import CommandError
+from eights_client.terminal.parsing.cards import read_card
+from eights_client.terminal.parsing.options import read_changes
 from eights_client.terminal.screen_state import ScreenState
 from eights_protocol.game.rules import OPTIONS
 from eights_protocol.safe_text import printable

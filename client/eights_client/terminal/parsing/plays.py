@@ -10,8 +10,8 @@ from typing import NamedTuple
 from msgspec import structs
 
 from eights_client.match_progress import Progress
-from eights_client.terminal.card_input import is_about_a_card, is_one_card, tidy
 from eights_client.terminal.console import CommandError
+from eights_client.terminal.parsing.cards import is_about_a_card, is_one_card, tidy
 from eights_protocol.game.card_roles import cards_that_continue_a_set
 from eights_protocol.game.cards import Move
 from eights_protocol.game.illegal_moves import why_illegal

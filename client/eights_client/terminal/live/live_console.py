@@ -33,16 +33,16 @@ from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.renderer import CPR_Support, print_formatted_text
 from prompt_toolkit.utils import suspend_to_background_supported
 
-from eights_client.terminal.board import MARGIN, Row, draw_scores, indented, lay_out_board
-from eights_client.terminal.card_input import as_typed
-from eights_client.terminal.clicks import ClickableBoard
-from eights_client.terminal.colours import STYLE, styled
 from eights_client.terminal.commands.completion import complete
 from eights_client.terminal.console import Quit, TypedLine
-from eights_client.terminal.output_capture import capturing_output
-from eights_client.terminal.play_input import is_only_a_mark
+from eights_client.terminal.live.board import MARGIN, Row, draw_scores, indented, lay_out_board
+from eights_client.terminal.live.clicks import ClickableBoard
+from eights_client.terminal.live.colours import STYLE, styled
+from eights_client.terminal.live.output_capture import capturing_output
+from eights_client.terminal.live.toolbar import prompt_text, toolbar_text
+from eights_client.terminal.parsing.cards import as_typed
+from eights_client.terminal.parsing.plays import is_only_a_mark
 from eights_client.terminal.screen_state import ScreenState
-from eights_client.terminal.toolbar import prompt_text, toolbar_text
 from eights_client.text.ascii_fallback import Glyphs
 from eights_client.text.layout import definitions, wrap
 from eights_client.text.line import BLANK, Line

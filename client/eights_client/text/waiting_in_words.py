@@ -1,4 +1,4 @@
-"""An evening at one table in words: the line for seats, and whom everyone is waiting for."""
+"""Waiting, in words: who is in line for a seat, and whom the table is waiting for."""
 
 from eights_client.text.english import listed, with_notes
 from eights_client.text.line import Line
@@ -85,7 +85,7 @@ def who_plays_next(table: TableInfo) -> str:
     return " ".join(f"{heading}: {listed(names)}." for heading, names in groups.items() if names)
 
 
-def describe_own_move(before: TableInfo, table: TableInfo) -> list[Line]:
+def describe_new_place(before: TableInfo, table: TableInfo) -> list[Line]:
     """The reader's change of place between the seats and the line, where no notice tells it."""
     if before.seat is None and table.seat is not None and table.state != "playing":
         return [Line("You have a seat.", tone="strong")]

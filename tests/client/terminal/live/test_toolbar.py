@@ -1,6 +1,6 @@
 from msgspec import structs
 
-from eights_client.terminal.toolbar import toolbar_text
+from eights_client.terminal.live.toolbar import toolbar_text
 from tests.client.positions import LaidOutHand, after_wins
 from tests.client.terminal.fake_session import screen_of
 

@@ -90,7 +90,7 @@ def is_one_card(text: str) -> bool:
     return bool(re.fullmatch(_NUMBER_FORM, tidy(text)) or read_card(text))
 
 
-def choose(text: str, typed: TypedLine, screen: ScreenState) -> TypedCard:
+def card_meant(text: str, typed: TypedLine, screen: ScreenState) -> TypedCard:
     """The card that `text` means, now that it is the user's turn in `screen`."""
     text = tidy(text)
     spelled = read_card(text)

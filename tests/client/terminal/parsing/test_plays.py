@@ -2,10 +2,9 @@ from random import Random
 
 import pytest
 
-from eights_client.terminal.board import draw_board
 from eights_client.terminal.commands.completion import complete
 from tests.client.positions import DealtHand, LaidOutHand
-from tests.client.terminal.fake_session import fake_session, screen_of
+from tests.client.terminal.fake_session import draw_board, fake_session, screen_of
 
 
 @pytest.mark.parametrize(

@@ -1,23 +1,18 @@
 """Explains the options and settings, for `set`, its help and Tab, from their declarations."""
 
+from eights_client.terminal.parsing.options import SETTINGS_BY_WORD, choices_of, what_it_takes
 from eights_client.terminal.screen_state import ScreenState
-from eights_client.text.english import listed
 from eights_protocol.game.option_kinds import CardList
 from eights_protocol.game.options import spell_option
 from eights_protocol.game.rules import OPTIONS, PRESETS
 from eights_protocol.table_settings import SETTINGS
 
-SETTINGS_BY_WORD = {setting.word: setting for setting in SETTINGS.values()}
 EXAMPLES = (
     "Type set, an option and a value, or several: set wild jacks, skip none",
     "Cards may take numbers: set pickup twos=2, queen of spades=5",
     "help OPTION says more. set save FILE and set load FILE keep rules in a file.",
 )
 _FILE_WORDS = {"load": "take the rules from a file", "save": "write the rules to a file"}
-
-
-def what_it_takes(name: str) -> str:
-    return listed(_choices(name), "or")
 
 
 def option_rows(screen: ScreenState) -> list[tuple[str, str]]:
@@ -37,7 +32,7 @@ def option_words(screen: ScreenState, argument: str) -> dict[str, str]:
     if words and words[0] in _FILE_WORDS:
         return {}
     if words and words[-1] in names:
-        values = [value for value in _choices(words[-1]) if " " not in value]
+        values = [value for value in choices_of(words[-1]) if " " not in value]
         if isinstance(option := OPTIONS.get(words[-1]), CardList):
             values.insert(0, option.example)
         return {done + value: "" for value in values}
@@ -46,10 +41,6 @@ def option_words(screen: ScreenState, argument: str) -> dict[str, str]:
         offers = dict.fromkeys(PRESETS, "preset") | offers
         offers |= _FILE_WORDS if screen.is_host else {}
     return {done + word: note for word, note in offers.items()}
-
-
-def _choices(name: str) -> tuple[str, ...]:
-    return (OPTIONS.get(name) or SETTINGS_BY_WORD[name]).choices
 
 
 def _briefly(name: str) -> str:

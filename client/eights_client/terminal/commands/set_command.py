@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 from eights_client.terminal.commands.command import Call
-from eights_client.terminal.commands.option_help import EXAMPLES, option_rows
-from eights_client.terminal.commands.option_input import read_changes
+from eights_client.terminal.commands.set_help import EXAMPLES, option_rows
 from eights_client.terminal.console import CommandError
+from eights_client.terminal.parsing.options import read_changes
 from eights_client.user_files import read_text, user_path
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.options import read_rules

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from eights_client.match_progress import Progress
 from eights_client.terminal import instructions
-from eights_client.terminal.card_input import as_typed
+from eights_client.terminal.parsing.cards import as_typed
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.layout import cells, clip, flow, pad, wrap
 from eights_client.text.line import BLANK, Line, joined
@@ -50,10 +50,6 @@ def lay_out_board(screen: ScreenState, width: int, height: int) -> list[Row]:
         if len(picture) <= height:
             break
     return [row if isinstance(row, Row) else Row(row) for row in picture]
-
-
-def draw_board(screen: ScreenState, width: int, height: int) -> list[Line]:
-    return [row.line for row in lay_out_board(screen, width, height)]
 
 
 def draw_scores(names: PlayerNames, progress: Progress, width: int) -> list[Line]:

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eights_client.terminal.commands.option_input import read_changes
+from eights_client.terminal.parsing.options import read_changes
 from eights_protocol.game.options import read_rules, rules_title
 from eights_protocol.table_settings import SETTINGS, TableSettings
 from tests.protocol.game.positions import random_table
@@ -20,7 +20,7 @@ NEW_SETTING = """
         Count("how many moves may be taken back", word="undo", least=0, most=3)] = 0
 """
 TAB = """
-from eights_client.terminal.commands.option_help import option_words
+from eights_client.terminal.commands.set_help import option_words
 from eights_client.terminal.screen_state import ScreenState
 print(option_words(ScreenState(), "")["undo"])
 """

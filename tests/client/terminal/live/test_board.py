@@ -1,11 +1,11 @@
 import pytest
 
-from eights_client.terminal.board import draw_board, draw_scores
-from eights_client.terminal.toolbar import toolbar_text
+from eights_client.terminal.live.board import draw_scores
+from eights_client.terminal.live.toolbar import toolbar_text
 from eights_client.text.layout import cells
 from eights_protocol.game.cards import DECK, Card
 from tests.client.positions import LaidOutHand, after_wins
-from tests.client.terminal.fake_session import screen_of
+from tests.client.terminal.fake_session import draw_board, screen_of
 
 EXAMPLE = ("QH 2C 8S 4C TD", "2D 3D 5D", "2S 3S 4S 5S 6S 7S", "KC")
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from eights_client.match_progress import Progress
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.english import game_range
-from eights_client.text.evening_in_words import place_in_line
 from eights_client.text.layout import cells, clip
 from eights_client.text.scores_in_words import next_win
+from eights_client.text.waiting_in_words import place_in_line
 
 LONGEST_NAME = 12
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from eights_client.terminal.commands.option_help import SETTINGS_BY_WORD, what_it_takes
 from eights_client.terminal.console import CommandError
+from eights_client.text.english import listed
 from eights_protocol.game.card_names import read_names
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.option_kinds import CardList, CardNumbers
@@ -14,6 +14,7 @@ from eights_protocol.game.rules import OPTIONS, PRESETS
 from eights_protocol.table_settings import SETTINGS
 
 MOST_WORDS_IN_A_NAME = 3
+SETTINGS_BY_WORD = {setting.word: setting for setting in SETTINGS.values()}
 
 _FIELDS = {setting.word: name for name, setting in SETTINGS.items()}
 _OPPOSITES = {each.opposite: word for word, each in SETTINGS_BY_WORD.items() if each.opposite}
@@ -50,6 +51,14 @@ def find_name(written: str) -> str | None:
     return _OTHER_NAMES.get(re.sub(r"[- ]", "_", written.lower())) or find_option(written)
 
 
+def choices_of(name: str) -> tuple[str, ...]:
+    return (OPTIONS.get(name) or SETTINGS_BY_WORD[name]).choices
+
+
+def what_it_takes(name: str) -> str:
+    return listed(choices_of(name), "or")
+
+
 def _pairs(text: str) -> Iterator[tuple[str, str]]:
     # A comma between digits groups thousands. Case is kept, since 7S is a spade and 7s is unclear.
     words = re.findall(r"\d{1,3}(?:,\d{3})+|[=,;]|[^\s=,;]+", text)
@@ -80,9 +89,7 @@ def _name_at(words: list[str]) -> tuple[str, str, int] | None:
 def _take_value(name: str, words: list[str]) -> str:
     option = OPTIONS.get(name)
     is_missing = not words or words[0].lower() in _LINKS
-    if (option or SETTINGS_BY_WORD[name]).choices == ("on", "off") and (
-        is_missing or _name_at(words)
-    ):
+    if choices_of(name) == ("on", "off") and (is_missing or _name_at(words)):
         return "on"
     if is_missing:
         raise _refusal(name)

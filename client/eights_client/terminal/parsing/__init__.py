@@ -1,0 +1,1 @@
+"""Reads the parts of a typed line: cards, whole plays, people and options."""
