@@ -115,6 +115,8 @@ def _last_play(top: str, suit: str | None, rules: Rules) -> Move:
     plays = read_moves(top)
     if len(plays) != 1 or not (card := plays[0].card) or plays[0] != plays[0].unmarked:
         raise BadPosition(f"top is one card, such as 5H or 8H:S, not {top[:20]!r}")
+    if card not in rules.roles().cards:
+        raise BadPosition(f"{card} is not in the deck by these rules")
     named = plays[0].suit if plays[0].wild else None
     to_follow = read_suit(suit) if suit else named
     if named and to_follow != named:
@@ -123,7 +125,7 @@ def _last_play(top: str, suit: str | None, rules: Rules) -> Move:
     wild_by_level = [rules.is_wild(card, level) for level in range(rules.starting_level + 1)]
     if not (named or all(wild_by_level)) and to_follow in (None, card.suit):
         return Move(card)
-    if not any(wild_by_level) and card.suit:
+    if not any(wild_by_level):
         raise BadPosition(f"{card} is not wild by these rules, so it cannot name a suit")
     if not to_follow:
         raise BadPosition(f"{card} is wild, so say which suit it named, as in {card}:S")

@@ -72,7 +72,8 @@ def test_a_forced_draw_on_a_named_suit_shows_that_this_suit_is_lacking():
     ("position", "cause"),
     [
         ({"hand": "2C 5H"}, "5H is named 2 times, but the deck has 1"),
-        ({"rules": "mau-mau"}, "2C is not in the deck"),
+        ({"rules": "mau-mau", "top": "7H"}, "2C is not in the deck"),
+        ({"top": "joker"}, "XX is not in the deck"),
         ({"hand": ""}, "seat 0 holds no cards"),
         ({"others": [3, 0]}, "seat 2 holds no cards"),
         ({"others": 10**9}, "only 50 are left"),
