@@ -41,7 +41,8 @@ function receive(message) {
   if (message.type === "left" && !finished) fail(message);
   if (message.type === "error" && message.code !== "stale_move") fail(message);
   if (message.type !== "update" || finished) return;
-  const move = message.legal.find((option) => !option.startsWith("8")) ?? message.legal[0];
+  // It saves its wild cards, which are those that name a suit.
+  const move = message.legal.find((option) => !option.includes(":")) ?? message.legal[0];
   if (move) send({ type: "move", move, seq: message.seq });
   finished = message.events.find((event) => event.kind === "match_over");
   if (!finished) return;
