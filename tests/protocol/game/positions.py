@@ -10,7 +10,7 @@ from eights_protocol.game.hand import Hand
 from eights_protocol.game.match import Match
 from eights_protocol.game.options import read_rules
 from eights_protocol.game.record import RECORD_FORMAT, HandRecord, Record
-from eights_protocol.game.rules import OPTIONS, PRESETS
+from eights_protocol.game.rules import OPTIONS
 from eights_protocol.game.score_sheet import Sheet
 
 
@@ -100,20 +100,15 @@ def random_table(rng):
         return rng.sample(names, rng.randint(0, 2))
 
     choices = {
-        "preset": list(PRESETS),
+        name: [False, True] if option.type is bool else option.choices
+        for name, option in OPTIONS.items()
+    }
+    choices |= {
         "hand_size": [None, None, 1, 3, 10],
         "decks": [None, 1, 2],
         "draw_limit": [None, 1, 3],
-        "free_draw": [False, True],
-        "reshuffle": [False, True],
-        "specials": [False, True],
-        "partners": [False, True],
-        "values": ["classic", "hollywood"],
-        "scoring": ["winner", "penalty", "hollywood", "countdown"],
-        "blocked": ["difference", "total"],
         "target": [None, 1, 60, 150],
         "games": [None, 1, 2, 3, 5],
-        "match_winner": ["games", "points"],
         "pack": [52, 52, 32],
         "jokers": [0, 0, 1, 2, 3],
         "wild": [None, some_cards()],
@@ -121,16 +116,9 @@ def random_table(rng):
         "skip": [None, some_cards()],
         "reverse": [None, some_cards()],
         "again": [[], some_cards()],
-        "stacking": ["match", "any", "off"],
-        "after_draw": ["play", "choose", "end"],
-        "sets": [False, True],
         "last_card_call": [None, 1, 10],
-        "plain_finish": [False, True],
-        "wild_on_wild": [False, True],
-        "starter_acts": [False, True],
         "card_values": [{}, {name: rng.randint(1, 100) for name in some_cards()}],
     }
-    assert choices.keys() == OPTIONS.keys()
     scoring = rng.choice(choices.pop("scoring"))  # First, since Countdown is refused so often.
     share = rng.choice([0.1, 0.5, 1])  # Nearly plain rules take the engine's quick paths.
     while True:
