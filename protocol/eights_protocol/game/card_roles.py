@@ -5,9 +5,10 @@ explanations all ask the functions here, so they cannot disagree about what is p
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from eights_protocol.game.cards import Card, Move
 
@@ -21,8 +22,7 @@ class Effect(NamedTuple):
     cards: int = 0  # What a pickup adds to the debt.
 
 
-@dataclass(frozen=True, eq=False)
-class CardRoles:
+class CardRoles(Struct, frozen=True, eq=False):
     """Tables with the same rules share one of these. Only in Countdown does it differ by seat."""
 
     cards: frozenset[Card]  # Those in the deck.

@@ -1,17 +1,16 @@
 """The kinds of option: what values each takes, and how people type and spell them.
 
-rules.py declares each option as a type and one of these. The type alone says which values are
+Each option is declared as a type and one of these. The type alone says which values are
 valid, so the wire, stored matches and typed text cannot disagree.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import KW_ONLY, dataclass, field
 from difflib import get_close_matches
 from types import NoneType
 from typing import Annotated, Any, Literal, Never, get_args, get_origin
 
-from msgspec import ValidationError, convert
+from msgspec import Struct, ValidationError, convert
 
 from eights_protocol.game.card_names import and_list, in_order, read_names, spell_name, spell_names
 from eights_protocol.game.errors import BadRules
@@ -22,12 +21,10 @@ _OFF_WORDS = ("off", "false", "no")
 _WHOLE_NUMBER = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
 
 
-@dataclass(frozen=True, eq=False)
-class Option:
+class Option(Struct, frozen=True, eq=False):
     """A switch, a number or one of a few words, as its type says."""
 
     meaning: str  # One line, for `set` and its help.
-    _: KW_ONLY
     null: str = "auto"  # The word for None.
     switch: tuple[object, object] = (True, False)  # What on and off mean.
     aliases: tuple[str, ...] = ()  # Other names that people give it.
@@ -35,7 +32,7 @@ class Option:
     version_1: tuple[object, ...] | None = ()
     # These come from the field that it annotates.
     name: str = ""
-    type: Any = field(default=None, repr=False)
+    type: Any = None
     default: object = None
 
     @property
@@ -102,8 +99,7 @@ class Option:
         ) from None
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class CardList(Option):
+class CardList(Option, frozen=True, kw_only=True):
     """Ranks and single cards. `none` is the empty list, and `auto` is None."""
 
     example: str
@@ -136,8 +132,7 @@ class CardList(Option):
         return in_order(name for name, _ in _names_in(written))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class CardNumbers(CardList):
+class CardNumbers(CardList, frozen=True):
     """Ranks and single cards, each with a number."""
 
     def spell(self, value: Any) -> str:
@@ -145,9 +140,13 @@ class CardNumbers(CardList):
             return super().spell(value)
         return and_list([f"{spell_name(name)}={number}" for name, number in value.items()])
 
-    def _in_words(self) -> str:
+    @property
+    def _number_type(self) -> Any:
         mapping = get_args(self.type)[0] if self.default is None else self.type
-        (number,) = self._choices(get_args(mapping)[1])
+        return get_args(mapping)[1]
+
+    def _in_words(self) -> str:
+        (number,) = self._choices(self._number_type)
         return f"cards, each with {number} (as in {self.example})"
 
     def _read_cards(self, written: object) -> object:
@@ -156,13 +155,17 @@ class CardNumbers(CardList):
             pairs = [(name, n) for key, n in written.items() for name, _ in _names_in(key)]
         else:
             pairs = [*_names_in(written, numbered=True)]
-        numbers: dict[str, object] = {}
-        for name, number in pairs:
-            if number is None:
+        numbers: dict[str, int] = {}
+        for name, given in pairs:
+            if given is None:
                 raise BadRules(f"there is no number for {spell_name(name)}")
+            try:
+                number = convert(given, self._number_type, strict=False)
+            except (ValidationError, UnicodeEncodeError):
+                raise BadRules(f"{spell_name(name)} cannot have {_shown(given)}") from None
             if numbers.setdefault(name, number) != number:
                 raise BadRules(f"there are two numbers for {spell_name(name)}")
-        return convert(numbers, self.type)
+        return numbers
 
 
 class FrozenNumbers(dict[str, int]):

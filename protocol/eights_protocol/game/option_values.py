@@ -6,7 +6,6 @@ needs protocol version 2, unless its `version_1` says otherwise.
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 from msgspec import Meta, Struct, structs
@@ -150,7 +149,7 @@ class OptionValues(Struct, frozen=True, kw_only=True, cache_hash=True):
 def _declared(field: structs.FieldInfo) -> Option:
     kind, option = get_args(field.type)
     assert isinstance(option, Option)
-    return replace(option, name=field.name, type=kind, default=field.default)
+    return structs.replace(option, name=field.name, type=kind, default=field.default)
 
 
 OPTIONS = {field.name: _declared(field) for field in structs.fields(OptionValues)}

@@ -170,13 +170,13 @@ class Rules(OptionValues, frozen=True, dict=True):
         return {name: value for name, value in options.items() if OPTIONS[name].is_in_version_1}
 
     def check(self, players: int | None = None) -> None:
-        """Raise BadRules unless `players` people (by default, the fewest) can play by these."""
-        if players is None:
-            players = PARTNER_PLAYERS if self.partners else MIN_PLAYERS
-        if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+        """Raise BadRules unless `players` people (by default, some number) can play by these."""
+        if players is not None and not MIN_PLAYERS <= players <= MAX_PLAYERS:
             raise BadRules(f"a match needs {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}")
         for cause in self._conflicts():
             raise BadRules(cause)
+        if players is None:
+            players = PARTNER_PLAYERS if self.partners else self._fewest_players()
         if self.partners and players != PARTNER_PLAYERS:
             raise BadRules(f"partners needs exactly four players, not {players}")
         self._check_deal(players)
@@ -209,23 +209,35 @@ class Rules(OptionValues, frozen=True, dict=True):
         if self.has_levels and self.pack != 52 and self.wild is None:
             yield "countdown's wild ranks need pack 52; with pack 32, set wild to some cards"
 
-    def _check_deal(self, players: int) -> None:
-        decks, deck, wild_cards = self.deck_count(players), self.deck(players), self.wild_cards()
-        wild = sum(card in wild_cards for card in deck)
+    def _fewest_players(self) -> int:
+        """More than two when only a larger table's smaller hands or second deck fit the deal."""
+        tables = range(MIN_PLAYERS, MAX_PLAYERS + 1)
+        return next((n for n in tables if self.cards_dealt(n) <= self._most_dealt(n)), MIN_PLAYERS)
+
+    def _wild_count(self, players: int) -> int:
+        return sum(map(self.wild_cards().__contains__, self.deck(players)))
+
+    def _least_undealt(self, players: int) -> int:
         # Wild starters are buried halfway down, so the top half must hold a plain card.
-        undealt = max(decks * MIN_STOCK_PER_DECK, 2 * wild + 2)
-        most = (len(deck) - undealt) // players
+        return max(self.deck_count(players) * MIN_STOCK_PER_DECK, 2 * self._wild_count(players) + 2)
+
+    def _most_dealt(self, players: int) -> int:
+        return (len(self.deck(players)) - self._least_undealt(players)) // players
+
+    def _check_deal(self, players: int) -> None:
+        most = self._most_dealt(players)
+        if self.cards_dealt(players) <= most:
+            return
+        decks, wild = self.deck_count(players), self._wild_count(players)
         table = f"with {players} players and {'one deck' if decks == 1 else 'two decks'}"
         if most < 1:
             raise BadRules(f"{wild} wild cards are too many: {table}, too few are left to deal")
-        if self.cards_dealt(players) > most:
-            cause = (
-                f", which {wild} wild cards need" if undealt > decks * MIN_STOCK_PER_DECK else ""
-            )
-            raise BadRules(
-                f"hand_size {self.cards_dealt(players)} leaves fewer than {undealt} cards "
-                f"undealt{cause}; {table} it can be 1 to {most}"
-            )
+        undealt = self._least_undealt(players)
+        cause = f", which {wild} wild cards need" if undealt > decks * MIN_STOCK_PER_DECK else ""
+        raise BadRules(
+            f"hand_size {self.cards_dealt(players)} leaves fewer than {undealt} cards "
+            f"undealt{cause}; {table} it can be 1 to {most}"
+        )
 
 
 PRESETS = {name: Rules(preset=name, **options) for name, options in PRESET_OPTIONS.items()}

@@ -146,6 +146,7 @@ def test_a_record_has_the_options_that_a_reader_of_its_version_knows():
         ("pickup", "twos 2 and the jokers 5", {"2": 2, "X": 5}),
         ("pickup", "2: 2, black jacks = 5", {"2": 2, "JC": 5, "JS": 5}),
         ("pickup", {"Twos": 2}, {"2": 2}),
+        ("pickup", {"2": "2"}, {"2": 2}),
         ("card_values", "aces=0", {"A": 0}),
     ],
 )
@@ -166,7 +167,9 @@ def test_cards_are_read_as_people_say_them(name, typed, meant):
         ("pickup", "twos and jokers", "no number for twos; it is cards, each with a number"),
         ("pickup", "2=2, twos=3", "there are two numbers for twos"),
         ("pickup", "2=11", "each with a number from 1 to 10 (as in twos=2, jokers=5)"),
-        ("card_values", {"A": 101}, "each with a number from 0 to 100"),
+        ("card_values", {"A": 101}, "aces cannot have 101; it is cards, each with a number from 0"),
+        ("pickup", {"2": True}, "twos cannot have True"),
+        ("pickup", {"2": "many"}, "twos cannot have 'many'"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -262,3 +265,9 @@ def test_the_deal_must_leave_ten_cards_a_deck(players, decks, most):
     message = refusal({"hand_size": most + 1, "decks": decks}, players)
     assert f"fewer than {10 * decks} cards" in message
     assert message.endswith(f"it can be 1 to {most}")
+
+
+def test_rules_that_only_a_larger_table_can_deal_are_refused_only_to_a_smaller_one():
+    changes = {"pack": 32, "wild": "jacks, eights and the queen of spades"}
+    assert read_rules(changes) == read_rules(changes, players=5)
+    assert "with 2 players and one deck it can be 1 to 6" in refusal(changes, 2)
