@@ -6,7 +6,6 @@ from pathlib import Path
 from eights_client.user_files import read_text, user_path
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.options import find_preset, nearest
-from eights_protocol.game.rule_file import MAX_RULE_FILE_BYTES, read_rule_file
 from eights_protocol.game.rules import PRESETS
 
 
@@ -20,6 +19,9 @@ def preset_or_file(source: str) -> dict[str, object]:
             f"there is no preset {source[:40]!r}{nearest(source.lower(), PRESETS)}; "
             f"--rules takes {', '.join(PRESETS)} or a TOML file"
         )
+    # Most starts name no file, and need not wait for tomllib.
+    from eights_protocol.game.rule_file import MAX_RULE_FILE_BYTES, read_rule_file
+
     try:
         return read_rule_file(read_text(path, MAX_RULE_FILE_BYTES))
     except BadRules as error:
