@@ -10,6 +10,11 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 LAPTOP = {"viewport": {"width": 1280, "height": 760}}
 SETTLE_MS = 380  # For this long after a change, the page takes a tap for a stray one.
 
+# Moves the page's stopwatch on, which saves waiting before each of a match's taps.
+_SKIP_AHEAD = """ms => {
+    window.skipped = (window.skipped ?? 0) + ms;
+    performance.now = () => Performance.prototype.now.call(performance) + window.skipped;
+}"""
 _QUIET = (
     *("--disable-gpu", "--disable-quic", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync", "--no-proxy-server"),
@@ -39,5 +44,5 @@ def held(page, which=".card"):
 
 def tap(page, selector):
     """Near the top left corner, which is all that shows of a card in a full hand."""
-    page.wait_for_timeout(SETTLE_MS)
+    page.evaluate(_SKIP_AHEAD, SETTLE_MS)
     page.locator(selector).first.tap(position={"x": 20, "y": 20})

@@ -109,8 +109,8 @@ def wait_for_update_after(page, seq):
 @pytest.mark.parametrize(
     "rules",
     [
-        ("hollywood", "--set", "target=1", "--set", "hand_size=2"),
-        ("pesten", "--set", "hand_size=5"),
+        ("hollywood", "--set", "target=1", "--set", "hand_size=3", "--set", "draw_limit=2"),
+        ("pesten",),
         ("countdown", "--set", "hand_size=3"),
     ],
     ids=lambda rules: rules[0],
@@ -121,7 +121,7 @@ def test_a_phone_plays_a_match_with_a_terminal_and_a_bot_through_a_break_and_a_r
     with ExitStack() as stack:
         served = stack.enter_context(ServedPage(data, "--rules", *rules))
         relay = stack.enter_context(relay_to(served.web_port))
-        traffic = Traffic(page := device())
+        traffic = Traffic(page := device(reduced_motion="reduce"))
         set_pace_to_zero(enter(page, f"http://{relay.address}/#{served.key}", "Ann"))
         terminal = stack.enter_context(Running([*EIGHTS, "join", served.address, "--name", "Bo"]))
         terminal.type("1\nhearts\n\n" * 1000)
