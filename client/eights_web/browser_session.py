@@ -10,9 +10,8 @@ from eights_client.client import Client
 from eights_client.errors import ConnectionLost, Replaced
 from eights_client.match_progress import Progress
 from eights_client.reconnecting import Disconnected, News
-from eights_client.text.card_display import move_in_words
+from eights_client.text.card_display import hint_in_words
 from eights_client.text.english import counted, sentence
-from eights_client.text.line import Line
 from eights_client.text.standings_in_words import tally_line
 from eights_client.text.waiting_in_words import waiting_for
 from eights_protocol.error_codes import Code, Refusal
@@ -209,5 +208,5 @@ class BrowserSession:
 
 
 def _hint_view(hint: replies.Hint) -> View:
-    line = Line("Hint: ", move_in_words(hint.move), f". {sentence(hint.reason)}")
+    line = hint_in_words(hint.move, hint.reason)
     return {"seq": hint.seq, "card": hint.move.card, "line": line_view(line)}

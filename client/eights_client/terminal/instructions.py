@@ -5,13 +5,15 @@ from eights_client.terminal.parsing.cards import as_typed
 from eights_client.terminal.parsing.people import possible_gifts
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.card_display import suit_label
-from eights_client.text.english import counted, listed, listed_line
+from eights_client.text.english import listed, listed_line
 from eights_client.text.line import Line, joined
 from eights_client.text.position_in_words import describe_position, own_cards, whose_turn
 from eights_client.text.waiting_in_words import (
     is_sitting_out,
     own_place,
+    players_needed,
     waiting_for,
+    waiting_for_host,
     who_plays_next,
 )
 from eights_protocol.game.card_names import rank_word
@@ -147,8 +149,7 @@ def between_matches(screen: ScreenState) -> str:
         how = "take a seat" if len(table.players) < table.seats else "get in line for a seat"
         return own_place(table) or f"You are watching. Type join to {how}."
     if not screen.is_host:
-        host = "a host" if table.host is None else screen.names.of(table.host)
-        waiting = f"Waiting for {host} to start{' a rematch' if table.state == 'over' else ''}."
+        waiting = waiting_for_host(table)
         if is_sitting_out(table):
             return f"{waiting} You sit it out, unless you type ready."
         return waiting if table.players[table.seat].intent else f"{waiting} Type ready, or sit out."
@@ -161,7 +162,7 @@ def _before_dealing(screen: ScreenState, table: TableInfo) -> str:
     least = PARTNER_PLAYERS if table.rules.partners else MIN_PLAYERS
     if (missing := least - len(table.players)) > 0:
         add = "Type add" if screen.solo else "Wait for friends, or type add"
-        return f"You need {counted(missing, 'more player')}. {add} for a house bot."
+        return f"{players_needed(missing)} {add} for a house bot."
     if table.rules.partners and len(table.players) > PARTNER_PLAYERS:
         return "Partners takes exactly four players. Type remove, or set partners off."
     if table.rules.partners:

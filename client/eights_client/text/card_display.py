@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from eights_client.text.english import sentence
 from eights_client.text.line import Line, joined, suit_mark
 from eights_protocol.game.cards import (
     EVERY_CARD,
@@ -42,3 +43,7 @@ def move_in_words(move: Move) -> Line:
     naming = Line(" naming ", suit_symbol(move.suit)) if move.wild else ""
     mark = " with more to follow" if move.more else " and call last card" if move.call else ""
     return Line("play ", move.card, naming, mark)
+
+
+def hint_in_words(move: Move, reason: str, aside: str = "") -> Line:
+    return Line("Hint: ", move_in_words(move), f"{aside}. {sentence(reason)}")

@@ -1,6 +1,6 @@
 """Waiting, in words: who is in line for a seat, and whom the table is waiting for."""
 
-from eights_client.text.english import listed, with_notes
+from eights_client.text.english import counted, listed, with_notes
 from eights_client.text.line import Line
 from eights_client.text.player_names import PlayerNames
 from eights_protocol.messages.replies import TableInfo
@@ -20,6 +20,15 @@ def waiting_for(table: TableInfo, turn: int | None) -> str:
         return ""
     why = "not answering" if table.players[turn].present else "away"
     return f"Waiting for {names.of(turn)}, who is {why}."
+
+
+def waiting_for_host(table: TableInfo) -> str:
+    host = "a host" if table.host is None else PlayerNames.at(table).of(table.host)
+    return f"Waiting for {host} to start{' a rematch' if table.state == 'over' else ''}."
+
+
+def players_needed(missing: int) -> str:
+    return f"You need {counted(missing, 'more player')}."
 
 
 def absent_seats(table: TableInfo) -> list[int]:

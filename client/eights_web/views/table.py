@@ -5,13 +5,13 @@ A button is offered where it makes sense. The server still decides, and says why
 
 from collections.abc import Iterator
 
-from eights_client.text.english import counted
-from eights_client.text.player_names import PlayerNames
 from eights_client.text.table_in_words import seat_notes
 from eights_client.text.waiting_in_words import (
     absent_seats,
     own_place,
+    players_needed,
     waiter_notes,
+    waiting_for_host,
     who_plays_next,
 )
 from eights_protocol.game.options import rules_title
@@ -124,10 +124,8 @@ def _status(table: TableInfo, is_screen: bool) -> str:
             "" if is_screen or table.seat is not None else "You are watching."
         )
     if not is_host(table):
-        host = "a host" if table.host is None else PlayerNames.at(table).of(table.host)
-        rematch = " a rematch" if table.state == "over" else ""
-        return f"Waiting for {host} to start{rematch}. {own_place(table)}".strip()
-    need = f"You need {counted(missing, 'more player')}." if (missing := _missing(table)) else ""
+        return f"{waiting_for_host(table)} {own_place(table)}".strip()
+    need = players_needed(missing) if (missing := _missing(table)) else ""
     return f"{who_plays_next(table)} {need}".strip()
 
 

@@ -17,8 +17,7 @@ from eights_client.terminal.parsing.cards import (
 )
 from eights_client.terminal.parsing.plays import check_moves, read_play
 from eights_client.terminal.screen_state import ScreenState
-from eights_client.text.card_display import move_in_words, suit_label
-from eights_client.text.english import sentence
+from eights_client.text.card_display import hint_in_words, suit_label
 from eights_client.text.line import Line
 from eights_client.text.rules_in_words import explain_rules, explain_turn_clock
 from eights_protocol.game.cards import (
@@ -178,8 +177,7 @@ async def hint(call: Call) -> None:
         return
     numbers = (n for n, card in call.screen.numbered.items() if card == answer.move.card)
     number = next((f" (number {n})" for n in numbers), "")
-    reason = sentence(answer.reason)
-    call.session.console.tell(Line("Hint: ", move_in_words(answer.move), f"{number}. {reason}"))
+    call.session.console.tell(hint_in_words(answer.move, answer.reason, number))
 
 
 async def hand(call: Call) -> None:
