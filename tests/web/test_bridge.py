@@ -9,6 +9,7 @@ import pytest
 from eights_client import Client, Refusal
 from eights_protocol.game.rules import OPTIONS
 from eights_protocol.table_settings import SETTINGS
+from eights_web import browser_limits
 from tests.support.pages import socket_page
 
 
@@ -203,3 +204,16 @@ async def test_a_result_stays_until_all_have_read_it_and_a_match_ends_with_the_t
     assert "tonight" in await bo.until("tally")
     await bo.send("standings")
     assert (await bo.next("standings"))["title"].startswith("Standings")
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(browser_limits, "PING_INTERVAL", 0.05)
+    monkeypatch.setattr(browser_limits, "PING_TIMEOUT", 1)
+
+
+async def test_a_phone_that_falls_silent_is_shown_as_away(impatient, pair):
+    ann, bo = pair
+    bo.socket.transport.pause_reading()
+    await ann.person("Bo", lambda person: "away" in person["notes"])
+    bo.socket.transport.abort()
