@@ -14,9 +14,9 @@ from eights_client.scripting import loading_bot
 from eights_client.user_files import user_path
 from eights_protocol.bot_interface import BOT_ERRORS, Bot, BotFailed, Callbacks
 from eights_protocol.errors import EightsError
-from eights_protocol.game.options import nearest
 from eights_protocol.limits import MAX_NAME_LENGTH
 from eights_protocol.safe_text import printable
+from eights_protocol.suggestions import nearest
 
 __tracebackhide__ = True  # From the traceback that a bot's author is shown.
 

@@ -14,8 +14,8 @@ from importlib import import_module
 from eights_cli.exit_status import INTERRUPTED
 from eights_protocol.bot_interface import BotFailed
 from eights_protocol.errors import EightsError
-from eights_protocol.game.options import nearest
 from eights_protocol.safe_text import printable
+from eights_protocol.suggestions import nearest
 
 COMMANDS = {
     "play": "play at once against house bots (the default)",

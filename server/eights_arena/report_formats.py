@@ -5,7 +5,7 @@ from math import isfinite
 
 from eights_arena.confidence_intervals import Estimate
 from eights_arena.report import Difference, Report, Standing
-from eights_protocol.game.options import rules_title
+from eights_protocol.game.rules_as_text import rules_title
 
 _NO_FIGURE = ("-", "")
 _NO_WRAPPING = 100_000  # A width that no table reaches, so that no name is cut or folded.

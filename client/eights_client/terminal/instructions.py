@@ -16,8 +16,8 @@ from eights_client.text.waiting_in_words import (
     waiting_for_host,
     who_plays_next,
 )
-from eights_protocol.game.card_names import rank_word
 from eights_protocol.game.cards import DRAW, PASS, SUITS, Card, Move
+from eights_protocol.game.options.card_names import rank_word
 from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS, Rules
 from eights_protocol.messages.replies import TableInfo
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from eights_client.text.english import sentence
 from eights_client.text.line import Line
 from eights_protocol.error_codes import Refusal
-from eights_protocol.game.card_names import spell_name
 from eights_protocol.game.cards import Card
+from eights_protocol.game.options.card_names import spell_name
 from eights_protocol.game.rules import Rules
 from eights_protocol.messages.requests import Request
 from eights_protocol.safe_text import printable

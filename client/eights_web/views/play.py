@@ -11,9 +11,9 @@ from eights_client.text.english import direction_word
 from eights_client.text.player_names import PlayerNames
 from eights_client.text.position_in_words import count_notes, describe_position, whose_turn
 from eights_client.text.waiting_in_words import absent_seats, waiting_for
-from eights_protocol.game.card_names import rank_word
 from eights_protocol.game.cards import DRAW, PASS, SUIT_PLURALS, Card, Move
 from eights_protocol.game.events import Dealt, Drew, Event, MissedCall, Played, Reshuffled, WentDown
+from eights_protocol.game.options.card_names import rank_word
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.messages.requests import StandIn
 from eights_web.views.parts import View, button, card_view, face_view

@@ -34,10 +34,10 @@ from eights_protocol.game.events import (
     WentDown,
 )
 from eights_protocol.game.illegal_moves import why_illegal
-from eights_protocol.game.legal_plays import legal_plays, needs_more_than_fitting
 from eights_protocol.game.position import Position
 from eights_protocol.game.rules import MAX_PLAYERS, Rules
 from eights_protocol.game.score_sheet import hand_points, side_counts
+from eights_protocol.game.sets_and_last_card import legal_plays, needs_more_than_fitting
 
 MAX_MOVES = 2_000  # With reshuffles a hand could otherwise go round for ever.
 _DREW_ONE = [Drew(seat, 1) for seat in range(MAX_PLAYERS)]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from eights_protocol.game.card_names import rank_word
 from eights_protocol.game.cards import DRAW, SUIT_NAMES, Card, Move, rank_name
+from eights_protocol.game.options.card_names import rank_word
 from eights_protocol.game.position import Position
 from eights_protocol.game.rules import Rules
 

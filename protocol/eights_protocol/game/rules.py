@@ -12,7 +12,6 @@ from typing import Any
 
 from msgspec import json
 
-from eights_protocol.game.card_names import by_card, spell_name
 from eights_protocol.game.card_roles import (
     CardRoles,
     Effect,
@@ -30,10 +29,10 @@ from eights_protocol.game.cards import (
     ways_to_play,
 )
 from eights_protocol.game.errors import BadRules
-from eights_protocol.game.option_values import MAX_COUNT as MAX_COUNT
-from eights_protocol.game.option_values import MAX_TARGET, OptionValues
-from eights_protocol.game.option_values import OPTIONS as OPTIONS
-from eights_protocol.game.presets import PRESET_OPTIONS
+from eights_protocol.game.options.card_names import by_card, spell_name
+from eights_protocol.game.options.declarations import MAX_TARGET, OptionValues
+from eights_protocol.game.options.declarations import OPTIONS as OPTIONS
+from eights_protocol.game.options.presets import PRESET_OPTIONS
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 8

@@ -5,25 +5,41 @@ the view is one that a table could send. The history that leads to it is made up
 the pile in turn and nobody drew, from which nothing follows about any hidden card.
 """
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from random import Random
 from typing import Literal
 
 from msgspec import structs
 
-from eights_protocol.game.cards import SUITS, Card, Move, shuffler
-from eights_protocol.game.errors import BadPosition, IllegalMove
+from eights_protocol.game.cards import (
+    JOKER,
+    SUIT_NAMES,
+    SUIT_SYMBOLS,
+    SUITS,
+    Card,
+    Move,
+    Suit,
+    shuffler,
+)
+from eights_protocol.game.errors import BadPosition, IllegalMove, UnreadableMove
 from eights_protocol.game.events import Dealt, Event, Played, WentDown
-from eights_protocol.game.given_rules import GivenRules, as_rules
 from eights_protocol.game.hand import Hand
 from eights_protocol.game.rules import PARTNER_PLAYERS, Rules
+from eights_protocol.game.rules_as_text import GivenRules, as_rules
 from eights_protocol.game.score_sheet import Game, Sheet
-from eights_protocol.game.typed_cards import Typed, read_cards, read_moves, read_suit
 from eights_protocol.game.view import View
 
 Holding = int | str  # How many cards a seat holds, or which.
+Typed = str | Iterable[str]  # Separated by spaces or commas, or one in each item.
+
+_SPELLINGS = {
+    **{f"{name}s?": suit for suit, name in SUIT_NAMES.items()},
+    **{f"{symbol}\ufe0f?": suit for suit, symbol in SUIT_SYMBOLS.items()},
+    "joker": JOKER,
+}
 
 
 def make_view(
@@ -61,12 +77,12 @@ def make_view(
     rules.check(players)
     turn = seat if turn is None else turn
     _check_seating(players, seat, turn, direction)
-    holdings.insert(seat, read_cards(hand))
+    holdings.insert(seat, _read_cards(hand))
     last_play = _last_play(top, suit, rules)
     assert last_play.card and last_play.suit
 
     shuffle = shuffler(Random(0))
-    under, next_draws = read_cards(pile), read_cards(draws)
+    under, next_draws = _read_cards(pile), _read_cards(draws)
     named = [cards for cards in holdings if isinstance(cards, list)]
     spare = list(
         shuffle(_unnamed(rules, players, [*chain(*named), last_play.card, *under, *next_draws]))
@@ -89,7 +105,7 @@ def make_view(
         levels=_levels(levels, rules, players),
     )
     table.events += _made_up_history(table, _sheet(scores, rules, players))
-    _play(table, read_moves(moves))
+    _play(table, _read_moves(moves))
     return View.of(table, seat)
 
 
@@ -100,7 +116,7 @@ def _other_holdings(
         players = PARTNER_PLAYERS if rules.partners else 2
         return [rules.cards_dealt(players)] * (players - 1)
     listed = [others] if isinstance(others, int | str) else others
-    return [other if isinstance(other, int) else read_cards(other) for other in listed]
+    return [other if isinstance(other, int) else _read_cards(other) for other in listed]
 
 
 def _check_seating(players: int, seat: int, turn: int, direction: int) -> None:
@@ -112,13 +128,13 @@ def _check_seating(players: int, seat: int, turn: int, direction: int) -> None:
 
 
 def _last_play(top: str, suit: str | None, rules: Rules) -> Move:
-    plays = read_moves(top)
+    plays = _read_moves(top)
     if len(plays) != 1 or not (card := plays[0].card) or plays[0] != plays[0].unmarked:
         raise BadPosition(f"top is one card, such as 5H or 8H:S, not {top[:20]!r}")
     if card not in rules.roles().cards:
         raise BadPosition(f"{card} is not in the deck by these rules")
     named = plays[0].suit if plays[0].wild else None
-    to_follow = read_suit(suit) if suit else named
+    to_follow = _read_suit(suit) if suit else named
     if named and to_follow != named:
         raise BadPosition(f"top is {plays[0]}, but suit is {to_follow}")
     # In Countdown it depends on the level at which the card was played.
@@ -228,3 +244,34 @@ def _play(table: Hand, moves: list[Move]) -> None:
             ) from None
         if table.over:
             raise BadPosition(f"move {number} is {move}, which ends the hand")
+
+
+def _read_cards(typed: Typed) -> list[Card]:
+    """
+    >>> _read_cards("10h, q♠ joker")
+    ['TH', 'QS', 'XX']
+    """
+    return [Card(word) for word in _words(typed)]
+
+
+def _read_moves(typed: Typed) -> list[Move]:
+    return [Move(word) for word in _words(typed)]
+
+
+def _read_suit(typed: str) -> Suit:
+    letter = _in_notation(typed).strip().upper()
+    for suit in SUITS:
+        if suit == letter:
+            return suit
+    raise UnreadableMove(f"{typed[:20]!r} is not a suit; write one like S or spades")
+
+
+def _words(typed: Typed) -> list[str]:
+    text = typed if isinstance(typed, str) else " ".join(map(str, typed))
+    return _in_notation(text).replace(",", " ").split()
+
+
+def _in_notation(text: str) -> str:
+    for spelling, notation in _SPELLINGS.items():
+        text = re.sub(spelling, notation, text, flags=re.IGNORECASE)
+    return text

@@ -4,9 +4,15 @@ from collections import Counter
 from functools import cached_property, lru_cache
 from math import perm
 
-from eights_protocol.game.card_sets import ANY_CARD, BIT, CardSet, cached_set, card_set
 from eights_protocol.game.cards import Move
-from eights_protocol.game.deduction import deduce
+from eights_protocol.game.hidden_cards.card_bitsets import (
+    ANY_CARD,
+    BIT,
+    CardSet,
+    cached_set,
+    card_set,
+)
+from eights_protocol.game.hidden_cards.deduction import deduce
 from eights_protocol.game.rules import CACHED_RULES, Rules
 from eights_protocol.game.view import View
 from eights_server.bots.possible_plays import roles_of

@@ -5,8 +5,8 @@ The weights are fitted to exactly these numbers: after any change, run benchmark
 
 from collections.abc import Sequence
 
-from eights_protocol.game.card_sets import card_set
 from eights_protocol.game.cards import PASS, Card
+from eights_protocol.game.hidden_cards.card_bitsets import card_set
 from eights_protocol.game.view import View
 from eights_server.bots.card_counting import CardOdds, answers, cards_to_go
 from eights_server.bots.play_effects import longest_run, next_turn

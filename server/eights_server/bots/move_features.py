@@ -5,10 +5,10 @@ The weights are fitted to exactly these numbers: after any change, run benchmark
 
 from collections.abc import Sequence
 
-from eights_protocol.game.card_sets import ANY_CARD, OF_RANK, OF_SUIT, CardSet
 from eights_protocol.game.cards import SUITS, Card, Move, Suit
-from eights_protocol.game.deduction import RECALL
 from eights_protocol.game.events import Drew, Played
+from eights_protocol.game.hidden_cards.card_bitsets import ANY_CARD, OF_RANK, OF_SUIT, CardSet
+from eights_protocol.game.hidden_cards.deduction import RECALL
 from eights_protocol.game.rules import Rules
 from eights_protocol.game.view import View
 from eights_server.bots.card_counting import CardOdds, answers, cards_to_go, wild_set

@@ -8,11 +8,12 @@ from msgspec import structs
 from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.errors import BadRules
-from eights_protocol.game.options import nearest, read_rules
 from eights_protocol.game.rules import MIN_PLAYERS
+from eights_protocol.game.rules_as_text import read_rules
 from eights_protocol.messages.replies import TableState
 from eights_protocol.messages.requests import BOT_LEVELS, TableChanges
 from eights_protocol.safe_text import printable
+from eights_protocol.suggestions import nearest
 from eights_protocol.table_settings import TableSettings
 from eights_server.table.names import listed
 from eights_server.table.seating import Seat

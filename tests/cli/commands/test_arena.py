@@ -13,8 +13,8 @@ import pytest
 from msgspec import structs
 
 from eights_cli.main import main
-from eights_protocol.game.options import read_rules
 from eights_protocol.game.rules import PRESETS
+from eights_protocol.game.rules_as_text import read_rules
 from tests.support.processes import EIGHTS, eights
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and terminals")

@@ -3,8 +3,8 @@ from statistics import fmean
 
 import pytest
 
-from eights_protocol.game.card_sets import ANY_CARD, BIT, OF_SUIT
 from eights_protocol.game.cards import JOKER
+from eights_protocol.game.hidden_cards.card_bitsets import ANY_CARD, BIT, OF_SUIT
 from eights_server.bots.card_counting import CardOdds
 from tests.server.bots.positions import careless_play, staged
 

@@ -31,7 +31,7 @@ from eights_client.terminal.parsing.options import find_name
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.english import listed, sentence
 from eights_protocol.game.cards import DRAW, PASS
-from eights_protocol.game.options import nearest
+from eights_protocol.suggestions import nearest
 
 
 async def _help(call: Call) -> None:

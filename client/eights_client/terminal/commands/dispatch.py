@@ -29,8 +29,8 @@ from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
 from eights_client.text.english import listed
 from eights_protocol.game.cards import DRAW
-from eights_protocol.game.options import nearest
 from eights_protocol.safe_text import printable
+from eights_protocol.suggestions import nearest
 
 
 async def run_line(session: Session, typed: TypedLine) -> None:

@@ -21,9 +21,9 @@ from eights_client.terminal.parsing.people import (
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.english import listed
 from eights_client.text.waiting_in_words import absent_seats
-from eights_protocol.game.options import nearest
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.messages.requests import BOT_LEVELS
+from eights_protocol.suggestions import nearest
 
 _Chosen = TypeVar("_Chosen")
 

@@ -2,9 +2,9 @@
 
 from eights_client.terminal.parsing.options import SETTINGS_BY_WORD, choices_of, what_it_takes
 from eights_client.terminal.screen_state import ScreenState
-from eights_protocol.game.option_kinds import CardList
-from eights_protocol.game.options import spell_option
+from eights_protocol.game.options.value_kinds import CardList
 from eights_protocol.game.rules import OPTIONS, PRESETS
+from eights_protocol.game.rules_as_text import spell_option
 from eights_protocol.table_settings import SETTINGS
 
 EXAMPLES = (

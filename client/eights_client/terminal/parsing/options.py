@@ -6,11 +6,12 @@ from contextlib import suppress
 
 from eights_client.terminal.console import CommandError
 from eights_client.text.english import listed
-from eights_protocol.game.card_names import read_names
 from eights_protocol.game.errors import BadRules
-from eights_protocol.game.option_kinds import CardList, CardNumbers
-from eights_protocol.game.options import find_option, find_preset, nearest
+from eights_protocol.game.options.card_names import read_names
+from eights_protocol.game.options.value_kinds import CardList, CardNumbers
 from eights_protocol.game.rules import OPTIONS, PRESETS
+from eights_protocol.game.rules_as_text import find_option, find_preset
+from eights_protocol.suggestions import nearest
 from eights_protocol.table_settings import SETTINGS
 
 MOST_WORDS_IN_A_NAME = 3

@@ -15,7 +15,7 @@ from eights_client.terminal.parsing.cards import is_about_a_card, is_one_card, t
 from eights_protocol.game.card_roles import cards_that_continue_a_set
 from eights_protocol.game.cards import Move
 from eights_protocol.game.illegal_moves import why_illegal
-from eights_protocol.game.legal_plays import legal_plays
+from eights_protocol.game.sets_and_last_card import legal_plays
 
 _MARK = r"(?:(?P<call>!+|\blast(?: card)?!*)|(?P<more>\+|\bmore))$"
 _BETWEEN_CARDS = r" ?[,+] ?| and |(?<! of) (?!of )"

@@ -1,6 +1,6 @@
 from msgspec import structs
 
-from eights_protocol.game.options import read_rules
+from eights_protocol.game.rules_as_text import read_rules
 from tests.client.terminal.fake_session import fake_session
 
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eights_client.terminal.parsing.options import read_changes
-from eights_protocol.game.options import read_rules, rules_title
+from eights_protocol.game.rules_as_text import read_rules, rules_title
 from eights_protocol.table_settings import SETTINGS, TableSettings
 from tests.protocol.game.positions import random_table
 from tests.support.paths import ROOT
@@ -90,7 +90,7 @@ def test_the_title_of_any_rules_can_be_typed_back(seed):
 
 def test_a_new_rule_option_needs_only_its_declaration(tmp_path):
     shutil.copytree(ROOT / "protocol", tmp_path / "changed")
-    module = tmp_path / "changed" / "eights_protocol" / "game" / "option_values.py"
+    module = tmp_path / "changed" / "eights_protocol" / "game" / "options" / "declarations.py"
     declaration = '\n    open_hands: Annotated[bool, Option("all cards lie face up")] = False'
     source = module.read_text(encoding="utf-8")
     module.write_text(source.replace("\n    sets:", f"{declaration}\n    sets:"), encoding="utf-8")

@@ -5,15 +5,21 @@ valid, so the wire, stored matches and typed text cannot disagree.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from difflib import get_close_matches
+from collections.abc import Iterator, Mapping
 from types import NoneType
 from typing import Annotated, Any, Literal, Never, get_args, get_origin
 
 from msgspec import Struct, ValidationError, convert
 
-from eights_protocol.game.card_names import and_list, in_order, read_names, spell_name, spell_names
 from eights_protocol.game.errors import BadRules
+from eights_protocol.game.options.card_names import (
+    and_list,
+    in_order,
+    read_names,
+    spell_name,
+    spell_names,
+)
+from eights_protocol.suggestions import nearest
 
 _NULL_WORDS = ("auto", "none", "endless", "null", "unlimited")
 _ON_WORDS = ("on", "true", "yes")
@@ -183,12 +189,6 @@ class FrozenNumbers(dict[str, int]):
         raise TypeError("rules cannot be changed")
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
-
-
-def nearest(word: str, known: Iterable[str]) -> str:
-    """A clause that offers the closest known word, or nothing if none is close."""
-    matches = get_close_matches(word[:40], list(known), n=1)
-    return f" (did you mean {matches[0]}?)" if matches else ""
 
 
 def _names_in(written: object, *, numbered: bool = False) -> list[tuple[str, int | None]]:

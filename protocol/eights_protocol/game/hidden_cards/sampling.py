@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
 
-from eights_protocol.game.card_sets import BIT, CardSet
 from eights_protocol.game.cards import Card
+from eights_protocol.game.hidden_cards.card_bitsets import BIT, CardSet
 
 
 def fill(places: Sequence[CardSet], cards: Sequence[Card], rng: Random) -> list[Card]:

@@ -1,4 +1,4 @@
-"""From the cards that fit to the legal plays: twins, sets, the last-card call, a plain finish."""
+"""How sets, the last-card call and a plain finish change the plays of the cards that fit."""
 
 from collections.abc import Sequence
 

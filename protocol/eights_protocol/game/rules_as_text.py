@@ -1,4 +1,4 @@
-"""Rules as people write them: any letter case, words for null, `on` and `off`, cards by name.
+"""Reads rules as people write them, and spells them back: any case, words for null, cards by name.
 
 >>> rules = read_rules({"Preset": "Hollywood", "draw-limit": "3", "wild": "Jacks"})
 >>> rules_title(rules)
@@ -11,12 +11,14 @@ from typing import Any
 
 from msgspec import structs
 
-from eights_protocol.game.card_names import by_card, spell_name
 from eights_protocol.game.cards import JOKER
 from eights_protocol.game.errors import BadRules
-from eights_protocol.game.option_kinds import CardList
-from eights_protocol.game.option_kinds import nearest as nearest
+from eights_protocol.game.options.card_names import by_card, spell_name
+from eights_protocol.game.options.value_kinds import CardList
 from eights_protocol.game.rules import MIN_PLAYERS, OPTIONS, PRESETS, Rules
+from eights_protocol.suggestions import nearest
+
+GivenRules = str | Mapping[str, object] | Rules  # A preset's name, some options, or whole rules.
 
 
 def _letters(name: str) -> str:
@@ -40,6 +42,17 @@ def read_rules(
     rules = Rules(**values)
     rules.check(players)
     return rules
+
+
+def as_rules(given: GivenRules) -> Rules:
+    """Rules as a script passes them to the library.
+
+    >>> as_rules("Mau-Mau").pack, as_rules({"wild": "jacks"}).wild
+    (32, ('J',))
+    """
+    if isinstance(given, Rules):
+        return given
+    return read_rules({"preset": given} if isinstance(given, str) else given)
 
 
 def read_options(changes: Mapping[str, object]) -> dict[str, object]:

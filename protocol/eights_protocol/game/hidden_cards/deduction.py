@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from eights_protocol.game.card_roles import CardRoles, cards_that_fit
-from eights_protocol.game.card_sets import ANY_CARD, BIT, cached_set
 from eights_protocol.game.cards import Card, Move
 from eights_protocol.game.events import (
     Dealt,
@@ -24,6 +23,7 @@ from eights_protocol.game.events import (
     Reshuffled,
     WentDown,
 )
+from eights_protocol.game.hidden_cards.card_bitsets import ANY_CARD, BIT, cached_set
 from eights_protocol.game.rules import Rules
 
 # Events read, from the latest back. Few hands have half as many; the limit keeps a hand that
