@@ -13,8 +13,6 @@ import argparse
 import json
 import secrets
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -26,6 +24,7 @@ from eights_arena.schedule_runner import MAX_JOBS, DebuggerInWorker
 from eights_cli.arguments import add_rules, chosen_rules, whole_number
 from eights_cli.bot_loading import load_bot
 from eights_cli.exit_status import INTERRUPTED
+from eights_cli.progress_bar import progress_bar
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
 
@@ -75,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
     )
     records = RecordFolder(args.save, schedule, losses_only=args.losses_only) if args.save else None
     try:
-        with _progress_bar(schedule.total_matches, shown=args.jobs != 0) as advance:
+        with progress_bar("matches", schedule.total_matches, shown=args.jobs != 0) as advance:
 
             def on_match(outcome: arena.Outcome) -> None:
                 if records:
@@ -96,16 +95,3 @@ def run(args: argparse.Namespace) -> int:
     if records:
         print(f"\n{records.summary()}", file=sys.stderr)
     return INTERRUPTED if report.interrupted else 0
-
-
-@contextmanager
-def _progress_bar(total: int, *, shown: bool) -> Iterator[Callable[[], None]]:
-    if not (shown and sys.stderr.isatty()):
-        yield lambda: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    # Standard output is left alone, since it may be a file that the report is meant for.
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        yield partial(bar.advance, bar.add_task("matches", total=total))

@@ -9,6 +9,7 @@ examples:
 import argparse
 import json
 import sys
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain, islice
@@ -18,17 +19,19 @@ from tempfile import SpooledTemporaryFile
 from msgspec import to_builtins
 
 from eights_cli import arguments
+from eights_cli.progress_bar import progress_bar
 from eights_client.text.ascii_fallback import Glyphs
 from eights_client.text.match_report import tell_match
 from eights_client.user_files import expand_wildcards, read_bytes
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRecord
 from eights_protocol.game.record import Record, read_record
-from eights_protocol.game.replay import Replayer
+from eights_protocol.game.replay import ReplayedHand, Replayer
 from eights_protocol.safe_text import printable
 
 MAX_RECORD_BYTES = 64 * 1024 * 1024  # A hand takes about 1 KB, so this is some 60,000 of them.
-MAX_REPORT_IN_MEMORY = 8 * 1024 * 1024  # A longer report waits in a temporary file.
+MAX_REPORT_IN_MEMORY = 8 * 1024 * 1024  # Longer JSON waits in a temporary file.
+HANDS_WORTH_A_BAR = 2000  # Fewer are checked within a second.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,10 +52,13 @@ def run(args: argparse.Namespace) -> int:
     for path in chain.from_iterable(map(expand_wildcards, args.files)):
         try:
             title, record = _read(path, args)
-            _print_if_sound(
-                title,
-                _json_report(record) if args.json else _text_report(record, gap + printable(title)),
-            )
+            try:  # A fault can be in the last move, and a faulty record prints only its error.
+                if args.json:
+                    _print_json(record, title)
+                else:
+                    _print_text(record, gap + printable(title))
+            except BadRecord as error:
+                raise BadRecord(f"{title}: {error}") from None
             gap = "\n"
         except EightsError as error:
             message = f"eights: {printable(str(error))}"
@@ -77,34 +83,41 @@ def _read(path: Path, args: argparse.Namespace) -> tuple[str, Record]:
         raise BadRecord(f"{path}: {error}") from None
 
 
-def _print_if_sound(title: str, report: Iterator[str]) -> None:
-    """A fault can be in the last move, and a faulty record must print nothing but its error."""
+def _print_text(record: Record, heading: str) -> None:
+    """It is replayed twice, since checking it takes a fraction of the time that telling it does."""
+    deque(_with_progress(Replayer(record), record), maxlen=0)
+    lines = chain([heading], tell_match(Replayer(record), record.players, record.forfeit))
+    glyphs = Glyphs(sys.stdout.encoding)
+    while some := list(islice(lines, 1000)):
+        print(glyphs.fit("\n".join(some)), flush=True)
+
+
+def _print_json(record: Record, title: str) -> None:
+    """It is written while the record is checked, and so is held back until the last move."""
     with SpooledTemporaryFile(MAX_REPORT_IN_MEMORY, "w+", encoding="utf-8") as held_back:
         try:
-            for piece in report:
+            for piece in _json_report(record):
                 held_back.write(piece)
             held_back.seek(0)
-        except BadRecord as error:
-            raise BadRecord(f"{title}: {error}") from None
         except OSError as error:
             raise EightsError(f"{title}: no room for its report ({error.strerror})") from None
         while piece := held_back.read(64 * 1024):
             print(piece, end="", flush=True)
 
 
-def _text_report(record: Record, heading: str) -> Iterator[str]:
-    told = tell_match(Replayer(record), record.players, record.forfeit)
-    lines = chain([heading], told)
-    glyphs = Glyphs(sys.stdout.encoding)
-    while some := list(islice(lines, 1000)):
-        yield glyphs.fit("\n".join(some) + "\n")
+def _with_progress(match: Replayer, record: Record) -> Iterator[ReplayedHand]:
+    total = len(record.hands)
+    with progress_bar("checking hands", total, shown=total >= HANDS_WORTH_A_BAR) as advance:
+        for hand in match.hands:
+            yield hand
+            advance()
 
 
 def _json_report(record: Record) -> Iterator[str]:
     """One object on one line, written a hand at a time."""
     match = Replayer(record)
     yield '{"hands": ['
-    for index, hand in enumerate(match.hands):
+    for index, hand in enumerate(_with_progress(match, record)):
         fields = {
             "turns": [{"seat": t.seat, "legal": t.legal, "move": t.move} for t in hand.turns],
             "winners": hand.winners,

@@ -82,6 +82,27 @@ def test_a_fault_in_the_last_hand_prints_only_the_error(options, capsys):
     assert (out, "hand 301" in err) == ("", True)
 
 
+def test_the_story_is_printed_as_it_is_told(monkeypatch, capsys):
+    def tell_until_stopped(*_):
+        yield from ["a line"] * 5000
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("eights_cli.commands.replay.tell_match", tell_until_stopped)
+    main(["replay", saved(written_match(short_hand()))])
+    assert "a line" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+@pytest.mark.parametrize("hands", [1, 2])
+def test_a_terminal_shows_the_checking_of_a_long_record(options, hands, monkeypatch, capsys):
+    monkeypatch.setattr("eights_cli.commands.replay.HANDS_WORTH_A_BAR", 2)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    assert main(["replay", *options, saved(written_match(*[short_hand()] * hands))]) == 0
+    out, err = capsys.readouterr()
+    assert ("checking" in out, "checking" in err) == (False, hands == 2)
+
+
 def test_wildcards_are_expanded_where_the_shell_left_them(capsys):
     Path("old [2]").mkdir()
     names = [saved(written_match(), str(Path("old [2]", name))) for name in ("b.json", "a.json")]

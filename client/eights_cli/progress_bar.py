@@ -1,0 +1,20 @@
+"""A bar on standard error, if that is a terminal, for work that keeps a person waiting."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+
+@contextmanager
+def progress_bar(label: str, total: int, *, shown: bool) -> Iterator[Callable[[], None]]:
+    """Gives the function to call after each of the `total` steps."""
+    if not (shown and sys.stderr.isatty()):
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    # Standard output is left alone, since it may be a file that the report is meant for.
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        yield partial(bar.advance, bar.add_task(label, total=total))
