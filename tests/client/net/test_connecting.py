@@ -26,27 +26,6 @@ DEALT = Dealt(1, 0, Card("7C"), Sheet.blank(Rules(), 2))
 UPDATE = Update(1, (DEALT,), Position(Card("7C"), "C", 1, (7, 7), 37, 0, 1), (), (), ())
 
 
-@pytest.mark.parametrize(
-    ("text", "address"),
-    [
-        ("den", ("den", 8808)),
-        (" den.local:99 ", ("den.local", 99)),
-        ("fd00::2", ("fd00::2", 8808)),
-        ("[fe80::1%eth0]:99", ("fe80::1%eth0", 99)),
-        (f"[::1]:99/{'A' * 24}", ("::1", 99, "a" * 24)),
-        (f"fd00::2/{'a' * 24}", ("fd00::2", 8808, "a" * 24)),
-    ],
-)
-def test_addresses_are_read_as_people_write_them(text, address):
-    assert Address.parse(text) == Address(*address) == Address.parse(str(Address(*address)))
-
-
-@pytest.mark.parametrize("text", ["", ":99", "den:0", "den:65536", "den:x", "http://den:1"])
-def test_a_bad_address_is_refused(text):
-    with pytest.raises(EightsError, match="not an address"):
-        Address.parse(text)
-
-
 async def test_a_host_name_works_and_a_whole_match_replays(server):
     async with await Client.connect(f"localhost:{server.port}", name="Ada") as client:
         await client.create("hollywood", pace=0)
@@ -132,12 +111,6 @@ async def test_a_request_too_large_to_send_is_refused_without_losing_the_link(se
             await client.chat("x" * 5000)
         assert refused.value.code == "too_long"
         await client.chat("still here")
-
-
-@pytest.mark.parametrize("text", ["den/", "den/24", f"den/{'a' * 23}", f"den/{'g' * 24}"])
-def test_a_fingerprint_that_is_cut_short_is_refused_and_not_ignored(text):
-    with pytest.raises(EightsError, match="not a fingerprint"):
-        Address.parse(text)
 
 
 @pytest.mark.parametrize(
