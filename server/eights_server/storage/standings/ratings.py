@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 if TYPE_CHECKING:
-    from openskill.models import PlackettLuce
+    from openskill.models import PlackettLuce, PlackettLuceRating
 
 DEVIATIONS = 3  # A rating lies this far below the estimate, so a few lucky wins count for little.
 SETTLED_SIGMA = 7.1  # Reached after about 10 matches of two, or 13 of four.
@@ -27,6 +27,13 @@ class Skill(NamedTuple):
         return self.sigma > SETTLED_SIGMA
 
 
+class _Uncopied(list[list["PlackettLuceRating"]]):
+    """Teams that openskill may change. Copying them took 30% of the time to rate a match."""
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
 def rate(sides: Sequence[Sequence[Skill]], places: Sequence[int]) -> list[list[Skill]]:
     """Everyone's skill after a match. Place 0 is a win, which may be shared or be nobody's.
 
@@ -40,7 +47,8 @@ def rate(sides: Sequence[Sequence[Skill]], places: Sequence[int]) -> list[list[S
         return [list(side) for side in sides]
     model, size = _model(), max(map(len, sides))
     filled = [[*side, *[Skill()] * (size - len(side))] for side in sides]
-    rated = model.rate([[model.rating(*skill) for skill in side] for side in filled], list(places))
+    teams = _Uncopied([model.rating(*skill) for skill in side] for side in filled)
+    rated = model.rate(teams, list(places))
     return [
         [
             _in_the_right_direction(old, Skill(new.mu, new.sigma), has_won=place == 0)

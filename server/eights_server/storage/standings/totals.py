@@ -4,11 +4,14 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from eights_server.storage.formats import MatchResult
 from eights_server.storage.standings import players
 from eights_server.storage.standings.ratings import Skill, rate
+
+CREDITS_AT_ONCE = 50_000  # About 10 MiB.
 
 _PLACES = {"won": 0, "lost": 1, "forfeited": 2}
 _PRECEDENCE = ("lost", "won", "forfeited")  # For a merged player with two results in one match.
@@ -64,9 +67,14 @@ def add_matches(database: sqlite3.Connection, matches: Iterable[NumberedMatch]) 
                 totals[player] = _stored_totals(database, player)
         return latest[key][1]
 
-    for match in matches:
-        credits = count_match(match, line_up(match, identify), totals)
-        database.executemany("INSERT INTO credits VALUES (?, ?, ?, ?, ?, ?)", credits)
+    credits = (
+        credit
+        for match in matches
+        for credit in count_match(match, line_up(match, identify), totals)
+    )
+    # In the table's own order, so that an upgrade does not fetch a page again for each credit.
+    while some := sorted(islice(credits, CREDITS_AT_ONCE)):
+        database.executemany("INSERT INTO credits VALUES (?, ?, ?, ?, ?, ?)", some)
     store_totals(database, totals)
 
 
@@ -82,8 +90,9 @@ def line_up(match: NumberedMatch, identify: Callable[[str, str], int]) -> Lineup
     result, lineup = match.result, Lineup({}, {})
     for key, name, part in _people(match):
         player = identify(key, name)
-        earlier = lineup.people.get(player, part)
-        lineup.people[player] = max(earlier, part, key=lambda p: _PRECEDENCE.index(p.outcome))
+        earlier = lineup.people.get(player)
+        if not earlier or _PRECEDENCE.index(part.outcome) > _PRECEDENCE.index(earlier.outcome):
+            lineup.people[player] = part
     for seat, level in enumerate(result.bots):
         if level and result.hands:
             player = identify(players.HOUSE_BOTS + level, players.house_bots_name(level))
