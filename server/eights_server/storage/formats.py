@@ -120,6 +120,7 @@ class MatchResult(Struct):
     hands: int  # Finished ones.
     stopped: bool
     credits: list[Credit] | None = None  # One for each player whom it counts for; None in schema 1.
+    had_rivals: bool = False  # Players met each other in it, whether or not it counts for all.
 
     @property
     def counts(self) -> bool:

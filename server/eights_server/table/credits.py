@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import structs
 
 from eights_protocol.game.record import Fault
+from eights_protocol.game.rules import Rules
 from eights_server.storage.formats import Credit, Stint
 from eights_server.table.seating import Seat
 from eights_server.table.standings_rule import FORFEITS, Finish, credit_for
@@ -41,8 +42,11 @@ class Credits:
         may_excuse = seat.has_stand_in or holder.excused_moves < MOST_EXCUSED_CLOCK_MOVES
         if may_excuse and seat.is_briefly_away(now):
             self._update_holder(index, excused_moves=holder.excused_moves + 1)
-        else:
+        elif seat.is_there or seat.is_briefly_away(now):
             self._update_holder(index, stand_in_moves=holder.stand_in_moves + 1)
+        else:  # The absence has turned out not to be brief.
+            moves = holder.stand_in_moves + holder.excused_moves + 1
+            self._update_holder(index, stand_in_moves=moves, excused_moves=0)
 
     def note_fault(self, index: int, fault: Fault) -> None:
         if (holder := self._holder(index)) and holder.fault not in FORFEITS:
@@ -54,6 +58,10 @@ class Credits:
 
     def note_host(self, index: int) -> None:
         self._update_holder(index, was_host=True)
+
+    def has_rivals(self, rules: Rules) -> bool:
+        """Whether players, and not only house bots, have been on different sides."""
+        return len({rules.side(stint.seat) for stint in self.stints}) > 1
 
     def settle(self, finish: Finish, names: Sequence[str]) -> list[Credit]:
         """One credit for each player. Of two stints, a fault stands, and otherwise a win."""

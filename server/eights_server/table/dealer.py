@@ -138,19 +138,26 @@ class Dealer:
         match.stop()
         self._send_update(match)
 
-    def enter_result(self, credits: list[Credit]) -> None:
+    def enter_result(self, credits: list[Credit], *, had_rivals: bool) -> None:
         match = self.match
         assert match and self.match_id is not None
         names, totals = [seat.name for seat in self._seating.seats], match.sheet.totals
         is_stopped = bool(match.sheet.running)
         result = MatchResult(
             names,
-            self._bot_levels(),
+            # A house bot that took a leaver's seat has no result of its own.
+            [
+                now and first
+                for now, first in zip(
+                    self._bot_levels(), self._start.bots or self._bot_levels(), strict=True
+                )
+            ],
             match.winners,
             totals,
             self._finished_hands,
             is_stopped,
             credits,
+            had_rivals,
         )
         self._out.effects.entries.append(MatchEnded(self.match_id, result))
         winners = " and ".join(names[seat] for seat in match.winners)

@@ -89,7 +89,7 @@ class People:
             self._out.announce(f"{name} is watching", (key, None))
             return
         self.line.add(spectators[key])
-        ahead = self.line.keys.index(key)
+        ahead = [other for other in self.line.keys if other in spectators].index(key)
         place = f"number {ahead + 1} in line" if ahead else "next in line"
         self._out.announce(f"{name} is watching, and is {place} for a seat", (key, None))
         self._out.save_and_show()
@@ -263,8 +263,14 @@ class People:
                 other.promised_to = None
         seat.promised_to = taker.key
         self.line.add(taker)  # Which keeps their name and place through a lost link.
-        unless = f", unless {seat.name} is back by then" if seat.owner else ""
-        self._out.announce(f"The seat of {seat.name} goes to {taker.name} at the next deal{unless}")
+        proviso = (
+            f", if {seat.name} has been away for {limits.GRACE_PERIOD} seconds by then"
+            if seat.owner
+            else ""
+        )
+        self._out.announce(
+            f"The seat of {seat.name} goes to {taker.name} at the next deal{proviso}"
+        )
         self._out.save_and_show()
 
     def keep_promises(self, now: float) -> list[int]:
@@ -281,7 +287,7 @@ class People:
                 seat.promised_to = None
                 self._out.save_and_show()
             elif taker is None or seat.is_briefly_away(now):
-                why = f"{seat.name} may be back in a moment" if taker else f"{name} is away"
+                why = f"{seat.name} has only just gone" if taker else f"{name} is away"
                 self._out.announce(f"{why}, so the seat changes hands at a later deal")
             else:
                 seats[index] = self._seat_spectator(Seat.taken_by(taker))
@@ -337,7 +343,7 @@ class People:
             if former_seat.is_silent:
                 self._seating.silent_spectators.add(visitor.key)
             if former_seat is self._seating.host:
-                self._seating.usual_host = self._seating.usual_host or visitor.key
+                self._seating.lend_host_role()
 
     def _make_room(self, newcomer: Visitor, most_unseated: int) -> None:
         """At the cost of those in line who are away, and then of the address with most."""

@@ -16,7 +16,7 @@ from eights_protocol.game.record import Fault, Role
 from eights_protocol.messages.replies import TableState
 from eights_protocol.table_settings import TableSettings
 from eights_server import bots
-from eights_server.storage.formats import Stint, StoredMatch, StoredTable
+from eights_server.storage.formats import Credit, Stint, StoredMatch, StoredTable
 from eights_server.table.credits import Credits
 from eights_server.table.dealer import Dealer
 from eights_server.table.effects import Output
@@ -24,6 +24,15 @@ from eights_server.table.seating import STAND_IN_LEVEL, Seat, Seating
 from eights_server.table.sources import Sources
 from eights_server.table.standings_rule import Ending, Finish
 from eights_server.table.timers import Timers
+
+_WHY_NO_WIN: dict[Fault | None, str] = {
+    None: "they did not play enough of a whole match",
+    "stood_in": "a house bot made most of their moves",
+    "stalled": "they kept the table waiting until someone left",
+    "removed_leader": "the host removed a player who was not behind",
+    "stopped": "the host stopped the match short",
+    "abandoned": "nobody came back to the match",
+}
 
 
 class Play:
@@ -224,6 +233,10 @@ class Play:
         if self.state == "playing" and (host := self._seating.host_index) is not None:
             self._credits.note_host(host)
 
+    def has_outlasted_all_rivals(self, seat: Seat) -> bool:
+        others = [s for s in self._credits.stints if seat.owner and s.key != seat.owner.key]
+        return self.state == "playing" and bool(others) and all(s.fault == "left" for s in others)
+
     def note_takeover(self, index: int) -> None:
         self._credits.note_takeover(index, self._seating.seats[index], self.dealer.moves_by_seat)
 
@@ -265,8 +278,18 @@ class Play:
         seats = self._seating.seats
         gone = [s.owner and not s.is_there and not s.is_briefly_away(now) for s in seats]
         finish = Finish(match, ending, self.dealer.moves_by_seat, list(map(bool, gone)))
-        self.dealer.enter_result(self._credits.settle(finish, [seat.name for seat in seats]))
+        credits = self._credits.settle(finish, [seat.name for seat in seats])
+        self.dealer.enter_result(credits, had_rivals=self._credits.has_rivals(match.rules))
+        self._explain_lost_wins(match, credits)
         if self.is_paused:
             self._timers.resume(now)
             self._out.save()
         self._out.show()
+
+    def _explain_lost_wins(self, match: Match, credits: list[Credit]) -> None:
+        by_key = {credit.key: credit for credit in credits}
+        for seat in (self._seating.seats[index] for index in match.winners if match.has_score):
+            credit = by_key.get(seat.owner.key) if seat.owner else None
+            if seat.owner and not (credit and credit.outcome == "won"):
+                why = _WHY_NO_WIN.get(credit.fault if credit else None, _WHY_NO_WIN[None])
+                self._out.announce(f"The standings give {seat.name} no win, as {why}")

@@ -20,7 +20,8 @@ class Seat:
     level: str = STAND_IN_LEVEL  # The house bot that plays when no owner does.
     has_left: bool = False  # It stays until the next match, so that a result is still by seat.
     is_silent: bool = False
-    away_since: float = 0
+    away_since: float = 0  # Disconnected, which begins the grace period.
+    unheard_since: float = 0  # Silent or disconnected, whichever came first.
     has_stand_in: bool = False
     is_reading: bool = False
     intent: Intent = None
@@ -64,7 +65,7 @@ class Seat:
     def is_briefly_away(self, now: float) -> bool:
         """Its owner is not there, but may only have lost the link for a moment."""
         is_away = self.owner and not self.is_there
-        return bool(is_away) and now < self.away_since + limits.GRACE_PERIOD
+        return bool(is_away) and now < self.unheard_since + limits.GRACE_PERIOD
 
     def note_return(self, visitor: Visitor) -> None:
         self.owner = visitor._replace(is_person=visitor.is_person or self.is_person)
@@ -73,10 +74,11 @@ class Seat:
 
     def note_absence(self, now: float) -> None:
         self.occupant, self.away_since = None, now
+        self.unheard_since = self.unheard_since if self.is_silent else now
         self.is_silent = self.is_reading = False
 
     def note_silence(self, is_silent: bool, now: float) -> None:
-        self.is_silent, self.away_since = is_silent, now
+        self.is_silent, self.unheard_since = is_silent, now
         self.is_reading = self.has_stand_in = False
 
     def vacate(self) -> None:
@@ -158,15 +160,20 @@ class Seating:
 
     def restart_grace_periods(self, now: float) -> None:
         for seat in self.seats:
-            seat.away_since, seat.has_stand_in = now, False
+            seat.away_since, seat.unheard_since, seat.has_stand_in = now, now, False
 
     def make_host(self, seat: Seat) -> None:
         self.host, self.is_host_inherited, self.usual_host = seat, False, None
 
+    def lend_host_role(self) -> None:
+        """It goes to someone else, until the host is there in a seat again."""
+        if self.host and self.host.owner:
+            self.usual_host = self.usual_host or self.host.owner.key
+
     def settle_host(self) -> bool:
         """The host keeps the role until they leave or stay away. Returns whether it moved."""
         before = self.host
-        if (usual := self.seat_of(self.usual_host)) and usual.occupant:
+        if (usual := self.seat_of(self.usual_host)) and usual.is_there:
             self.make_host(usual)
         elif (best := self._best_host()) is not before:
             self.host, self.is_host_inherited = best, before is not None

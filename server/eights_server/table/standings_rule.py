@@ -14,7 +14,7 @@ from eights_server.storage.formats import Credit, Stint
 # room.
 Ending = Literal["played_out", "stopped", "abandoned", "evicted"]
 
-FORFEITS: tuple[Fault, ...] = ("left", "stalled", "removed_leader")
+FORFEITS: tuple[Fault, ...] = ("left", "stood_in", "stalled", "removed_leader")
 MOVES_TO_BE_UNDER_WAY = 3  # With fewer, stopping a match of one hand is only a false start.
 
 
@@ -32,6 +32,8 @@ def credit_for(stint: Stint, stints: Sequence[Stint], finish: Finish) -> Credit 
     fault = stint.fault or _fault_of_stopping(stint, finish)
     if not (fault or _has_result(finish)):
         return None
+    if not fault and finish.ending == "played_out" and _was_mostly_stood_in_for(stint, finish):
+        fault = "stood_in"
     is_winner = stint.seat in finish.match.winners and _held_most(stint, finish)
     if is_winner and not fault:
         fault = _why_no_win(stint, stints, finish)
@@ -68,10 +70,13 @@ def _why_no_win(stint: Stint, stints: Sequence[Stint], finish: Finish) -> Fault 
     is_short = finish.ending == "stopped" and not (match.is_endless and any(match.sheet.games_won))
     if is_short and any(s.was_host and s.seat in match.rules.side(stint.seat) for s in stints):
         return "stopped"
-    own = _own_moves(stint, finish)
-    if stint.stand_in_moves > own or (_moves_held(stint, finish) and not own):
-        return "stood_in"
-    return None
+    return "stood_in" if _was_mostly_stood_in_for(stint, finish) else None
+
+
+def _was_mostly_stood_in_for(stint: Stint, finish: Finish) -> bool:
+    own, excused = _own_moves(stint, finish), stint.excused_moves
+    is_excuse_void = finish.is_long_gone[stint.seat] or not own
+    return stint.stand_in_moves + (excused if is_excuse_void else 0) > own
 
 
 def _have_all_rivals_gone(stint: Stint, stints: Sequence[Stint], finish: Finish) -> bool:

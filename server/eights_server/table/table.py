@@ -141,6 +141,8 @@ class Table:
             case requests.Resume() if self.has_seat_for(key):
                 (self._play.resume if self.is_host(key) else self._play.overrule_pause)(now)
                 self._catch_everyone_up(now)  # A bot whose move was refused must be asked again.
+            case requests.StandIn() if self.has_seat_for(key):
+                self._bring_stand_in(key, self._people.find_player(request.name))
             case requests.GoOn():
                 self._play.end_reading([seat] if (seat := self._seating.seat_of(key)) else [])
             case _:
@@ -241,8 +243,11 @@ class Table:
     def _dismiss(self, key: str, why: Left, fault: Fault, now: float) -> None:
         self._people.send_away(key, why)
         if seat := self._seating.seat_of(key):
-            self._play.note_departure(seat, fault, now)
             is_last = self._seating.owners == [key] and not self._seating.spectators
+            if is_last and self._play.has_outlasted_all_rivals(seat):
+                self._play.note_host()  # To leave now is only to stop the match.
+            else:
+                self._play.note_departure(seat, fault, now)
             if is_last and self.state == "playing":
                 self._play.stop("stopped", now)  # While the seat still bears its owner's name.
             verb = "is removed by the host" if fault == "removed" else "leaves"
@@ -276,10 +281,6 @@ class Table:
             case requests.GiveSeat():
                 play.check_running()
                 people.promise_seat(request.seat, request.watcher)
-            case requests.StandIn():
-                play.check_running()
-                checks.check_needs_stand_in(absent := people.find_player(request.name))
-                people.bring_stand_in(absent, self.state)
             case requests.MakeHost():
                 successor = people.find_player(request.name)
                 if successor.is_there:
@@ -316,6 +317,16 @@ class Table:
             self.code = self._new_private_code()  # Anyone may have seen the listed one.
             self._out.announce(f"The table is now private, and its new code is {self.code}")
             self._catch_everyone_up(now)  # A client may take a new code for a new table.
+
+    def _bring_stand_in(self, asker: str, absent: Seat) -> None:
+        """The host may ask for anyone, and anyone may ask for the host."""
+        if absent is not self._seating.host and not self.is_host(asker):
+            raise Refusal(Code.NOT_HOST, "only the host can bring a stand-in in for a guest")
+        self._play.check_running()
+        checks.check_needs_stand_in(absent)
+        if absent is self._seating.host:
+            self._seating.lend_host_role()
+        self._people.bring_stand_in(absent, self.state)
 
     def _remove(self, who: Seat | Visitor, now: float) -> None:
         if who is self._seating.host:
@@ -416,7 +427,8 @@ class Table:
             return
         self._out.save()
         if (host := self._seating.host) and had_host:
-            self._out.announce(f"{host.name} is now the host")
+            until = ", for the time being" if self._seating.usual_host else ""
+            self._out.announce(f"{host.name} is now the host{until}")
         if self._play.is_paused and not (host and host.is_person):  # No script would end it.
             self._play.resume(now)
 

@@ -82,7 +82,7 @@ def test_a_seat_that_a_stand_in_or_the_clock_mostly_played_wins_nothing(rig, how
         if how == "stalls":
             rig.connect("x", token=script.token)
         rig.play([ada])
-        assert credits(rig)["script"][0] == "lost"
+        assert credits(rig)["script"] == ("forfeited", "stood_in")
     assert any(result.winners == (1,) for result in results(rig))
 
 
@@ -229,3 +229,36 @@ def test_a_match_that_the_server_closes_for_room_charges_nobody(rig, monkeypatch
         peer.drop()
     rig.gather("Cy", start=False)
     assert credits(rig) == {}
+
+
+def test_a_hurried_stand_ins_moves_count_once_the_absence_is_no_longer_brief(rig):
+    ada, bob = peers = rig.gather("Ada", "Bob", rules={"target": 300})
+    rig.play(peers, moves=10)
+    bob.drop()
+    ada.do("stand_in", name="Bob")
+    rig.play([ada], until=lambda: len(ada.events("dealt")) == 3)
+    rig.advance(limits.GRACE_PERIOD)
+    rig.play([ada])
+    assert credits(rig)["Bob"] == ("forfeited", "stood_in")
+
+
+def test_whoever_is_left_alone_in_the_lead_may_go_too_and_the_leavers_rating_falls(rig):
+    leader, trailer = after_a_hand(rig, "Ada", "Bob")
+    loser = name(trailer)
+    trailer.do("leave")
+    leader.do("leave")
+    assert credits(rig) == {loser: ("forfeited", "left")}
+    assert results(rig)[-1].bots == [None, None]
+    asker = rig.connect("Cy")
+    asker.send("standings")
+    rig.finish_jobs()
+    [row] = asker.got("standings")[0]["rows"]
+    assert (row["name"], row["played"], row["rating"] < 0) == (loser, 1, True)
+
+
+def test_the_table_is_told_why_a_winner_gets_no_win(rig):
+    leader, trailer = peers = after_a_hand(rig, "Ada", "Bob")
+    make_host(peers, leader)
+    leader.do("stop")
+    told = f"The standings give {name(leader)} no win, as the host stopped the match short"
+    assert trailer.got("notice")[-1]["text"] == told

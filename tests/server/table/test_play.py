@@ -142,3 +142,13 @@ def test_a_pause_ends_when_a_script_inherits_the_table(rig):
         ada.do(kind)
     rig.play([script])
     assert script.events("match_over")
+
+
+def test_any_player_brings_a_stand_in_in_for_an_absent_host_who_gets_the_role_back(rig):
+    ada, bob, cy = rig.gather("Ada", "Bob", "Cy", pace=1)
+    ada.drop()
+    cy.drop()
+    assert bob.refusal("stand_in", name="Cy") == "not_host"
+    bob.do("stand_in", name="Ada")
+    assert bob.is_host
+    assert rig.connect("x", token=ada.token).is_host

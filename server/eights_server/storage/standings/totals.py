@@ -118,7 +118,12 @@ def count_match(
     for credit in credits:
         totals[credit.player].played += credit.played
         totals[credit.player].won += credit.won
-    if has_rivals:
+    outcomes = {part.outcome for part in lineup.people.values()}
+    if outcomes == {"forfeited"} and match.result.had_rivals:
+        for player in lineup.people:  # Nobody is left to lose to, yet walking out must cost.
+            skill = totals[player].skill
+            [[totals[player].skill], _] = rate([[skill], [skill]], [1, 0])
+    elif has_rivals:
         _rate_people(lineup.people, totals, has_partners=match.has_partners)
     return credits
 
