@@ -23,6 +23,8 @@ BENCHMARKS = ROOT / "benchmarks"
         ("neighbours.py --tables 2 --seconds 2", "p99_ms"),
         ("restart.py --tables 100 --finished 100", "runs"),
         ("web.py --seats 8 --seconds 1", "paced"),
+        ("until_decided.py --runs 2", "cases"),
+        ("arena_speed.py --matches 2 --runs 1", "python"),
         ("engine.py --seconds 0.05", "moves_per_s"),
         ("rl_steps.py --seconds 0.01", "steps_per_s"),
         ("startup.py --runs 1", "ratio"),

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from eights_cli.bot_loading import load_bot
 from eights_client import Client, TableInfo, play_async, play_seat
 from tests.server.bots.positions import staged
+from tests.support.bots import load_bot
 from tests.support.clients import next_news
 from tests.support.paths import ROOT
 from tests.support.processes import EIGHTS, Running, eights
@@ -117,3 +117,13 @@ async def test_the_node_bot_fails_when_it_loses_its_seat_or_its_server(served, n
         status, output = await playing
     assert status == 1
     assert cause in output
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+@pytest.mark.parametrize("preset", ["classic", "pesten"])
+def test_the_standard_input_example_beats_random(preset):
+    words = "random", "--rules", preset, "--matches", 200, "--seed", 1, "--json"
+    bot = json.loads(eights("arena", EXAMPLES / "stdio_bot.mjs", *words).stdout)["bots"][0]
+    assert bot["forfeits"] == 0
+    assert bot["interval"][0] > 0.5

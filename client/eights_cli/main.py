@@ -25,6 +25,7 @@ COMMANDS = {
     "find": "list the servers on the LAN",
     "bot": "seat a bot at a table on a server",
     "arena": "measure bots against each other",
+    "tournament": "rank a folder of bots, and write a page of results",
     "history": "list past matches and standings, and export records",
     "players": "list, merge or rename the players of the standings",
     "backup": "copy the games and the server's key into one file",
@@ -73,7 +74,7 @@ def _split_command(words: list[str]) -> tuple[str, list[str]]:
 
 
 def _overview() -> argparse.ArgumentParser:
-    commands = "\n".join(f"  {name:9}{summary}" for name, summary in COMMANDS.items())
+    commands = "\n".join(f"  {name:12}{summary}" for name, summary in COMMANDS.items())
     return argparse.ArgumentParser(
         prog="eights",
         usage="eights [COMMAND] [OPTIONS] | --version",

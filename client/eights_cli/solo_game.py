@@ -1,13 +1,12 @@
 """Solo play: a server of its own on loopback, which admits only this process."""
 
 import asyncio
-import logging
 import os
 import secrets
 import shutil
 import sys
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, chdir, nullcontext
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, chdir, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +23,6 @@ from eights_client import terminal
 from eights_client.address import Address
 from eights_client.bot_runner import Unseated, leave_quietly, play_seat
 from eights_client.client import Client, connect_solo
-from eights_client.user_files import user_path
 from eights_protocol.bot_interface import Bot, BotFailed
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import Rules
@@ -75,11 +73,10 @@ class _LocalServer:
 
 
 def play_new(data: Path, game: NewGame, *, plain: bool) -> None:
-    data = data.absolute()  # A bot may change the working directory.
-    # Loaded before the loop starts, as every other command does: a bot's file may run its own.
-    bots = [spec if spec.lower() in BOT_LEVELS else _load(spec) for spec in game.bots]
-    folder = make_game_folder(data)
-    asyncio.run(_play_new(data, folder, game, bots, plain=plain))
+    with ExitStack() as running:
+        bots = [spec if spec.lower() in BOT_LEVELS else _load(spec, running) for spec in game.bots]
+        folder = make_game_folder(data)
+        asyncio.run(_play_new(data, folder, game, bots, plain=plain))
     _tidy(data, folder)
 
 
@@ -121,8 +118,8 @@ def resume(data: Path, pace: float | None, *, plain: bool) -> None:
         directory = _starting_directory(saved)
         # If that is gone, the game's folder stands in for it: no other bot can be found there.
         usable = directory if os.access(directory, os.X_OK) else file.parent
-        with chdir(usable) if saved.bots else nullcontext():
-            bots = [_load_again(bot.spec, directory) for bot in saved.bots]
+        with chdir(usable) if saved.bots else nullcontext(), ExitStack() as running:
+            bots = [_load_again(bot.spec, directory, running) for bot in saved.bots]
             try:
                 if asyncio.run(_resume(data, file.parent, saved, bots, pace, plain=plain)):
                     _tidy(data, file.parent)
@@ -133,8 +130,8 @@ def resume(data: Path, pace: float | None, *, plain: bool) -> None:
 
 
 def _starting_directory(saved: SavedGame) -> Path:
-    for bot in saved.bots:
-        # Version 1.0.0 saved no directory, but put it before a module such as `mybots.pyramid`.
+    # Version 1.0.0 saved no directory, but put it before a module such as `mybots.pyramid`.
+    for bot in () if saved.directory else saved.bots:
         if Path(bot.spec).is_absolute() and not _names_a_file(bot.spec):
             saved.directory, bot.spec = bytes(Path(bot.spec).parent), Path(bot.spec).name
     return Path(os.fsdecode(saved.directory))
@@ -180,7 +177,6 @@ async def _play(data: Path, folder: Path, player: Client, *, plain: bool) -> Non
 
 @asynccontextmanager
 async def _start_server(folder: Path, seed: int | None) -> AsyncIterator[_LocalServer]:
-    logging.getLogger("eights_server").setLevel(logging.WARNING)  # Whatever a bot configures.
     password = secrets.token_urlsafe()
     server = Server(folder, LOOPBACK, 0, Config(password=password, encrypt=False, seed=seed))
     async with server, AsyncExitStack() as stack:
@@ -193,21 +189,25 @@ def _tidy(data: Path, just_ended: Path | None = None) -> None:
     tidy(data, just_ended)
 
 
-def _load(spec: str) -> _OwnBot:
-    from eights_cli.bot_loading import bot_name, load_bot
+def _load(spec: str, running: ExitStack) -> _OwnBot:
+    from eights_arena.bot_limits import TABLE_LIMITS
+    from eights_arena.bot_sources import PythonCode, read_bot, short_name
+    from eights_arena.processes.table_bot import table_bot
 
-    lasting = str(user_path(spec).absolute()) if _names_a_file(spec) else spec
-    bot = load_bot(spec)
-    return _OwnBot(lasting, bot_name(spec), bot)
+    source = read_bot(spec)
+    if isinstance(source, PythonCode) and source.file:
+        spec = str(source.file) + spec.removeprefix(source.source)
+    name = short_name(source)
+    return _OwnBot(spec, name, running.enter_context(table_bot(name, source, TABLE_LIMITS)))
 
 
 def _names_a_file(spec: str) -> bool:
     return spec.endswith(".py") or spec.rpartition(":")[0].endswith(".py")
 
 
-def _load_again(spec: str, directory: Path) -> _OwnBot:
+def _load_again(spec: str, directory: Path, running: ExitStack) -> _OwnBot:
     try:
-        return _load(spec)
+        return _load(spec, running)
     except BotFailed:
         raise
     except EightsError as error:

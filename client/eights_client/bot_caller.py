@@ -8,10 +8,12 @@ threads at exit, so a bot that is stuck would outlast Ctrl-C.
 import asyncio
 import inspect
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future
 from queue import SimpleQueue
 
+from eights_client.match_progress import Progress
 from eights_protocol.bot_interface import (
     BOT_ERRORS,
     Bot,
@@ -21,8 +23,17 @@ from eights_protocol.bot_interface import (
     checked_move,
 )
 from eights_protocol.game.cards import Move
-from eights_protocol.game.events import Event
 from eights_protocol.game.view import View
+
+
+class RelayedBot(ABC):
+    """A bot that runs elsewhere, and is passed whole updates. It words its own BotFailed."""
+
+    @abstractmethod
+    def take_progress(self, progress: Progress) -> None: ...
+
+    @abstractmethod
+    def choose(self, view: View) -> str: ...
 
 
 class BotCaller:
@@ -30,6 +41,7 @@ class BotCaller:
 
     def __init__(self, bot: Bot, name: str) -> None:
         self._callbacks = Callbacks.of(bot)
+        self._relay = bot if isinstance(bot, RelayedBot) else None
         self.name = name
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._thread: threading.Thread | None = None
@@ -40,9 +52,11 @@ class BotCaller:
     async def choose(self, view: View) -> Move:
         return checked_move(self.name, await self._call(view, self._callbacks.choose, view), view)
 
-    async def tell_events(self, events: tuple[Event, ...], view: View) -> None:
-        if self._callbacks.on_event:
-            for event in events:
+    async def tell_progress(self, progress: Progress, view: View) -> None:
+        if self._relay:
+            await self._call(view, self._relay.take_progress, progress)
+        elif self._callbacks.on_event:
+            for event in progress.events:
                 await self._call(view, self._callbacks.on_event, event, view)
 
     async def tell_result(self, result: Result, view: View) -> None:
@@ -63,6 +77,8 @@ class BotCaller:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
             error = raised  # Nobody cancelled us: it leaked from a task of the bot's own.
+        if self._relay and isinstance(error, BotFailed):
+            raise error.at(view)
         raise BotFailed.raised(self.name, error, view) from error
 
     async def _on_thread(self, work: Callable[[], object]) -> tuple[object, BaseException | None]:

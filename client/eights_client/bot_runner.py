@@ -164,7 +164,7 @@ class _BotRunner:
                     self._last_finished = news.match
 
     async def _follow(self, progress: Progress, view: View, result: Result | None) -> None:
-        await self._caller.tell_events(progress.events, view)
+        await self._caller.tell_progress(progress, view)
         if result:
             self._last_finished = progress.table.match
             self.results.append(result)

@@ -4,7 +4,6 @@ import asyncio
 import sys
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 from typing import Literal, TypedDict, Unpack
@@ -18,7 +17,7 @@ from eights_client.net.known_keys import KnownKeys
 from eights_client.net.streams import fetch_key
 from eights_client.reconnecting import News
 from eights_client.saved_bots import SavedBot, claim_bot_file
-from eights_protocol.bot_interface import Bot, BotFailed, Callbacks, Result
+from eights_protocol.bot_interface import Bot, BotFailed, Callbacks, Result, loading_bot
 from eights_protocol.error_codes import Code
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
@@ -30,9 +29,6 @@ _TABLE_OPTIONS = ("table", "seats", "bots", "rules", "pace", "turn_clock")
 
 AddressLike = str | Address | tuple[str, int]
 Spelling = Callable[[str], str]  # An option's name as this user would type it.
-
-# Set while a command imports a bot's file, which must not run off to a table of its own.
-loading_bot: ContextVar[bool] = ContextVar("loading_bot", default=False)
 
 
 class PlayOptions(TypedDict, total=False):

@@ -10,10 +10,11 @@ import reprlib
 import sys
 import traceback
 from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from types import ModuleType
-from typing import Protocol
+from typing import Protocol, Self
 
 from eights_protocol.errors import EightsError
 from eights_protocol.game.cards import Move
@@ -28,6 +29,10 @@ RECENT_MOVES = 8  # Shown with a position: a round of the largest table.
 # A bot that calls sys.exit() has failed; it must not end the program that runs it.
 BOT_ERRORS = (Exception, SystemExit)
 
+# Set while a command imports a bot's file, which must not run off to a table of its own.
+loading_bot: ContextVar[bool] = ContextVar("loading_bot", default=False)
+
+_POSITION_HEADING = "The position, for seat"
 _RUNNING_CODE = ("eights_", "asyncio.", "contextlib", "importlib", "_frozen_importlib")
 _IMPORTER = "<frozen importlib"
 
@@ -56,7 +61,7 @@ class Result:
 
 
 class BotFailed(EightsError):
-    """A bot raised or chose an illegal move. `report` tells its author all of it, in many lines."""
+    """A bot raised, chose an illegal move or passed a limit. `report` has all the details."""
 
     def __init__(self, summary: str, report: str) -> None:
         super().__init__(summary, report)
@@ -65,6 +70,17 @@ class BotFailed(EightsError):
 
     def __str__(self) -> str:
         return self.summary
+
+    def at(self, view: View) -> "BotFailed":
+        """The same failure with the position in its report, unless that has one."""
+        if _POSITION_HEADING in self.report:
+            return self
+        return BotFailed(self.summary, f"{self.report}\n{describe_position(view)}")
+
+    @classmethod
+    def because(cls, name: str, what_it_did: str, details: str = "") -> Self:
+        summary = f"{name} {what_it_did}"
+        return cls(summary, f"{summary}\n{details}" if details else summary)
 
     @classmethod
     def raised(cls, name: str, error: BaseException, view: View | None = None) -> "BotFailed":
@@ -126,7 +142,7 @@ def describe_position(view: View) -> str:
     }
     if view.levels:
         rows["levels"] = " ".join(map(str, view.levels))
-    heading = f"The position, for seat {view.seat} at move {len(moves) + 1} of hand {number}:"
+    heading = f"{_POSITION_HEADING} {view.seat} at move {len(moves) + 1} of hand {number}:"
     return "\n".join([heading, *(f"  {label:8}{text or '(none)'}" for label, text in rows.items())])
 
 
@@ -159,9 +175,5 @@ def _authors_traceback(error: BaseException) -> str:
     while frames and frames.tb_frame.f_globals.get("__name__", "").startswith(_RUNNING_CODE):
         frames = frames.tb_next
     told = traceback.TracebackException(type(error), error, frames)
-    told.stack[:] = [
-        line
-        for line, (frame, _) in zip(told.stack, traceback.walk_tb(frames), strict=False)
-        if "__tracebackhide__" not in frame.f_globals and not line.filename.startswith(_IMPORTER)
-    ]
+    told.stack[:] = [line for line in told.stack if not line.filename.startswith(_IMPORTER)]
     return "".join(told.format()).rstrip()

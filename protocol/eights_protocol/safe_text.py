@@ -18,3 +18,8 @@ def printable(text: str) -> str:
     'Tom & <3'
     """
     return " ".join(filter(None, (_UNSAFE.sub("", word) for word in text.split())))
+
+
+def printable_lines(text: str) -> str:
+    """`text` with nothing unsafe, and with its lines and their indentation kept."""
+    return "\n".join(_UNSAFE.sub("", line.expandtabs(4)) for line in text.splitlines())

@@ -9,6 +9,8 @@ Unless `jobs` is 0 the matches run in new processes, so a script calls `run` und
 `if __name__ == "__main__"`.
 """
 
+from eights_arena.bot_limits import Limits
+from eights_arena.bot_sources import read_bot
 from eights_arena.confidence_intervals import Estimate
 from eights_arena.entrants import Entrant, HouseBot, house
 from eights_arena.match_runner import Outcome
@@ -22,10 +24,12 @@ __all__ = [
     "Estimate",
     "HouseBot",
     "Interrupted",
+    "Limits",
     "Outcome",
     "Report",
     "Schedule",
     "Standing",
     "house",
+    "read_bot",
     "run",
 ]

@@ -48,7 +48,7 @@ class Ratio:
         # passing for certainty.
         variance = (self._scatter() + rate**2 + (1 - rate) ** 2) / (deals + 1)
         trials = deals * max(1.0, rate * (1 - rate) / variance)
-        pull = _normal_quantile(risk) ** 2 / trials
+        pull = normal_quantile(risk) ** 2 / trials
         centre = (rate + pull / 2) / (1 + pull)
         reach = sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
         low, high = max(0.0, centre - reach), min(1.0, centre + reach)
@@ -72,13 +72,13 @@ class Ratio:
         return max(0.0, squares) / (self._chances / self._deals) ** 2
 
 
-def _normal_quantile(risk: float) -> float:
+def normal_quantile(risk: float) -> float:
     return NormalDist().inv_cdf(1 - risk / 2)
 
 
 def _student_quantile(freedom: int) -> float:
     """The Cornish-Fisher series, since the standard library has no t distribution."""
-    z = _normal_quantile(RISK)
+    z = normal_quantile(RISK)
     return (
         z
         + (z**3 + z) / (4 * freedom)

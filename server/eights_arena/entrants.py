@@ -3,8 +3,9 @@
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from pathlib import Path
 
+from eights_arena.bot_sources import BotSource, HouseLevel
 from eights_protocol.bot_interface import Bot
 from eights_protocol.game.cards import Move
 from eights_protocol.game.view import View
@@ -13,25 +14,23 @@ from eights_server import bots
 
 @dataclass(frozen=True)
 class Entrant:
-    """`make` is called for each seat of each match, and must pickle to reach a worker.
-
-    So no match depends on an earlier one, and no bot can recognise a deal from its other side.
-    """
+    """`bot` may also be a function that makes a bot for each match, but only with `jobs=0`."""
 
     name: str
-    make: Callable[[], Bot]
+    bot: BotSource | Callable[[], Bot]
+    log: Path | None = None  # For what its processes print, in place of standard error.
 
 
 class HouseBot:
     """A house level behind the interface that every other bot has."""
 
-    def __init__(self, level: str) -> None:
+    def __init__(self, level: str, seed: int | None = None) -> None:
         self._level = level
-        self._rng = random.Random(random.getrandbits(64))  # The arena seeds the global generator.
+        self._rng = random.Random(seed)
 
     def choose(self, view: View) -> Move:
         return bots.choose(self._level, view, self._rng)
 
 
 def house(level: str) -> Entrant:
-    return Entrant(level, partial(HouseBot, level))
+    return Entrant(level, HouseLevel(level))

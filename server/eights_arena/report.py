@@ -1,14 +1,18 @@
 """Turns outcomes into standings and differences, in memory that does not grow with the run."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, groupby
 
 from eights_arena.confidence_intervals import RISK, Estimate, Ratio
 from eights_arena.match_runner import Outcome
 from eights_arena.schedule import Schedule
+from eights_arena.sequential_test import SequentialTest, Verdict
+from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import Rules
+
+MAX_REASONS = 5
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class Standing:
     points: Estimate  # For one of its seats in one hand.
     seconds: Estimate  # For one move.
     forfeits: int
+    forfeit_reasons: dict[str, int]  # How often each, for the first few different ones.
     first_failure: str | None
 
 
@@ -47,6 +52,8 @@ class Report:
     bots: tuple[Standing, ...]  # In the order of the schedule's entrants.
     differences: tuple[Difference, ...]
     deals: int  # Those that were played in every rotation.
+    margin: float | None = None  # Of the sequential test, if there was one.
+    verdict: Verdict | None = None
 
     @property
     def matches(self) -> int:
@@ -54,24 +61,36 @@ class Report:
 
     @property
     def interrupted(self) -> bool:
-        return self.deals < self.schedule.deals
+        return self.deals < self.schedule.deals and not self.verdict
 
 
 class Scoreboard:
-    def __init__(self, schedule: Schedule) -> None:
+    def __init__(self, schedule: Schedule, margin: float | None = None) -> None:
+        if margin and len(schedule.entrants) != 2:
+            raise EightsError("a sequential test decides between exactly two bots")
         self._schedule = schedule
+        self._test = SequentialTest(margin) if margin else None
         self._deals = 0
         self._tallies = [
             _Tally(entrant, schedule.rules) for entrant in range(len(schedule.entrants))
         ]
         self._head_to_head: dict[tuple[int, int], Ratio] = defaultdict(Ratio)
 
+    @property
+    def is_decided(self) -> bool:
+        return bool(self._test and self._test.verdict)
+
     def add_deal(self, deal: Sequence[Outcome]) -> None:
         self._deals += 1
-        for tally in self._tallies:
-            tally.add_deal(deal)
-        for pair, scores in _head_to_head_scores(self._schedule.rules, deal).items():
-            self._head_to_head[pair].add_deal(sum(scores), len(scores))
+        # Each table has its own decks, and so is a sample of its own.
+        for table, at_table in groupby(deal, lambda outcome: outcome.scheduled.table):
+            outcomes = list(at_table)
+            for entrant in table:
+                self._tallies[entrant].add_deal(outcomes)
+            for pair, scores in _head_to_head_scores(self._schedule.rules, outcomes).items():
+                self._head_to_head[pair].add_deal(sum(scores), len(scores))
+                if self._test:
+                    self._test.add_deal(2 * sum(scores) / len(scores) - 1)
 
     def report(self) -> Report:
         pairs = self._head_to_head
@@ -83,6 +102,8 @@ class Scoreboard:
                 for pair in sorted(pairs)
             ),
             self._deals,
+            self._test.margin if self._test else None,
+            self._test.verdict if self._test else None,
         )
 
 
@@ -125,14 +146,14 @@ class _Tally:
     hands: int = 0
     moves: int = 0
     forfeits: int = 0
+    reasons: Counter[str] = field(default_factory=Counter)
     first_failure: str | None = None
     wins: Ratio = field(default_factory=Ratio)
     hand_wins: Ratio = field(default_factory=Ratio)
     points: Ratio = field(default_factory=Ratio)
     seconds: Ratio = field(default_factory=Ratio)
 
-    def add_deal(self, deal: Sequence[Outcome]) -> None:
-        played = [outcome for outcome in deal if self.entrant in outcome.scheduled.lineup]
+    def add_deal(self, played: Sequence[Outcome]) -> None:
         seats = [(match, seat) for match in played for seat in _seats(match, self.entrant)]
         sides = [(match, s) for match in played for s in _sides(self.rules, match, self.entrant)]
         hands = sum(match.hands for match in played)
@@ -152,6 +173,8 @@ class _Tally:
         for match in played:
             if match.forfeit and match.forfeit.entrant == self.entrant:
                 self.forfeits += 1
+                if match.forfeit.reason in self.reasons or len(self.reasons) < MAX_REASONS:
+                    self.reasons[match.forfeit.reason] += 1
                 self.first_failure = self.first_failure or match.forfeit.report
 
     def standing(self, name: str) -> Standing:
@@ -165,5 +188,6 @@ class _Tally:
             points=self.points.as_mean(),
             seconds=self.seconds.as_mean(),
             forfeits=self.forfeits,
+            forfeit_reasons=dict(self.reasons.most_common()),
             first_failure=self.first_failure,
         )

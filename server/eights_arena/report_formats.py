@@ -1,24 +1,28 @@
 """A report as text for people, and as JSON for programs."""
 
-from io import StringIO
+from collections.abc import Sequence
 from math import isfinite
 
-from eights_arena.confidence_intervals import Estimate
+from eights_arena.confidence_intervals import RISK, Estimate
 from eights_arena.report import Difference, Report, Standing
+from eights_arena.text_table import text_table
+from eights_arena.trials import Broken
 from eights_protocol.game.rules_as_text import rules_title
 
+MAX_PAIRS_TOLD = 10  # Five bots make ten pairs. More are summed up.
+
 _NO_FIGURE = ("-", "")
-_NO_WRAPPING = 100_000  # A width that no table reaches, so that no name is cut or folded.
 
 
-def as_text(report: Report) -> str:
+def as_text(report: Report, broken: Sequence[Broken] = ()) -> str:
     if not report.deals:
         return f"Interrupted before a whole deal was played, with seed {report.schedule.seed}."
-    verdicts = [_verdict(report, difference) for difference in report.differences]
-    return "\n".join([*_introduction(report), "", *_table(report), "", *verdicts])
+    failures = [*_forfeits(report), *(f"{bot.name} did not play: {bot.reason}" for bot in broken)]
+    parts = _introduction(report), _table(report), _verdicts(report), failures
+    return "\n\n".join("\n".join(part) for part in parts if part)
 
 
-def as_json(report: Report) -> dict[str, object]:
+def as_json(report: Report, broken: Sequence[Broken] = ()) -> dict[str, object]:
     schedule = report.schedule
     return {
         "rules": schedule.rules.as_options(),
@@ -32,6 +36,7 @@ def as_json(report: Report) -> dict[str, object]:
                 "name": entrant.name,
                 "matches": bot.matches,
                 "forfeits": bot.forfeits,
+                "forfeit_reasons": bot.forfeit_reasons,
                 "win_rate": bot.wins.value if bot.matches else None,
                 "interval": _bounds(bot.wins),
                 "hand_win_rate": bot.hand_wins.value if bot.hands else None,
@@ -52,6 +57,9 @@ def as_json(report: Report) -> dict[str, object]:
             }
             for pair in report.differences
         ],
+        "broken": [{"name": bot.name, "reason": bot.reason} for bot in broken],
+        "decision": report.margin
+        and {"verdict": report.verdict, "margin": report.margin, "risk": RISK},
     }
 
 
@@ -65,14 +73,16 @@ def _introduction(report: Report) -> list[str]:
         f"{report.matches:,} matches of {rules_title(schedule.rules)}, "
         f"{schedule.players} seats, seed {schedule.seed}. Ranges are 95% intervals."
     ]
-    if report.interrupted:
+    if report.margin:
+        lines.append("The ranges make no allowance for stopping early; the decision does.")
+    elif report.interrupted:
         lines.append(f"Interrupted: {schedule.total_matches:,} were planned.")
     elif schedule.total_matches != schedule.matches:
         lines.append(
             f"Rounded up from {schedule.matches:,}: a deal is {schedule.matches_per_deal} matches."
         )
     if len(schedule.entrants) > schedule.players:
-        lines.append("A round robin: every choice of bots plays every deal.")
+        lines.append("A round robin: every choice of bots has a table.")
     if schedule.hand_limit:
         lines.append(f"Each endless match was stopped after {schedule.hand_limit} hands.")
     if schedule.rules.lowest_wins:
@@ -83,19 +93,9 @@ def _introduction(report: Report) -> list[str]:
 
 
 def _table(report: Report) -> list[str]:
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    headings = ("matches won", "hands won", "points a hand", "ms a move")
-    columns = [Column(heading, justify="right") for heading in headings]
-    table = Table("bot", *columns, box=None, padding=(0, 0, 0, 3), pad_edge=False)
-    for bot in sorted(report.bots, key=lambda bot: -bot.wins.value):
-        for row in _rows(bot):
-            table.add_row(*map(Text, row))  # As Text, a name such as [red].py is not markup.
-    text = StringIO()
-    Console(file=text, width=_NO_WRAPPING, color_system=None, force_jupyter=False).print(table)
-    return [line.rstrip() for line in text.getvalue().splitlines()]
+    headings = ("bot", "matches won", "hands won", "points a hand", "ms a move")
+    ranked = sorted(report.bots, key=lambda bot: -bot.wins.value)
+    return text_table(headings, [row for bot in ranked for row in _rows(bot)])
 
 
 def _rows(bot: Standing) -> list[tuple[str, ...]]:
@@ -116,6 +116,51 @@ def _cell(estimate: Estimate, spec: str, scale: float = 1) -> tuple[str, str]:
         format(scale * figure, spec) for figure in (estimate.value, estimate.low, estimate.high)
     )
     return value, f"{low.removesuffix('%')}-{high}" if isfinite(estimate.high) else "too few"
+
+
+def _forfeits(report: Report) -> list[str]:
+    lines = []
+    for bot in report.bots:
+        if bot.forfeits:
+            lines.append(f"{bot.name} forfeited {bot.forfeits:,} of {bot.matches:,} matches:")
+            counts = dict(bot.forfeit_reasons)
+            if others := bot.forfeits - sum(counts.values()):
+                counts["for other reasons"] = others
+            lines += [f"{count:7,}  {reason}" for reason, count in counts.items()]
+    return lines
+
+
+def _verdicts(report: Report) -> list[str]:
+    if report.margin:
+        return _decision(report, report.margin)
+    pairs = report.differences
+    if len(pairs) <= MAX_PAIRS_TOLD:
+        return [_verdict(report, pair) for pair in pairs]
+    real = sum(pair.real for pair in pairs)
+    lines = [f"The difference is real in {real:,} of the {len(pairs):,} pairs; --json lists them."]
+    if real < len(pairs):
+        lines += [
+            "Bots whose ranges overlap may be in the wrong order. To tell them apart, play more,",
+            f"as with --matches {10 * report.matches}, or rank them with `eights tournament`.",
+        ]
+    return lines
+
+
+def _decision(report: Report, margin: float) -> list[str]:
+    first, second = report.schedule.names
+    if report.verdict is None:
+        cause = "it was interrupted" if report.interrupted else "it reached --matches"
+        return [f"Undecided: the test needed more matches when {cause}."]
+    if report.verdict == "close":
+        return [
+            f"Decided: {first} and {second} differ by less than {margin * 100:g}% of matches.",
+            f"The test misses a wider gap at most {RISK:.0%} of the time.",
+        ]
+    better, worse = (first, second) if report.verdict == "first" else (second, first)
+    return [
+        f"Decided: {better} is better than {worse}.",
+        f"Between equal bots, the test names a winner at most {RISK:.0%} of the time.",
+    ]
 
 
 def _verdict(report: Report, pair: Difference) -> str:

@@ -1,16 +1,20 @@
 """Which matches are played, and who sits where.
 
 A deal is one sequence of decks, a deck for each hand. Every table plays every deal once in each
-rotation of its seats, so all bots get the same cards and luck largely cancels.
+rotation of its seats, so all bots there get the same cards and luck largely cancels. Each table has
+decks of its own, since a bot needs another process each time that it meets the same ones.
 """
 
-from collections.abc import Iterator
+import secrets
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
+from eights_arena.bot_limits import Limits
 from eights_arena.entrants import Entrant
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS, PARTNER_PLAYERS, Rules
@@ -26,6 +30,21 @@ class ScheduledMatch(NamedTuple):
     deal: int
     lineup: Lineup
 
+    @property
+    def table(self) -> tuple[int, ...]:
+        """Its entrants, in whatever order they sit."""
+        return tuple(sorted(set(self.lineup)))
+
+
+def new_seed() -> int:
+    """One of too many for a bot to search by its own cards, yet exact as a number in JSON."""
+    return secrets.randbits(53)
+
+
+def derived_seed(*parts: object) -> int:
+    """A seed from which `parts`, such as the seed of the run, cannot be worked out."""
+    return int.from_bytes(sha256(ascii(parts).encode()).digest()[:7])
+
 
 @dataclass(frozen=True)
 class Schedule:
@@ -37,6 +56,7 @@ class Schedule:
     seed: int = 0
     seats: int | None = None  # By default one for each entrant.
     keep_records: bool = False
+    limits: Limits = field(default_factory=Limits)
 
     def __post_init__(self) -> None:
         if len(self.entrants) < MIN_PLAYERS:
@@ -79,8 +99,14 @@ class Schedule:
     def total_matches(self) -> int:
         return self.deals * self.matches_per_deal
 
-    def scheduled_matches(self) -> Iterator[ScheduledMatch]:
-        for deal in range(self.deals):
+    def decks(self, scheduled: ScheduledMatch) -> str:
+        """The seed of a match's cards, which no bot may learn."""
+        table = scheduled.table
+        is_only_table = len(table) == len(self.entrants)
+        return f"{self.seed} deal {scheduled.deal}{'' if is_only_table else f' table {table}'}"
+
+    def scheduled_matches(self, deals: Iterable[int] | None = None) -> Iterator[ScheduledMatch]:
+        for deal in range(self.deals) if deals is None else deals:
             for number, lineup in enumerate(self._lineups(deal), deal * self.matches_per_deal + 1):
                 yield ScheduledMatch(number, deal, lineup)
 

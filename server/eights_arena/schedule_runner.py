@@ -1,28 +1,29 @@
-"""Runs a schedule's matches, in worker processes or in this one, and reports them in order."""
+"""Runs a schedule's matches and reports them in order.
 
-import os
-import random
+Deals are played in stages. A referee is given one place in the rotation for all of a stage's deals,
+since one process of each bot can play all of those.
+"""
+
 import signal
-import sys
 import threading
-from bdb import BdbQuit
-from collections import deque
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing, contextmanager, redirect_stdout
-from itertools import islice
-from time import perf_counter
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 
-from eights_arena.match_runner import Outcome, play_match
+from eights_arena.bot_limits import MAX_KEPT_PROCESSES
+from eights_arena.bot_sources import Program, PythonCode
+from eights_arena.match_runner import Outcome
+from eights_arena.referee import Batch, Referee
+from eights_arena.referee_team import RefereeTeam, Task
 from eights_arena.report import Report, Scoreboard
-from eights_arena.schedule import Schedule, ScheduledMatch
-from eights_protocol.errors import EightsError
-from eights_server.worker_processes import Workers, cores, result_of
+from eights_arena.schedule import Schedule
 
 BATCH_SECONDS = 0.1  # Long enough to hide the cost of sending it, short enough for a progress bar.
-BATCHES_PER_JOB = 8  # Sent ahead, so that one long match does not idle the other workers.
-MAX_JOBS = 61 if sys.platform == "win32" else 1_024  # Windows waits on no more handles.
+MAX_STAGE_MATCHES = 2_000  # They wait in memory, and Ctrl-C loses them.
+CROWDED_STAGE_DEALS = 32  # Where processes cannot all be kept, each start must serve many matches.
+
+Observer = Callable[[Outcome], object]
 
 
 class Interrupted(KeyboardInterrupt):
@@ -36,38 +37,84 @@ class Interrupted(KeyboardInterrupt):
         return f"after {self.report.matches:,} matches"
 
 
-class DebuggerInWorker(EightsError):
-    """A worker has no keyboard."""
-
-
-def run(
-    schedule: Schedule,
-    *,
-    jobs: int | None = None,
-    on_match: Callable[[Outcome], object] | None = None,
-) -> Report:
+def run(schedule: Schedule, *, jobs: int | None = None, on_match: Observer | None = None) -> Report:
     """Play `schedule` on `jobs` processes: by default one a core, and with 0 in this very process.
 
     Whatever the bots print goes to standard error.
     """
-    jobs = min(cores() if jobs is None else jobs, schedule.total_matches, MAX_JOBS)
-    scoreboard = Scoreboard(schedule)
-    deal: list[Outcome] = []
+    with RefereeTeam(jobs) as team:
+        return play_schedule(schedule, team, on_match=on_match)
+
+
+def play_schedule(
+    schedule: Schedule,
+    team: RefereeTeam,
+    *,
+    margin: float | None = None,
+    on_played: Observer | None = None,
+    on_match: Observer | None = None,
+) -> Report:
+    """With a `margin`, it stops once the sequential test has decided between two bots.
+
+    `on_played` hears of a match at once. `on_match` hears in order, and only once every rotation
+    has been played, so that no record is saved while its decks are still in use.
+    """
+    scoreboard = Scoreboard(schedule, margin)
     try:
-        with closing(
-            _in_workers(schedule, jobs) if jobs else _in_this_process(schedule)
-        ) as outcomes:
-            for outcome in outcomes:
-                if on_match:
+        for deal in _Stages(schedule, team).deals(on_played or (lambda _: None)):
+            if on_match:
+                for outcome in deal:
                     on_match(outcome)
-                deal.append(outcome)
-                if len(deal) == schedule.matches_per_deal:
-                    with _ctrl_c_held_back():
-                        scoreboard.add_deal(deal)
-                    deal = []
-    except (KeyboardInterrupt, BdbQuit):
+            with _ctrl_c_held_back():
+                scoreboard.add_deal(deal)
+            if scoreboard.is_decided:
+                break
+    except KeyboardInterrupt:
         raise Interrupted(scoreboard.report()) from None
     return scoreboard.report()
+
+
+class _Stages:
+    def __init__(self, schedule: Schedule, team: RefereeTeam) -> None:
+        self._schedule = schedule
+        self._team = team
+        self._least = self._most = 1
+        if _processes_needed(schedule, team.jobs) > MAX_KEPT_PROCESSES:
+            self._least = self._most = CROWDED_STAGE_DEALS
+        elif team.jobs:
+            self._most = max(1, MAX_STAGE_MATCHES // schedule.matches_per_deal)
+        self._size = self._least
+
+    def deals(self, on_played: Observer) -> Iterator[list[Outcome]]:
+        stage: list[list[Outcome]] = []
+        for outcomes, seconds in self._team.results(self._tasks()):
+            for outcome in outcomes:
+                on_played(outcome)
+            fitting = int(BATCH_SECONDS * len(outcomes) / seconds)
+            self._size = max(self._least, min(2 * len(outcomes), fitting, self._most))
+            stage.append(outcomes)
+            if len(stage) == self._schedule.matches_per_deal:
+                yield from map(list, zip(*stage, strict=True))
+                stage = []
+
+    def _tasks(self) -> Iterator[Task[Batch]]:
+        schedule, begun = self._schedule, 0
+        while deals := range(begun, min(begun + self._size, schedule.deals)):
+            matches, places = list(schedule.scheduled_matches(deals)), schedule.matches_per_deal
+            for place in range(places):
+                yield partial(Referee.play_batch, schedule=schedule, matches=matches[place::places])
+            begun = deals.stop
+
+
+def _processes_needed(schedule: Schedule, jobs: int) -> int:
+    """By one referee: a bot needs one for each seat that it takes at a table in one deal."""
+    matches = schedule.scheduled_matches(range(1))
+    seats = Counter((entrant, match.table) for match in matches for entrant in match.lineup)
+    most = {entrant: count for (entrant, _), count in seats.items()}
+    kinds = (PythonCode, Program) if jobs else (Program,)
+    return sum(
+        n for entrant, n in most.items() if isinstance(schedule.entrants[entrant].bot, kinds)
+    )
 
 
 @contextmanager
@@ -84,54 +131,3 @@ def _ctrl_c_held_back() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
     if heard:
         signal.raise_signal(signal.SIGINT)
-
-
-def _in_this_process(schedule: Schedule) -> Generator[Outcome, None, None]:
-    callers_state = random.getstate()
-    try:
-        for scheduled in schedule.scheduled_matches():
-            with redirect_stdout(sys.stderr):
-                outcome = play_match(schedule, scheduled)
-            yield outcome
-    finally:
-        random.setstate(callers_state)
-
-
-def _in_workers(schedule: Schedule, jobs: int) -> Generator[Outcome, None, None]:
-    upcoming, size = schedule.scheduled_matches(), 1
-    pending: deque[Future[tuple[list[Outcome], float]]] = deque()
-    with _pool(jobs) as pool:
-        while True:
-            while len(pending) < jobs * BATCHES_PER_JOB and (batch := list(islice(upcoming, size))):
-                pending.append(pool.submit(_play_batch, schedule, batch))
-            if not pending:
-                return
-            outcomes, seconds = result_of(pending.popleft())
-            size = max(1, min(2 * size, int(BATCH_SECONDS * len(outcomes) / seconds)))
-            yield from outcomes
-
-
-def _play_batch(schedule: Schedule, batch: list[ScheduledMatch]) -> tuple[list[Outcome], float]:
-    began = perf_counter()
-    return [play_match(schedule, scheduled) for scheduled in batch], perf_counter() - began
-
-
-@contextmanager
-def _pool(jobs: int) -> Iterator[Workers]:
-    pool = Workers(jobs, _print_to_standard_error)
-    try:
-        yield pool
-        pool.finish()
-    except BrokenProcessPool:
-        raise EightsError(
-            "a worker process died: a bot crashed Python, ended it, or ran out of memory"
-        ) from None
-    except BdbQuit:
-        raise DebuggerInWorker("a bot started the debugger, which needs jobs=0") from None
-    finally:
-        pool.kill()
-
-
-def _print_to_standard_error() -> None:
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    sys.stdout = sys.stderr

@@ -38,14 +38,22 @@ def cores() -> int:
 
 
 class Workers(ProcessPoolExecutor):
-    """Each calls `prepare` once. They are spawned, since a fork would hold the parent's sockets."""
+    """They are spawned, since a fork would hold the parent's sockets.
 
-    def __init__(self, count: int, prepare: Callable[[], object]) -> None:
+    Each calls `prepare` once. It calls `clean_up`, on any thread, if it is ended against its will.
+    """
+
+    def __init__(
+        self,
+        count: int,
+        prepare: Callable[[], object],
+        clean_up: Callable[[], object] | None = None,
+    ) -> None:
         context = multiprocessing.get_context("spawn")
         # Nothing is sent on this pipe. A worker exits when it closes.
         self._pipe = workers_end, _ = context.Pipe(duplex=False)
         with _starting_processes():  # This starts multiprocessing's resource tracker.
-            super().__init__(count, context, _begin, (workers_end.recv_bytes, prepare))
+            super().__init__(count, context, _begin, (workers_end.recv_bytes, prepare, clean_up))
 
     def submit(
         self, job: Callable[_Given, _Answer], /, *args: _Given.args, **kwargs: _Given.kwargs
@@ -54,10 +62,10 @@ class Workers(ProcessPoolExecutor):
             return super().submit(job, *args, **kwargs)
 
     def finish(self) -> None:
-        """Let the workers end in their own time and flush their files, unless Ctrl-C comes."""
+        """Drop the jobs not begun. Let the workers end in their own time, unless Ctrl-C comes."""
         with ThreadPoolExecutor(1) as thread:
             try:
-                result_of(thread.submit(self.shutdown))
+                result_of(thread.submit(self.shutdown, cancel_futures=True))
             finally:
                 self._close_pipe()
 
@@ -71,13 +79,26 @@ class Workers(ProcessPoolExecutor):
             end.close()
 
 
-def _begin(wait_for_parent: Callable[[], object], prepare: Callable[[], object]) -> None:
+def _begin(
+    wait_for_parent: Callable[[], object],
+    prepare: Callable[[], object],
+    clean_up: Callable[[], object] | None,
+) -> None:
+    def exit_now(*_: object) -> None:
+        try:
+            if clean_up:
+                clean_up()
+        finally:
+            os._exit(1)
+
     def exit_with_parent() -> None:
         """However the parent ends, its end of the pipe closes."""
         with suppress(EOFError, OSError):
             wait_for_parent()
-        os._exit(1)
+        exit_now()
 
+    if clean_up:
+        signal.signal(signal.SIGTERM, exit_now)  # The pool sends it once any worker has ended.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     del os.environ["PYTHONSAFEPATH"]  # It would break a script that a bot runs.
     threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -1,6 +1,13 @@
 """What the tests of bots share, at a table and in the arena."""
 
+import shlex
+import sys
 from pathlib import Path
+from textwrap import indent
+
+from eights_arena.bot_sources import HouseLevel, read_bot
+from eights_arena.entrants import HouseBot
+from eights_arena.python_loading import load, own_modules
 
 
 def write(name, text):
@@ -10,3 +17,30 @@ def write(name, text):
 
 def first(view):
     return view.legal[0]
+
+
+def load_bot(spec):
+    """A bot from a command line's words, in this process."""
+    source = read_bot(spec)
+    if isinstance(source, HouseLevel):
+        return HouseBot(source.level)
+    modules = own_modules(source)
+    with modules:
+        return load(spec, source, modules)
+
+
+def program(name, code=""):
+    """The command line of a program that runs `code` before each of its first legal moves."""
+    write(name, _PROGRAM.replace("pass", indent(code, " " * 8).strip() or "pass"))
+    return shlex.join([Path(sys.executable).as_posix(), "-S", name])
+
+
+_PROGRAM = """import json, os, sys, time
+moves = 0
+for line in sys.stdin:
+    message = json.loads(line)
+    if legal := message.get("legal"):
+        moves += 1
+        pass
+        print(legal[0], flush=True)
+"""

@@ -7,6 +7,8 @@ import sys
 import threading
 from contextlib import closing
 
+import psutil
+
 EIGHTS = [sys.executable, "-m", "eights_cli"]
 WAIT = 30
 
@@ -22,6 +24,13 @@ def eights(*arguments, typed="", **options):
         check=False,
         **options,
     )
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def lose_key(data):

@@ -4,42 +4,57 @@ Every deal is played once from each seat, and a seed gives the same result with 
 
 examples:
   eights arena mybot.py normal
-  eights arena mybot.py hard hard hard --rules hollywood --matches 400
+  eights arena new.py old.py --until-decided
+  eights arena "node bot.mjs" hard hard hard --rules hollywood --matches 400
   eights arena new.py old.py normal hard --seats 2
   eights arena mybot.py hard --save losses --losses-only
 """
 
 import argparse
 import json
-import secrets
-import sys
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 
 import eights_arena as arena
 from eights_arena.record_folder import RecordFolder
+from eights_arena.referee_team import RefereeTeam
 from eights_arena.report_formats import as_json, as_text
-from eights_arena.schedule import DEFAULT_MATCHES
-from eights_arena.schedule_runner import MAX_JOBS, DebuggerInWorker
+from eights_arena.schedule import DEFAULT_MATCHES, new_seed
+from eights_arena.schedule_runner import play_schedule
+from eights_arena.sequential_test import DEFAULT_MARGIN
+from eights_arena.trials import Broken, without_broken
+from eights_cli import contest_options
 from eights_cli.arguments import add_rules, chosen_rules, whole_number
-from eights_cli.bot_loading import load_bot
+from eights_cli.contest_options import BOT_HELP, progress_bar, referee_team, tell
 from eights_cli.exit_status import INTERRUPTED
-from eights_cli.progress_bar import progress_bar
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
+from eights_protocol.safe_text import printable
+
+MAX_MATCHES = 10**9
+MARGINS = (0.1, 20)  # Percent. The test's approximation needs the many deals of a small margin.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "bots", nargs="+", metavar="BOT", help="two or more: a house level, file.py or module:name"
-    )
+    parser.add_argument("bots", nargs="+", metavar="BOT", help=f"two or more: {BOT_HELP}")
     add_rules(parser)
     parser.add_argument(
         "--matches",
-        type=whole_number(1, 10**9),
-        default=DEFAULT_MATCHES,
+        type=whole_number(1, MAX_MATCHES),
         metavar="N",
-        help="in all, rounded up to whole deals (default: %(default)s)",
+        help=f"in all, rounded up to whole deals (default: {DEFAULT_MATCHES})",
+    )
+    parser.add_argument(
+        "--until-decided",
+        action="store_true",
+        help="play two bots until one is shown to be better, or both to be within the margin; "
+        "--matches is then a limit",
+    )
+    parser.add_argument(
+        "--margin",
+        type=_margin,
+        metavar="PERCENT",
+        help=f"a lead in matches won too small to matter (default: {DEFAULT_MARGIN * 100:g})",
     )
     parser.add_argument(
         "--seats",
@@ -48,50 +63,84 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="at a table (default: one for each bot); more bots than seats play a round robin",
     )
     parser.add_argument("--seed", type=int, metavar="N", help="repeat a run (default: a new one)")
-    parser.add_argument(
-        "--jobs",
-        type=whole_number(0, MAX_JOBS),
-        metavar="N",
-        help="worker processes (default: one a core); 0 plays in this process, for a debugger",
-    )
+    contest_options.add_jobs(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--save", type=Path, metavar="DIR", help="write each match's record there")
     parser.add_argument(
         "--losses-only", action="store_true", help="save only matches that the first bot lost"
     )
+    contest_options.add_limits(parser, arena.Limits())
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.losses_only and not args.save:
-        raise EightsError("--losses-only needs a folder, as in --save losses --losses-only")
-    schedule = arena.Schedule(
-        tuple(arena.Entrant(spec, partial(load_bot, spec)) for spec in args.bots),
-        chosen_rules(args),
-        args.matches,
-        seed=secrets.randbelow(10**6) if args.seed is None else args.seed,
-        seats=args.seats,
-        keep_records=bool(args.save),
-    )
-    records = RecordFolder(args.save, schedule, losses_only=args.losses_only) if args.save else None
+    schedule = _schedule(args)
+    broken: list[Broken] = []
+    records: RecordFolder | None = None
     try:
-        with progress_bar("matches", schedule.total_matches, shown=args.jobs != 0) as advance:
-
-            def on_match(outcome: arena.Outcome) -> None:
-                if records:
-                    records.add(outcome)
-                advance()
-
-            report = arena.run(schedule, jobs=args.jobs, on_match=on_match)
+        with referee_team(args) as team:
+            first = schedule.entrants[0]
+            schedule, broken = without_broken(schedule, team)
+            for bot in broken:
+                tell(f"{bot.name} is left out.\n{bot.report}\n")
+            if args.losses_only and schedule.entrants[0] is not first:
+                raise EightsError(f"--losses-only is about {first.name}, which cannot play")
+            if args.save:
+                records = RecordFolder(args.save, schedule, losses_only=args.losses_only)
+            report = _play(args, schedule, team, records)
     except arena.Interrupted as interruption:
         report = interruption.report
-    except DebuggerInWorker:
-        raise EightsError("a bot started the debugger, which needs --jobs 0") from None
 
-    print(json.dumps(as_json(report)) if args.json else as_text(report), flush=True)
-    for bot in report.bots:
-        if bot.first_failure:
-            heading = f"{bot.name} forfeited {bot.forfeits:,} of {bot.matches:,} matches."
-            print(f"\n{heading} In the first:\n{bot.first_failure}", file=sys.stderr)
+    print(json.dumps(as_json(report, broken)) if args.json else as_text(report, broken), flush=True)
+    for standing in report.bots:
+        if standing.first_failure:
+            count = f"{standing.forfeits:,} of {standing.matches:,} matches"
+            tell(f"\n{standing.name} forfeited {count}. In the first:\n{standing.first_failure}")
     if records:
-        print(f"\n{records.summary()}", file=sys.stderr)
+        tell(f"\n{records.summary()}")
     return INTERRUPTED if report.interrupted else 0
+
+
+def _schedule(args: argparse.Namespace) -> arena.Schedule:
+    if args.losses_only and not args.save:
+        raise EightsError("--losses-only needs a folder, as in --save losses --losses-only")
+    if args.margin and not args.until_decided:
+        raise EightsError("--margin is for --until-decided; add that")
+    if args.until_decided and len(args.bots) != 2:
+        raise EightsError("--until-decided takes exactly two bots; `eights tournament` ranks more")
+    return arena.Schedule(
+        tuple(arena.Entrant(printable(spec), arena.read_bot(spec)) for spec in args.bots),
+        chosen_rules(args),
+        args.matches or (MAX_MATCHES if args.until_decided else DEFAULT_MATCHES),
+        seed=new_seed() if args.seed is None else args.seed,
+        seats=args.seats,
+        keep_records=bool(args.save),
+        limits=contest_options.chosen_limits(args),
+    )
+
+
+def _play(
+    args: argparse.Namespace,
+    schedule: arena.Schedule,
+    team: RefereeTeam,
+    records: RecordFolder | None,
+) -> arena.Report:
+    margin = (args.margin or DEFAULT_MARGIN) if args.until_decided else None
+    named: set[int] = set()
+    with progress_bar(args, None if margin else schedule.total_matches) as advance:
+
+        def on_played(outcome: arena.Outcome) -> None:
+            advance(1)
+            if (forfeit := outcome.forfeit) and forfeit.entrant not in named:
+                named.add(forfeit.entrant)
+                tell(f"{schedule.names[forfeit.entrant]} has lost a match because {forfeit.reason}")
+
+        on_match = records.add if records else None
+        return play_schedule(schedule, team, margin=margin, on_played=on_played, on_match=on_match)
+
+
+def _margin(text: str) -> float:
+    least, most = MARGINS
+    with suppress(ValueError):
+        if least <= (percent := float(text.strip().removesuffix("%"))) <= most:
+            return percent / 100
+    raise argparse.ArgumentTypeError(f"{text!r} is not a percentage from {least} to {most}")

@@ -17,6 +17,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from eights_arena.bot_limits import TABLE_LIMITS
+from eights_arena.bot_sources import read_bot, short_name
+from eights_arena.processes.table_bot import table_bot
 from eights_cli import server_choice
 from eights_cli.arguments import (
     add_data,
@@ -27,7 +30,7 @@ from eights_cli.arguments import (
     seconds,
     whole_number,
 )
-from eights_cli.bot_loading import bot_name, load_bot
+from eights_cli.contest_options import BOT_HELP, add_limits, chosen_limits
 from eights_cli.exit_status import TERMINATED
 from eights_cli.questions import can_ask
 from eights_client.scripting import DEFAULT_TURN_CLOCK, PlayOptions, check_options, connect_and_play
@@ -38,7 +41,7 @@ from eights_protocol.limits import MAX_PACE, MAX_TURN_CLOCK
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("bot", metavar="BOT", help="a house level, file.py or module:name")
+    parser.add_argument("bot", metavar="BOT", help=BOT_HELP)
     server_choice.add_arguments(parser)
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--table", metavar="CODE", help="join this table")
@@ -79,12 +82,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--name", help="its name at the table (default: from BOT)")
     add_password(parser)
     add_data(parser)
+    add_limits(parser, TABLE_LIMITS)
 
 
 def run(args: argparse.Namespace) -> int:
     results: list[Result] = []
+    source = read_bot(args.bot)
+    args.name = args.name or short_name(source)
     try:
-        asyncio.run(_play(load_bot(args.bot), args, results.append))
+        with table_bot(args.name, source, chosen_limits(args)) as bot:
+            asyncio.run(_play(bot, args, results.append))
     except asyncio.CancelledError:
         return TERMINATED
     finally:
@@ -104,7 +111,7 @@ async def _play(bot: Bot, args: argparse.Namespace, on_result: Callable[[Result]
         pace=args.pace,
         turn_clock=args.turn_clock,
         matches=args.matches,
-        name=args.name or bot_name(args.bot),
+        name=args.name,
         remember=True,
         password=args.password,
         accept_key=args.accept_key,

@@ -23,8 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--bots",
         metavar="BOT,...",
-        help="your opponents, from your left: random, easy, normal, hard, expert, file.py or "
-        f"module:name (default: {DEFAULT_BOTS})",
+        help="your opponents, from your left: random, easy, normal, hard, expert, file.py, "
+        f"module:name or a program (default: {DEFAULT_BOTS})",
     )
     parser.add_argument(
         "--seed", type=int, metavar="N", help="the same number gives the same deals"

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,10 +13,12 @@ import psutil
 import pytest
 from msgspec import structs
 
+from eights_arena.processes.process_pool import LONG_WAIT_SECONDS
 from eights_cli.main import main
 from eights_protocol.game.rules import PRESETS
 from eights_protocol.game.rules_as_text import read_rules
-from tests.support.processes import EIGHTS, eights
+from tests.support.bots import program
+from tests.support.processes import EIGHTS, eights, is_alive
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and terminals")
 
@@ -33,13 +36,19 @@ def choose(view):
     return in_hash_order[(tally.moves + random.randrange(2)) % len(in_hash_order)]
 """
 
+# It and its children give up after a minute, in case the arena fails to end them.
 STUCK = """
-import os
+import os, signal, subprocess, sys, time
+
+SLEEP = [sys.executable, "-S", "-c", "import time; time.sleep(60)"]
+ORPHAN = f"import subprocess as s; print(s.Popen({SLEEP}, start_new_session=True, stdout=2).pid)"
 
 def choose(view):
-    os.write(2, b"%d\\n" % os.getpid())
-    while True:
-        pass
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    child = subprocess.Popen(SLEEP, env={})
+    orphan = subprocess.check_output([sys.executable, "-S", "-c", ORPHAN], text=True)
+    print(os.getpid(), child.pid, orphan.strip())
+    time.sleep(60)
 """
 
 
@@ -108,6 +117,8 @@ def test_a_forfeit_is_reported_once_and_its_record_replays(capsys):
     assert "broken.py forfeited 4 of 4 matches" in errors
     assert errors.count('broken.py", line 2, in choose') == 1
     assert main(["replay", *map(str, Path("all").iterdir())]) == 0
+    told = capsys.readouterr().out
+    assert told.count("broken.py forfeits the match: it raised AttributeError") == 4
 
 
 def test_figures_that_forfeits_left_unmeasured_are_dashes(capsys):
@@ -145,21 +156,20 @@ def test_quitting_the_debugger_ends_the_run(where):
     Path("paused.py").write_text(f"{where}breakpoint()")
     done = eights("arena", "paused.py", "easy", "--seed", 7, "--jobs", 0, typed="quit\n")
     assert (done.returncode, done.stderr.count("(Pdb)")) == (130, 1)
-    assert done.stdout == "Interrupted before a whole deal was played, with seed 7.\n"
+    assert "forfeit" not in done.stdout + done.stderr
 
 
 def test_a_breakpoint_in_a_worker_gets_advice():
     Path("paused.py").write_text("def choose(view):\n    breakpoint()\n    return view.legal[0]")
-    done = arena("paused.py easy --jobs 1")
-    assert done.returncode == 1
-    assert "needs --jobs 0" in done.stderr
+    done = arena("paused.py easy --jobs 1 --matches 2")
+    assert "2  it started the debugger, which needs `eights arena --jobs 0`" in done.stdout
 
 
 def test_an_interrupted_run_reports_its_whole_deals_and_its_seed(capsys):
     Path("tired.py").write_text(
         "from pathlib import Path\n"
         "def choose(view):\n"
-        "    if len(list(Path('all').iterdir())) == 3:\n        raise KeyboardInterrupt\n"
+        "    if len(list(Path('all').iterdir())) == 2:\n        raise KeyboardInterrupt\n"
         "    return view.legal[0]"
     )
     assert arena_here("tired.py easy --seed 7 --jobs 0 --save all") == 130
@@ -170,8 +180,9 @@ def test_an_interrupted_run_reports_its_whole_deals_and_its_seed(capsys):
 
 def test_a_file_named_like_a_standard_module_does_not_harm_the_workers():
     Path("select.py").write_text("raise SystemExit")
+    Path("mine.py").write_text("choose = lambda view: view.legal[0]")
     command = shutil.which("eights", path=Path(sys.executable).parent)  # Unlike `python -m`.
-    words = [command, "arena", "easy", "easy", "--matches", "2", "--jobs", "1"]
+    words = [command, "arena", "mine.py", "easy", "--matches", "2", "--jobs", "1"]
     done = subprocess.run(words, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stderr) == (0, "")
 
@@ -184,11 +195,47 @@ def test_a_bot_that_does_not_load_stops_the_run_with_its_traceback():
     assert done.stderr.count("Traceback") == 1
 
 
-def test_a_bot_that_kills_its_worker_ends_the_run_with_an_error():
-    Path("fatal.py").write_text("import os\ndef choose(view):\n    os._exit(0)\n")
-    done = arena("fatal.py easy --jobs 1")
-    assert done.returncode == 1
-    assert done.stderr.startswith("eights: a worker process died")
+def test_bots_that_cannot_start_are_reported_and_the_rest_play(capsys):
+    Path("typo.py").write_text("def choose(view)\n")
+    dead = program("dead.py", "sys.exit('no brain')")
+    words = ["easy", "typo.py", dead, "normal", "--matches", "2", "--jobs", "0", "--json"]
+    assert main(["arena", *words]) == 0
+    out, errors = capsys.readouterr()
+    report = json.loads(out)
+    assert [(bot["name"], bot["matches"]) for bot in report["bots"]] == [("easy", 2), ("normal", 2)]
+    assert report["broken"] == [
+        {"name": "typo.py", "reason": "it raised SyntaxError"},
+        {"name": dead, "reason": "it exited with status 1"},
+    ]
+    assert "Its last output:\nno brain" in errors
+
+
+def test_many_bots_get_a_ranking_and_advice_rather_than_a_sentence_for_each_pair(capsys):
+    arena_here("easy random " * 5 + "--rules deckhand --matches 90 --jobs 0")
+    text = capsys.readouterr().out
+    assert "of the 45 pairs" in text
+    assert "--matches 900, or rank them with `eights tournament`" in text
+    assert "could be luck" not in text
+
+
+def test_until_decided_stops_at_a_verdict(capsys):
+    assert arena_here("random normal --until-decided --margin 20% --seed 1 --jobs 0") == 0
+    assert "Decided: normal is better than random." in capsys.readouterr().out
+    Path("same.py").write_text("choose = lambda view: view.legal[0]")
+    arena_here("same.py same.py --until-decided --margin 20 --rules deckhand --jobs 0 --json")
+    report = json.loads(capsys.readouterr().out)
+    assert report["decision"] == {"verdict": "close", "margin": 0.2, "risk": 0.05}
+    assert not report["interrupted"]
+
+
+def test_until_decided_gives_up_at_the_limit_of_matches(capsys):
+    assert arena_here("easy easy --until-decided --matches 4 --jobs 0") == 0
+    assert "Undecided" in capsys.readouterr().out
+
+
+def test_the_default_seed_is_one_of_too_many_to_search(capsys):
+    arena_here("easy easy --matches 1 --jobs 0 --json")
+    assert 2**24 < json.loads(capsys.readouterr().out)["seed"] < 2**53
 
 
 @pytest.mark.parametrize(
@@ -196,6 +243,8 @@ def test_a_bot_that_kills_its_worker_ends_the_run_with_an_error():
     [
         ("easy", "add one, such as normal"),
         ("easy nomral --jobs 0", "did you mean normal?"),
+        ("easy easy easy --until-decided", "exactly two bots"),
+        ("easy easy --margin 3", "--margin is for --until-decided"),
         ("easy easy --losses-only", "--save losses"),
         ("easy easy --save taken", "cannot save records in taken"),
     ],
@@ -208,17 +257,30 @@ def test_a_mistake_gets_one_line_of_advice(words, advice, capsys):
 
 
 @posix_only
-@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
-def test_a_worker_with_a_stuck_bot_does_not_outlive_the_arena(ending):
+@pytest.mark.parametrize(
+    ("ending", "whole_group"),
+    [
+        ("SIGINT", True),
+        ("SIGKILL", True),
+        pytest.param("SIGTERM", False, marks=pytest.mark.slow),
+        pytest.param("SIGTERM", True, marks=pytest.mark.slow),
+        pytest.param("SIGKILL", False, marks=pytest.mark.slow),
+    ],
+)
+def test_no_process_outlives_the_arena(ending, whole_group):
     Path("stuck.py").write_text(STUCK)
-    command = [*EIGHTS, "arena", "stuck.py", "easy", "--jobs", "1"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        worker = psutil.Process(int(process.stderr.readline()))
-        process.send_signal(signal.Signals[ending])
-        _, errors = process.communicate()  # Returns once the worker's copy of the pipe is closed.
-    assert not worker.is_running() or not worker.num_fds()
+    command = [*EIGHTS, "arena", "stuck.py", "easy", "--jobs", "1", "--move-time", "60"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0) as process:
+        started = [psutil.Process(int(pid)) for pid in process.stderr.readline().split()]
+        started += psutil.Process(process.pid).children(recursive=True)
+        if ending == "SIGINT":
+            time.sleep(LONG_WAIT_SECONDS)
+        (os.killpg if whole_group else os.kill)(process.pid, signal.Signals[ending])
+        _, errors = process.communicate(timeout=30)  # The guard holds the pipe until it is done.
+    assert [one for one in started if is_alive(one) and one.num_fds()] == []
     if ending == "SIGINT":
-        assert (process.returncode, errors) == (130, "")
+        assert process.returncode == 130
+        assert re.fullmatch(r"The run ended after waiting \d+ s for stuck.py.\n", errors)
 
 
 @posix_only

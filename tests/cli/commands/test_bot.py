@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from eights_cli.main import main
+from tests.support.bots import program, write
 from tests.support.processes import EIGHTS, Running, eights
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
@@ -93,3 +94,32 @@ def test_ctrl_c_ends_endless_matches_with_a_tally(served):
 async def test_advice_on_the_command_line_names_flags(server, words, advice, capsys):
     assert await asyncio.to_thread(main, ["bot", "easy", server.address, *words.split()]) == 1
     assert advice in capsys.readouterr().err
+
+
+def test_a_program_plays_at_a_table_from_its_seats_messages(served):
+    bot = program("fox.py", "print(message['type'], file=sys.stderr)")
+    done = eights(
+        "bot", bot, served.address, "--bots", "easy", "--rules", "deckhand", "--matches", 2
+    )
+    assert (done.returncode, set(done.stderr.split())) == (0, {"update"})
+    assert "fox" in done.stdout
+    assert "of 2 matches" in done.stdout
+
+
+def test_a_python_bot_hears_its_hooks_and_remembers_its_matches_at_a_table(served):
+    write(
+        "keen.py",
+        "events = []\nchoose = lambda view: view.legal[0]\n"
+        "on_event = lambda event, view: events.append(type(event).__name__)\n"
+        "on_result = lambda result: print(events.count('Dealt'), events[-1])",
+    )
+    words = "--bots", "easy", "--rules", "deckhand", "--matches", 2
+    printed = eights("bot", "keen.py", served.address, *words).stdout.splitlines()
+    assert [line for line in printed if "Over" in line] == ["1 MatchOver", "2 MatchOver"]
+
+
+def test_a_bot_that_hangs_at_a_table_is_named_with_its_position(served):
+    write("stuck.py", STUCK)
+    done = eights("bot", "stuck.py", served.address, "--bots", "easy", "--move-time", 0.2)
+    assert done.returncode == 1
+    assert "stuck took more than 0.2 s for a move\nThe position" in done.stderr

@@ -6,6 +6,7 @@ import pytest
 
 from eights_client.client import connect_solo
 from eights_client.errors import WrongPassword
+from tests.support.bots import program, write
 from tests.support.processes import EIGHTS, Running, eights
 
 SOLO = ("play", "--seed", 1, "--pace", 0)
@@ -133,3 +134,10 @@ def test_a_running_game_outlasts_other_games_and_is_not_resumed_twice(data):
         eights(*SOLO, typed="stop\n")
         assert "open in another terminal" in eights("play", "--resume").stderr
         assert len(list(data.glob("solo/*"))) == 1
+
+
+def test_a_program_plays_in_solo_play_and_again_after_resuming_elsewhere(tmp_path):
+    bot = program("fox.py", "print('pondering', file=sys.stderr, flush=True)")
+    eights(*SOLO, "--bots", bot, "--set", "free_draw=on", cwd=tmp_path)
+    write("elsewhere/empty", "")
+    assert "pondering" in eights("play", "--resume", typed="1\nhand\n", cwd="elsewhere").stderr

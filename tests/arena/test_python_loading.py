@@ -4,12 +4,13 @@ from random import Random
 
 import pytest
 
-from eights_cli.bot_loading import bot_name, load_bot
+from eights_arena import Entrant, read_bot
 from eights_client import BotFailed, EightsError, Rules
 from eights_protocol.bot_interface import Callbacks
 from eights_protocol.game.cards import shuffler
 from eights_protocol.game.match import Match
-from tests.support.bots import write
+from tests.arena.playing import play
+from tests.support.bots import load_bot, write
 
 VIEW = Match(Rules(), 2, 0, shuffler(Random(1))).view(1)
 
@@ -82,20 +83,15 @@ def test_a_file_that_fails_to_import_shows_its_authors_traceback(code, told):
     with pytest.raises(BotFailed) as failure:
         load_bot("bad.py")
     assert told in failure.value.report
-    assert "bot_loading" not in failure.value.report
+    assert "python_loading" not in failure.value.report
     assert "importlib" not in failure.value.report
 
 
 @pytest.mark.parametrize(
     ("spec", "advice"),
     [
-        ("hrad", "did you mean hard?"),
-        ("mybot", "did you mean mybot.py?"),
-        ("missing.py", "there is no file missing.py"),
-        ("~nobodyx/b.py", "there is no file ~nobodyx/b.py"),
         ("classy.py", "write classy.py:Bot"),
         ("no.such:choose", "there is no module no.such"),
-        (".:choose", "there is no module"),
         ("mybot.py", r"no choose \(did you mean chose\?\); a bot begins `def choose\(view\):`"),
         ("mybot:number", "8 is not a bot"),
     ],
@@ -107,15 +103,35 @@ def test_what_is_no_bot_is_refused_with_advice(spec, advice):
         load_bot(spec)
 
 
+def test_a_file_named_like_a_standard_module_does_not_replace_it():
+    write("random.py", "import random\nchoose = lambda view: random.choice(view.legal)")
+    assert answer(load_bot("random.py")) in VIEW.legal
+
+
+@pytest.mark.parametrize("spec", ["counting.py", "counting:choose"])
+def test_each_load_starts_afresh_and_so_do_the_modules_beside_it(spec):
+    write("counter.py", "loads = 0")
+    write("parts/inner.py", "loads = 0")
+    write(
+        "counting.py",
+        "import counter\nfrom parts import inner\ncounter.loads += 1\ninner.loads += 1\n"
+        "choose = lambda view: (counter.loads, inner.loads)",
+    )
+    assert [answer(load_bot(spec)), answer(load_bot(spec))] == [(1, 1), (1, 1)]
+
+
 @pytest.mark.parametrize(
-    ("spec", "name"),
+    "name",
     [
-        ("Hard", "hard"),
-        ("bots/sly.py", "sly"),
-        ("team.sly:choose", "sly"),
-        ("team:Fox", "Fox"),
-        ("x" * 50 + ".py", "x" * 32),
+        "__import__('brain').Model.name",
+        "importlib.import_module('brain').Model.name",
+        "pickle.loads(b'cbrain\\nModel\\n.').name",
     ],
 )
-def test_a_bot_is_named_after_what_was_typed(spec, name):
-    assert bot_name(spec) == name
+def test_bots_that_share_a_process_each_import_their_own_sibling_as_they_play(name):
+    for folder in ("old", "new"):
+        write(f"{folder}/brain.py", f"class Model:\n    name = {folder!r}")
+        code = f"def choose(view):\n    assert {name} == {folder!r}\n    return view.legal[0]"
+        write(f"{folder}/bot.py", f"import importlib, pickle\n{code}")
+    report, _ = play(*(Entrant(bot, read_bot(bot)) for bot in ("old/bot.py", "new/bot.py")))
+    assert [bot.first_failure for bot in report.bots] == [None, None]

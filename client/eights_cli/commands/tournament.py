@@ -1,0 +1,83 @@
+"""Rank bots by a round robin, and write the results as a web page, JSON and CSV.
+
+It first tries each entry, and leaves out those that are broken. If it is stopped, the same command
+carries on.
+
+examples:
+  eights tournament entries --out results
+  eights tournament entries normal hard --out results --rules hollywood
+  eights tournament ada.py "node bo.mjs" easy --out results --matches 200
+"""
+
+import argparse
+
+from eights_arena.bot_limits import Limits
+from eights_arena.tournament.entries import find_entries
+from eights_arena.tournament.file_names import PAGE_FILE
+from eights_arena.tournament.formats import as_text
+from eights_arena.tournament.output_folder import Options, open_tournament, publish
+from eights_arena.tournament.runner import MATCHES_PER_BOT
+from eights_cli import contest_options
+from eights_cli.arguments import add_rules, chosen_rules, whole_number
+from eights_cli.contest_options import BOT_HELP, progress_bar, referee_team, tell
+from eights_cli.exit_status import INTERRUPTED
+from eights_client.user_files import user_path
+from eights_protocol.errors import EightsError
+from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
+
+MAX_MATCHES = 1_000_000  # For a pair. Every deal's result is kept.
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "entries",
+        nargs="+",
+        metavar="FOLDER|BOT",
+        help=f"a folder with a file or a folder for each entry, or one bot: {BOT_HELP}",
+    )
+    parser.add_argument(
+        "--out", type=user_path, required=True, metavar="DIR", help="the folder for the results"
+    )
+    add_rules(parser)
+    parser.add_argument(
+        "--matches",
+        type=whole_number(1, MAX_MATCHES),
+        metavar="N",
+        help=f"for each pair (default: enough for each bot to play {MATCHES_PER_BOT})",
+    )
+    parser.add_argument(
+        "--seats",
+        type=whole_number(MIN_PLAYERS, MAX_PLAYERS),
+        metavar="N",
+        help="at a table, taken in turn by the two bots of a pair (default: 2, or 4 with partners)",
+    )
+    parser.add_argument("--seed", type=int, metavar="N", help="repeat a run (default: a new one)")
+    contest_options.add_jobs(parser)
+    contest_options.add_limits(parser, Limits())
+
+
+def run(args: argparse.Namespace) -> int:
+    limits = contest_options.chosen_limits(args)
+    options = Options(chosen_rules(args), args.seats, args.matches, args.seed, limits)
+    found = find_entries(args.entries, args.out)
+    if len(found) < 2:
+        raise EightsError(f"a tournament needs at least two entries, but found {len(found)}")
+    try:
+        with open_tournament(args.out, options) as tournament, referee_team(args) as team:
+            tell(f"Trying {len(found)} entries.")
+            tournament.admit(found, team, lambda bot: tell(f"{bot.name} is left out: {bot.reason}"))
+            total, played = tournament.total_matches, tournament.matches_played
+            tell(
+                f"Carrying on after {played:,} of {total:,} matches."
+                if played
+                else f"Playing {total:,} matches."
+            )
+            with progress_bar(args, total, played) as advance:
+                tournament.play(team, advance)
+            results = tournament.results()
+            publish(args.out, results)
+    except KeyboardInterrupt:
+        tell("Interrupted. The same command carries on from here.")
+        return INTERRUPTED
+    print(f"{as_text(results)}\n\nThe page is {args.out / PAGE_FILE}")
+    return 0

@@ -1,0 +1,83 @@
+"""What the commands that run users' bots share: their limits, and the running of a contest."""
+
+import argparse
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+
+from eights_arena.bot_limits import Limits
+from eights_arena.referee_team import MAX_JOBS, RefereeTeam
+from eights_cli.arguments import seconds, whole_number
+
+BOT_HELP = 'a house level, file.py, module:name, or a program such as "node bot.mjs"'
+MAX_SECONDS = 24 * 60 * 60
+MAX_MIB = 1024 * 1024
+
+
+def add_limits(parser: argparse.ArgumentParser, defaults: Limits) -> None:
+    group = parser.add_argument_group("limits for each of your own bots")
+    time, size = (_some_seconds, "SECONDS"), (whole_number(1, MAX_MIB), "MIB")
+    for flag, (kind, unit), default, meaning in (
+        ("--move-time", time, defaults.move_seconds, "for one move"),
+        ("--start-time", time, defaults.start_seconds, "for starting up and loading"),
+        ("--memory", size, defaults.memory_mib, "with all of its processes"),
+        ("--max-output", size, defaults.output_mib, "that it may print in a match"),
+    ):
+        help = f"{meaning} (default: %(default)s)"
+        group.add_argument(flag, type=kind, default=default, metavar=unit, help=help)
+
+
+def chosen_limits(args: argparse.Namespace) -> Limits:
+    return Limits(args.move_time, args.start_time, args.memory, args.max_output)
+
+
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs",
+        type=whole_number(0, MAX_JOBS),
+        metavar="N",
+        help="matches at once (default: one a core); 0 runs Python bots in this process, "
+        "without limits, for a debugger",
+    )
+
+
+@contextmanager
+def referee_team(args: argparse.Namespace) -> Iterator[RefereeTeam]:
+    """While it works, SIGTERM acts as Ctrl-C does."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+            stack.callback(signal.signal, signal.SIGTERM, before)
+        yield stack.enter_context(RefereeTeam(args.jobs))
+
+
+@contextmanager
+def progress_bar(
+    args: argparse.Namespace, total: int | None, done: int = 0
+) -> Iterator[Callable[[int], None]]:
+    """It yields a function that counts matches. There is no bar where a debugger may prompt."""
+    if args.jobs == 0 or not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    # Standard output is left alone, since it may be a file that the report is meant for.
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        yield partial(bar.advance, bar.add_task("matches", total=total, completed=done))
+
+
+def tell(news: str) -> None:
+    """On standard error, above any progress bar."""
+    print(news, file=sys.stderr, flush=True)
+
+
+def _some_seconds(text: str) -> float:
+    if not (value := seconds(MAX_SECONDS)(text)):
+        raise argparse.ArgumentTypeError("a limit must be more than 0 seconds")
+    return value

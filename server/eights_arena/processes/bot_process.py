@@ -1,0 +1,239 @@
+"""One process of a user's bot: messages go in as lines of JSON, and moves come out.
+
+This is how the arena, `eights bot` and solo play all call a user's bot. Nothing that the process
+sends is trusted, and no wait for it is endless.
+"""
+
+import os
+import signal
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from subprocess import TimeoutExpired
+from time import monotonic
+from typing import NoReturn
+
+import psutil
+from msgspec import DecodeError, Struct
+from msgspec.json import Decoder, Encoder
+
+from eights_arena.bot_limits import MIB, Limits
+from eights_arena.bot_sources import Program, PythonCode
+from eights_arena.host_messages import Done, Failed, Flush, Load
+from eights_arena.processes import pipes
+from eights_arena.processes.bot_log import BotLog
+from eights_arena.processes.guard import Guard
+from eights_protocol.bot_interface import BotFailed
+from eights_protocol.safe_text import printable, printable_lines
+
+MAX_LINE_BYTES = 256 * 1024  # A move is a few bytes, but a Python bot's traceback comes this way.
+MAX_BACKLOG_BYTES = 4 * MIB  # Of messages that it has not read: the longest hand is a tenth of it.
+LAST_WORDS_BYTES = 2_000  # Of its standard error, shown with the news of its death.
+QUIT_SECONDS = 2  # From the end of its input, for saving its files.
+LOOK_SECONDS = 0.2  # Between looks at a silent process. On Windows, Ctrl-C waits this long.
+
+_encode_lines = Encoder(enc_hook=str.__str__).encode_lines  # Cards and moves are kinds of str.
+_decode_answer = Decoder(Done | Failed).decode
+
+
+class ProcessFailed(BotFailed):
+    """The process had to be ended."""
+
+
+class TimedOut(ProcessFailed):
+    pass
+
+
+class BotProcess:
+    """Any method may raise BotFailed. After a ProcessFailed the process is gone."""
+
+    def __init__(
+        self,
+        name: str,
+        bot: PythonCode | Program,
+        limits: Limits,
+        guard: Guard,
+        log: BotLog,
+    ) -> None:
+        self.name = name
+        self.is_python = isinstance(bot, PythonCode)
+        self.hears_events = True  # If not, it need only be told of its own turns.
+        self.start_seconds: float | None = None  # Known once it has first answered.
+        self.awaited_since: float | None = None
+        self.is_stopped = False
+        self._limits = limits
+        self._guard = guard
+        self._log = log
+        self._output = self._last_words = b""
+        self._printed = self._unanswered = 0
+        self._started_at = monotonic()
+        try:
+            self._process = process = guard.start(
+                _command(bot), bot.directory, _environment(), limits.memory_mib * MIB
+            )
+        except OSError as error:
+            raise ProcessFailed.because(name, f"cannot be started: {error.strerror}") from None
+        assert process.stdin and process.stdout and process.stderr
+        self._pipes = pipes.open_pipes(process.stdin, process.stdout, process.stderr, self._print)
+
+    @property
+    def is_running(self) -> bool:
+        return not self.is_stopped and self._process.poll() is None
+
+    def bytes_used(self) -> int:
+        with suppress(psutil.Error):
+            return psutil.Process(self._process.pid).memory_info().rss
+        return 0
+
+    def load(self, seed: int | None) -> None:
+        """Have a Python bot load itself afresh. A program has no such step."""
+        if self.is_python:
+            self.send([Load(self.name, seed)])
+            self._await_done(self._limits.start_seconds, "to load")
+
+    def allow_more_output(self) -> None:
+        self._printed = 0
+
+    def send(self, messages: Iterable[Struct]) -> None:
+        self._pipes.write(_encode_lines(messages))
+        if self._pipes.backlog > MAX_BACKLOG_BYTES:
+            self._fail("does not read its input")
+
+    def ask(self, messages: Iterable[Struct], questions: int) -> Iterator[str]:
+        """An answer, which may be anything, for each message that has legal moves."""
+        self.send(messages)
+        self._unanswered = questions
+        while self._unanswered:
+            self._unanswered -= 1
+            yield self._read_move()
+
+    def flush(self) -> None:
+        """Wait for a Python bot's hooks. A program is not waited for, since it does not answer."""
+        if self.is_python:
+            self.send([Flush()])
+            while self._unanswered:  # It has failed, and these lines say nothing more.
+                self._unanswered -= 1
+                self._read_line(self._limits.move_seconds, "in its hooks")
+            self._await_done(self._limits.move_seconds, "in its hooks")
+        else:
+            self._receive(0)
+
+    def ask_to_quit(self) -> None:
+        self._pipes.close_input()
+
+    def wait_for_exit(self, deadline: float) -> None:
+        while self.is_running and monotonic() < deadline:
+            if self._pipes.read(0.005) == b"":
+                with suppress(TimeoutExpired):
+                    self._process.wait(0.005)
+
+    def stop(self) -> bool:
+        """End it now, and say whether it had passed the memory limit."""
+        if self.is_stopped:
+            return False
+        self.is_stopped, self.awaited_since = True, None
+        was_too_large = self._guard.end(self._process)
+        self._pipes.close()
+        return was_too_large
+
+    def _read_move(self) -> str:
+        seconds = self._limits.move_seconds
+        if self.start_seconds is None:  # Nothing shows when a program has finished starting.
+            line = self._read_line(self._limits.start_seconds + seconds, "to start and move")
+        else:
+            line = self._read_line(seconds, "for a move")
+        if self.is_python and line.startswith(b"{"):
+            self._take_answer(line)
+        return line.decode(errors="replace").strip()
+
+    def _await_done(self, seconds: float, doing: str) -> None:
+        self._take_answer(self._read_line(seconds, doing))
+
+    def _take_answer(self, line: bytes) -> None:
+        try:
+            answer = _decode_answer(line)
+        except (DecodeError, UnicodeDecodeError, RecursionError):
+            self._fail("wrote into the pipe that carries its moves")
+        if isinstance(answer, Failed):
+            raise BotFailed(printable(answer.summary), printable_lines(answer.report))
+        self.hears_events = answer.hears_events
+
+    def _read_line(self, seconds: float, doing: str) -> bytes:
+        if b"\n" not in self._output:
+            self._wait_for_line(seconds, doing)
+        line, _, self._output = self._output.partition(b"\n")
+        return line
+
+    def _wait_for_line(self, seconds: float, doing: str) -> None:
+        self.awaited_since = began = monotonic()
+        left = seconds
+        while True:
+            has_ended = self._receive(min(left, LOOK_SECONDS))
+            if b"\n" in self._output:
+                break
+            # A child of its own may be holding the pipe open.
+            if has_ended or (self._process.poll() is not None and self._has_no_more_to_say()):
+                self._fail_as_ended()
+            if (left := max(0, began + seconds - monotonic())) == 0 and b"\n" not in self._output:
+                self._fail(f"took more than {seconds:g} s {doing}", TimedOut)
+        self.awaited_since = None
+        if self.start_seconds is None:
+            self.start_seconds = monotonic() - self._started_at
+
+    def _has_no_more_to_say(self) -> bool:
+        self._receive(LOOK_SECONDS)
+        return b"\n" not in self._output
+
+    def _receive(self, seconds: float) -> bool:
+        """Whether its output has ended."""
+        if received := self._pipes.read(seconds):
+            self._output += received
+            if len(self._output) > MAX_LINE_BYTES:
+                self._fail("flooded its standard output, which is only for moves")
+        if self._printed > self._limits.output_mib * MIB:
+            self._log.mute(f"{self.name} printed too much, so its output is no longer shown.")
+            self._fail(f"printed more than {self._limits.output_mib} MiB")
+        return received == b""
+
+    def _print(self, output: bytes) -> None:
+        self._printed += len(output)
+        self._last_words = (self._last_words + output)[-LAST_WORDS_BYTES:]
+        self._log.write(output)
+
+    def _fail_as_ended(self) -> NoReturn:
+        self.wait_for_exit(monotonic() + LOOK_SECONDS)
+        what = _describe_ending(self._process.poll())
+        if self.stop():
+            self._fail(f"used more than {self._limits.memory_mib:,} MiB of memory")
+        words = printable_lines(self._last_words.decode(errors="replace")).strip("\n")
+        raise ProcessFailed.because(self.name, what, words and f"Its last output:\n{words}")
+
+    def _fail(self, what: str, kind: type[ProcessFailed] = ProcessFailed) -> NoReturn:
+        self.stop()
+        is_stuck_program = kind is TimedOut and not self.is_python
+        advice = "A program must end its move with a newline, and flush it." * is_stuck_program
+        raise kind.because(self.name, what, advice)
+
+
+def _command(bot: PythonCode | Program) -> tuple[str, ...]:
+    if isinstance(bot, Program):
+        return bot.command
+    # Without -P, a select.py in the bot's folder would replace Python's own.
+    return sys.executable, "-P", "-m", "eights_arena.python_host", f"{bot.source}:{bot.attribute}"
+
+
+def _environment() -> dict[str, str]:
+    # Cards are strings, so the order in which a bot reads a set of them depends on the hash seed.
+    environment = {**os.environ, "PYTHONHASHSEED": "0"}
+    environment.pop("EIGHTS_PASSWORD", None)
+    if folders := environment.get("PYTHONPATH"):  # The bot may run in another directory.
+        environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, folders.split(os.pathsep)))
+    return environment
+
+
+def _describe_ending(status: int | None) -> str:
+    if status is None:
+        return "closed its standard output"
+    if status < 0:
+        return f"was ended by signal {-status} ({signal.strsignal(-status)})"
+    return f"exited with status {status}"

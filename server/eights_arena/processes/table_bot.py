@@ -1,0 +1,84 @@
+"""Seats the bot that a command line names at a table on a server, or in solo play."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from time import monotonic
+
+from msgspec import Struct, structs
+
+from eights_arena.bot_limits import Limits
+from eights_arena.bot_sources import BotSource, HouseLevel, PythonCode
+from eights_arena.entrants import HouseBot
+from eights_arena.processes.bot_log import BotLog
+from eights_arena.processes.bot_process import QUIT_SECONDS, BotProcess
+from eights_arena.processes.guard import Guard
+from eights_client.bot_caller import RelayedBot
+from eights_client.match_progress import Progress
+from eights_protocol.bot_interface import Bot
+from eights_protocol.game.events import Dealt
+from eights_protocol.game.view import View
+from eights_protocol.messages.replies import TableInfo, Update
+
+
+@contextmanager
+def table_bot(name: str, source: BotSource, limits: Limits) -> Iterator[Bot]:
+    """A bot for `play_seat`. It is loaded once, so it remembers one match in the next."""
+    if isinstance(source, HouseLevel):
+        yield HouseBot(source.level)
+        return
+    with closing(Guard()) as guard:
+        log = BotLog(to_stdout=isinstance(source, PythonCode))  # Where its `print` was meant to go.
+        process = BotProcess(name, source, limits, guard, log)
+        with closing(_ProcessAtTable(process)) as bot:
+            process.load(seed=None)
+            yield bot
+
+
+class _ProcessAtTable(RelayedBot):
+    def __init__(self, process: BotProcess) -> None:
+        self._process = process
+        self._table: TableInfo | None = None
+        self._question: Update | None = None
+        self._in_use = threading.Lock()
+
+    def take_progress(self, progress: Progress) -> None:
+        """An update with legal moves waits for `choose`, which is not called if it is overtaken."""
+        messages: list[Struct] = []
+        if self._question:
+            messages.append(structs.replace(self._question, legal=()))
+        if progress.table != self._table:
+            messages.append(progress.table)
+        update = Update(
+            progress.seq,
+            progress.events,
+            progress.position,
+            progress.hand,
+            progress.drawn,
+            progress.legal,
+        )
+        self._table, self._question = progress.table, update if update.legal else None
+        if not update.legal:
+            messages.append(update)
+        if update.events and isinstance(update.events[0], Dealt):
+            self._process.allow_more_output()  # A match at a table can be endless.
+        if messages:
+            with self._in_use:
+                self._process.send(messages)
+                self._process.flush()
+
+    def choose(self, view: View) -> str:
+        question, self._question = self._question, None
+        assert question
+        with self._in_use:
+            return next(self._process.ask([question], 1))
+
+    def close(self) -> None:
+        """If the bot's thread is still waiting for it, closing the guard ends that wait."""
+        if self._in_use.acquire(blocking=False):
+            try:
+                self._process.ask_to_quit()
+                self._process.wait_for_exit(monotonic() + QUIT_SECONDS)
+                self._process.stop()
+            finally:
+                self._in_use.release()

@@ -1,0 +1,124 @@
+"""Runs a Python bot's file anew, with the modules that lie beside it."""
+
+import inspect
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import cast
+
+from eights_arena.bot_sources import PythonCode
+from eights_protocol.bot_interface import BOT_ERRORS, Bot, BotFailed, Callbacks, loading_bot
+from eights_protocol.errors import EightsError
+from eights_protocol.suggestions import nearest
+
+
+class OwnModules:
+    """One copy of the modules in a bot's folder, which can be imported only inside `with`.
+
+    They are in `sys.modules` only for that time, so the next copy starts afresh. Modules from
+    elsewhere stay there, which is how a slow import is paid for only once.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = str(folder)
+        self._names: set[str] = set()
+        self._set_aside: dict[str, ModuleType] = {}
+
+    def __enter__(self) -> None:
+        sys.modules.update(self._set_aside)
+        sys.meta_path.insert(0, self)
+
+    def __exit__(self, *_: object) -> None:
+        sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
+        self._set_aside = {name: sys.modules.pop(name) for name in self._names & sys.modules.keys()}
+
+    def execute(self, spec: ModuleSpec) -> ModuleType:
+        """Run the module anew, even if it was imported before."""
+        module = module_from_spec(spec)
+        if sys.modules.setdefault(spec.name, module) is module:  # Dataclasses look it up there.
+            self._names.add(spec.name)
+        if spec.loader:
+            spec.loader.exec_module(module)
+        return module
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, _: ModuleType | None = None, /
+    ) -> ModuleSpec | None:
+        spec = self._find_in_folder(name) if path is None else None
+        if spec or name.partition(".")[0] in self._names:
+            self._names.add(name)
+        return spec
+
+    def _find_in_folder(self, name: str) -> ModuleSpec | None:
+        if name in sys.stdlib_module_names or name.startswith("eights_"):
+            return None
+        spec = PathFinder.find_spec(name, [self._folder])
+        if spec and not spec.origin:  # A bare folder, which gives way to an installed package.
+            spec.submodule_search_locations = list(spec.submodule_search_locations or ())
+            installed = PathFinder.find_spec(name)
+            return None if installed and installed.origin else spec
+        return spec
+
+
+def own_modules(code: PythonCode) -> OwnModules:
+    return OwnModules(code.file.parent if code.file else code.directory)
+
+
+def load(name: str, code: PythonCode, modules: OwnModules) -> Callbacks:
+    """Call it inside `with modules`. Raises BotFailed if `code` fails, or holds no bot."""
+    try:
+        return _load(name, code, modules)
+    except BotFailed:
+        raise
+    except EightsError as error:
+        raise BotFailed.because(name, f"cannot be loaded: {error}") from None
+
+
+def _load(name: str, code: PythonCode, modules: OwnModules) -> Callbacks:
+    source, attribute, file = code.source, code.attribute, code.file
+    with _running_bots_code(name):
+        found = spec_from_file_location(f"_bot_{file.stem}", file) if file else _find(source)
+        module = modules.execute(found) if found else None
+    if module is None:
+        raise EightsError(f"there is no module {source} here or among the installed packages")
+    if not hasattr(module, attribute):
+        raise EightsError(f"{source} has no {attribute}{_advice(source, attribute, module)}")
+    named = getattr(module, attribute)
+    with _running_bots_code(name):
+        bot = cast(Bot, named() if inspect.isclass(named) else named)
+    sys.path[:] = dict.fromkeys(sys.path)  # A bot that adds a folder does so at every load.
+    return Callbacks.of(bot, module)
+
+
+def _find(name: str) -> ModuleSpec | None:
+    try:
+        return find_spec(name)
+    except ModuleNotFoundError as error:
+        if f"{name}.".startswith(f"{error.name}."):
+            return None
+        raise  # The package exists, and something that it imports does not.
+
+
+def _advice(source: str, attribute: str, module: ModuleType) -> str:
+    for name, value in vars(module).items():
+        if inspect.isclass(value) and callable(getattr(value, "choose", None)):
+            return f"; to play its class, write {source}:{name}"
+    return (
+        f"{nearest(attribute, vars(module))}; a bot begins "
+        f"`def {attribute}(view):` and returns one of view.legal"
+    )
+
+
+@contextmanager
+def _running_bots_code(name: str) -> Iterator[None]:
+    token = loading_bot.set(True)
+    try:
+        yield
+    except BOT_ERRORS as error:
+        raise BotFailed.raised(name, error) from error
+    finally:
+        loading_bot.reset(token)

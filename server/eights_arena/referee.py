@@ -1,0 +1,100 @@
+"""Plays matches in this process, and puts each user's bot where it belongs."""
+
+from dataclasses import replace
+from functools import partial
+from time import perf_counter
+from typing import TYPE_CHECKING, NamedTuple
+
+from eights_arena.bot_sources import HouseLevel, Program, PythonCode
+from eights_arena.mailbox import SeatedBot
+from eights_arena.match_runner import Outcome, play_match
+from eights_arena.schedule import Schedule, ScheduledMatch, derived_seed
+from eights_protocol.errors import EightsError
+from eights_protocol.messages.replies import Player, TableInfo
+from eights_protocol.safe_text import printable
+
+if TYPE_CHECKING:
+    from eights_arena.processes.process_pool import ProcessPool
+
+TABLE_CODE = "ARENA"
+
+
+class Batch(NamedTuple):
+    outcomes: list[Outcome]
+    seconds: float
+
+
+class Referee:
+    def __init__(self, jobs: int) -> None:
+        """`jobs` is how many referees there are. With 0, Python bots run in this process too."""
+        self._jobs = jobs
+        self._pool: ProcessPool | None = None
+
+    def play(self, schedule: Schedule, scheduled: ScheduledMatch) -> Outcome:
+        outcome = play_match(schedule, scheduled, partial(self._seat_bot, schedule, scheduled))
+        if self._pool:
+            self._pool.tidy()
+        return outcome
+
+    def play_batch(self, schedule: Schedule, matches: list[ScheduledMatch]) -> Batch:
+        began = perf_counter()
+        outcomes = [self.play(schedule, scheduled) for scheduled in matches]
+        return Batch(outcomes, perf_counter() - began)
+
+    def load(self, schedule: Schedule, scheduled: ScheduledMatch, seat: int) -> None:
+        """Only load the bot in that seat. Raises BotFailed if that fails."""
+        try:
+            self._seat_bot(schedule, scheduled, seat)
+        finally:
+            if self._pool:
+                self._pool.tidy()
+
+    def finish(self) -> None:
+        if self._pool:
+            self._pool.finish()
+
+    def kill(self) -> None:
+        if self._pool:
+            self._pool.kill()
+
+    def _seat_bot(self, schedule: Schedule, scheduled: ScheduledMatch, seat: int) -> SeatedBot:
+        # Imported late, since house bots need none of it.
+        from eights_arena.processes.process_pool import ProcessPool
+        from eights_arena.seated_bots import InOwnProcess, InThisProcess
+
+        index = scheduled.lineup[seat]
+        entrant, name = schedule.entrants[index], schedule.names[index]
+        table = _table_message(schedule, scheduled, seat)
+        seed = derived_seed(schedule.seed, scheduled.number, seat)
+        assert not isinstance(entrant.bot, HouseLevel)
+        if not self._jobs and not isinstance(entrant.bot, Program):
+            return InThisProcess(name, entrant.bot, table, seed)
+        if not isinstance(entrant.bot, PythonCode | Program):
+            raise EightsError(f"{name} is made by a function, so it can play only with jobs=0")
+        self._pool = self._pool or ProcessPool(pools=max(1, self._jobs))
+        named = replace(entrant, name=name)
+        take = partial(self._pool.take, named, schedule.decks(scheduled), schedule.limits)
+        return InOwnProcess(take, table, seed)
+
+
+def _table_message(schedule: Schedule, scheduled: ScheduledMatch, seat: int) -> TableInfo:
+    def player(index: int) -> Player:
+        bot, name = schedule.entrants[index].bot, printable(schedule.names[index])[:2_000]
+        level = bot.level if isinstance(bot, HouseLevel) else None
+        return Player(name, owned=not level, present=not level, bot=level)
+
+    return TableInfo(
+        code=TABLE_CODE,
+        seat=seat,
+        players=tuple(map(player, scheduled.lineup)),
+        host=None,
+        state="playing",
+        match=scheduled.number,
+        watchers=(),
+        rules=schedule.rules,
+        pace=0,
+        turn_clock=schedule.limits.move_seconds,
+        seats=schedule.players,
+        private=True,
+        hints=False,
+    )

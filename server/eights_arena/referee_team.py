@@ -1,0 +1,85 @@
+"""Shares tasks out among referees, each in a worker process, and gives the results in order."""
+
+import atexit
+import sys
+from bdb import BdbQuit
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import redirect_stdout
+from functools import partial
+from itertools import islice
+from typing import Self, TypeVar
+
+from eights_arena.referee import Referee
+from eights_protocol.errors import EightsError
+from eights_server.worker_processes import Workers, cores, result_of
+
+TASKS_PER_JOB = 8  # Sent ahead, so that one long task does not idle the other workers.
+MAX_JOBS = 61 if sys.platform == "win32" else 1_024  # Windows waits on no more handles.
+
+_Result = TypeVar("_Result")
+Task = Callable[[Referee], _Result]  # It must pickle.
+
+_workers_referee: Referee | None = None
+
+
+class RefereeTeam:
+    """A context, after which no process that it started is left."""
+
+    def __init__(self, jobs: int | None = None) -> None:
+        """By default there is one job for each core. With 0, this process is the only referee."""
+        self.jobs = min(cores() if jobs is None else jobs, MAX_JOBS)
+        self._own_referee = Referee(jobs=0)
+        self._workers = Workers(self.jobs, partial(_begin, self.jobs), _kill) if self.jobs else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        referees = self._workers or self._own_referee
+        try:
+            if error is None:
+                referees.finish()
+        finally:
+            referees.kill()
+
+    def results(self, tasks: Iterable[Task[_Result]]) -> Generator[_Result, None, None]:
+        """It takes tasks only a little ahead of need."""
+        if self._workers is None:
+            yield from map(self._do_here, tasks)
+            return
+        upcoming, pending = iter(tasks), deque[Future[_Result]]()
+        try:
+            while True:
+                for task in islice(upcoming, self.jobs * TASKS_PER_JOB - len(pending)):
+                    pending.append(self._workers.submit(_do, task))
+                if not pending:
+                    return
+                yield result_of(pending.popleft())
+        except BrokenProcessPool:
+            raise EightsError("one of the arena's own processes was killed") from None
+
+    def _do_here(self, task: Task[_Result]) -> _Result:
+        try:
+            with redirect_stdout(sys.stderr):
+                return task(self._own_referee)
+        except BdbQuit:
+            raise KeyboardInterrupt from None
+
+
+def _begin(jobs: int) -> None:
+    global _workers_referee
+    _workers_referee = Referee(jobs)
+    atexit.register(_workers_referee.finish)
+
+
+def _do(task: Task[_Result]) -> _Result:
+    assert _workers_referee
+    return task(_workers_referee)
+
+
+def _kill() -> None:
+    if _workers_referee:
+        _workers_referee.kill()

@@ -1,0 +1,1 @@
+"""A round robin in pairs, from a folder of entries to a page of results."""

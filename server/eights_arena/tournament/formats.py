@@ -1,0 +1,126 @@
+"""A tournament's results as text for the terminal, as JSON for programs and as CSV."""
+
+import csv
+import json
+from dataclasses import asdict
+from io import StringIO
+
+from eights_arena.confidence_intervals import Estimate
+from eights_arena.text_table import text_table
+from eights_arena.tournament.file_names import log_path, record_path
+from eights_arena.tournament.results import RankedBot, Results
+from eights_protocol.game.rules_as_text import rules_title
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_CSV_FIGURES = "rating rating_low rating_high best_place worst_place win_rate forfeits"
+
+
+def introduction(results: Results) -> str:
+    return (
+        f"{len(results.bots)} bots played {results.matches:,} matches of "
+        f"{rules_title(results.rules)} at {results.seats} seats, "
+        f"{results.matches_per_pair:,} for each pair, with seed {results.seed}."
+    )
+
+
+def possible_places(bot: RankedBot) -> str:
+    best, worst = bot.rank.best_place, bot.rank.worst_place
+    return str(best) if best == worst else f"{best} to {worst}"
+
+
+def conclusion(results: Results) -> list[str]:
+    """Who won, and how much of the order below that may be luck."""
+    first = results.bots[0]
+    if rivals := [bot.name for bot in results.bots if bot.number in first.rank.level_with]:
+        whom = " or ".join(rivals) if len(rivals) <= 3 else f"{len(rivals)} others"
+        top = f"The games cannot tell {first.name}, in first place, from {whom}."
+    else:
+        top = f"{first.name} is first, by more than luck."
+    if any(bot.rank.level_with for bot in results.bots):
+        return [top, "A bot may belong in any of its possible places; more matches narrow them."]
+    return [top, "Every other place is clear too."]
+
+
+def as_text(results: Results) -> str:
+    headings = "place", "bot", "rating", "95% range", "won", "possible places", "forfeits"
+    rows = [
+        (
+            str(bot.rank.place),
+            bot.name,
+            f"{bot.rank.rating.value:.0f}",
+            f"{bot.rank.rating.low:.0f} to {bot.rank.rating.high:.0f}",
+            f"{bot.rank.wins.value:.1%}",
+            possible_places(bot),
+            f"{sum(bot.forfeits.values()):,}",
+        )
+        for bot in results.bots
+    ]
+    broken = [f"{bot.name} did not play: {bot.reason}" for bot in results.broken]
+    table = text_table(headings, rows, names_in=1)
+    parts = [introduction(results)], table, conclusion(results), broken
+    return "\n\n".join("\n".join(part) for part in parts if part)
+
+
+def as_json(results: Results) -> str:
+    fields = {
+        "rules": results.rules.as_options(),
+        "seats": results.seats,
+        "seed": results.seed,
+        "limits": asdict(results.limits),
+        "matches": results.matches,
+        "matches_per_pair": results.matches_per_pair,
+        "bots": [_bot_fields(results, bot) for bot in results.bots],
+        "crosstable": [_row(results, bot) for bot in results.bots],
+        "broken": [asdict(bot) | {"log": log_path(bot.name)} for bot in results.broken],
+    }
+    return json.dumps(fields, indent=1) + "\n"
+
+
+def as_csv(results: Results) -> str:
+    """It begins with a byte order mark, without which Excel garbles a name that is not ASCII."""
+    text = StringIO()
+    writer = csv.writer(text)
+    names = [_as_cell(bot.name) for bot in results.bots]
+    between = [*_CSV_FIGURES.split(), *names]
+    writer.writerow(["place", "name", *between, "problem"])
+    for name, bot in zip(names, results.bots, strict=True):
+        rank, forfeits = bot.rank, sum(bot.forfeits.values())
+        rating = [round(rank.rating.value, 1), *_bounds(rank.rating, 1)]
+        others = rank.best_place, rank.worst_place, round(rank.wins.value, 4), forfeits
+        writer.writerow([rank.place, name, *rating, *others, *_row(results, bot), ""])
+    gap = [""] * len(between)
+    writer.writerows(["", _as_cell(bot.name), *gap, bot.reason] for bot in results.broken)
+    return "\ufeff" + text.getvalue()
+
+
+def _as_cell(name: str) -> str:
+    """A spreadsheet would run a name such as =1+1, but takes an apostrophe to mean text."""
+    return f"'{name}" if name.startswith(_FORMULA_STARTS) else name
+
+
+def _bot_fields(results: Results, bot: RankedBot) -> dict[str, object]:
+    rank = bot.rank
+    return {
+        "name": bot.name,
+        "place": rank.place,
+        "possible_places": [rank.best_place, rank.worst_place],
+        "not_told_apart_from": [o.name for o in results.bots if o.number in rank.level_with],
+        "rating": round(rank.rating.value, 1),
+        "rating_interval": _bounds(rank.rating, 1),
+        "win_rate": round(rank.wins.value, 4),
+        "interval": _bounds(rank.wins, 4),
+        "matches": results.matches_per_bot,
+        "forfeits": sum(bot.forfeits.values()),
+        "forfeit_reasons": bot.forfeits,
+        "log": log_path(bot.name),
+        "records": {kind: record_path(bot.name, kind) for kind in bot.samples},
+    }
+
+
+def _row(results: Results, bot: RankedBot) -> list[float | None]:
+    shares = (bot.rank.against.get(other.number) for other in results.bots)
+    return [round(share.value, 4) if share else None for share in shares]
+
+
+def _bounds(estimate: Estimate, digits: int) -> list[float]:
+    return [round(estimate.low, digits), round(estimate.high, digits)]

@@ -1,0 +1,84 @@
+"""Opens a tournament's folder of results, new or half filled, and writes its final files."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock, Timeout
+from msgspec import json, structs
+
+from eights_arena.bot_limits import Limits
+from eights_arena.entrants import house
+from eights_arena.schedule import Schedule, new_seed
+from eights_arena.tournament.file_names import (
+    CSV_FILE,
+    JSON_FILE,
+    LOG_FOLDER,
+    PAGE_FILE,
+    RECORD_FOLDER,
+)
+from eights_arena.tournament.formats import as_csv, as_json
+from eights_arena.tournament.page import as_page
+from eights_arena.tournament.progress_file import ProgressFile, Settings
+from eights_arena.tournament.results import Results
+from eights_arena.tournament.runner import Tournament
+from eights_protocol.errors import EightsError
+from eights_protocol.game.rules import Rules
+
+_FORMATS = {JSON_FILE: as_json, CSV_FILE: as_csv, PAGE_FILE: as_page}
+_FOLDERS = (LOG_FOLDER, RECORD_FOLDER)
+
+
+class Options(NamedTuple):
+    rules: Rules
+    seats: int | None  # The two bots of a pair take them in turn.
+    matches: int | None  # For each pair.
+    seed: int | None
+    limits: Limits
+
+
+@contextmanager
+def open_tournament(folder: Path, options: Options) -> Iterator[Tournament]:
+    """Only one run at a time may use `folder`."""
+    like = Schedule((house("easy"),) * 2, options.rules, seats=options.seats, limits=options.limits)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / ".lock", blocking=False):
+            progress = ProgressFile(folder)
+            seed = _agree_settings(folder, progress, like, options.seed)
+            for name in _FOLDERS:
+                (folder / name).mkdir(exist_ok=True)
+            yield Tournament(folder, progress, replace(like, seed=seed), options.matches)
+    except Timeout:
+        raise EightsError(f"another tournament is running in {folder}") from None
+    except OSError as error:
+        raise EightsError(f"cannot keep the results in {folder}: {error.strerror}") from None
+
+
+def publish(folder: Path, results: Results) -> None:
+    """Call it while the tournament is open."""
+    for name, as_format in _FORMATS.items():
+        draft = folder / f".{name}.new"
+        draft.write_bytes(as_format(results).encode())
+        draft.replace(folder / name)
+
+
+def _agree_settings(folder: Path, progress: ProgressFile, like: Schedule, seed: int | None) -> int:
+    kept = progress.settings
+    if seed is None:
+        seed = kept.seed if kept else new_seed()
+    asked = Settings(seed, like.rules.as_options(), like.players, asdict(like.limits))
+    if kept is None:
+        if taken := [name for name in (*_FORMATS, *_FOLDERS) if (folder / name).exists()]:
+            raise EightsError(f"{folder} already has {taken[0]}; choose another folder for --out")
+        progress.begin(asked)
+        return seed
+    as_read_back = json.decode(json.encode(asked))
+    if changed := [name for name, was in structs.asdict(kept).items() if was != as_read_back[name]]:
+        raise EightsError(
+            f"the tournament in {folder} was begun with other settings ({', '.join(changed)}); "
+            "give the same options to carry on, or another folder for --out"
+        )
+    return seed

@@ -1,0 +1,185 @@
+"""Plays whatever a tournament still lacks, and adds up its results.
+
+A pair's decks follow from the seed and the two names alone. So a result does not depend on the
+order of play, and an entry that is added or mended costs only its own matches.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain, combinations
+from pathlib import Path
+from typing import get_args
+
+from msgspec import structs
+
+from eights_arena.bot_sources import HouseLevel
+from eights_arena.entrants import Entrant
+from eights_arena.processes.bot_log import BotLog
+from eights_arena.referee_team import RefereeTeam
+from eights_arena.schedule import Schedule, derived_seed
+from eights_arena.tournament.entries import Entry
+from eights_arena.tournament.file_names import LOG_FOLDER, log_path, record_path
+from eights_arena.tournament.pairings import PlayedDeals, play_deals
+from eights_arena.tournament.progress_file import PairKey, Played, ProgressFile, Sample, SampleKind
+from eights_arena.tournament.ranking import rank
+from eights_arena.tournament.results import RankedBot, Results
+from eights_arena.trials import Broken, find_unable_to_finish
+from eights_protocol.errors import EightsError
+
+MATCHES_PER_BOT = 2_000  # By default. That measures a rating to within about 15 points.
+MAX_DEALS_A_TASK = 64  # A task may have to start its bots' processes, and a kill loses it whole.
+
+_Pair = tuple[int, int]
+
+
+class Tournament:
+    """Call `admit`, then `play`, then `results`."""
+
+    def __init__(
+        self, folder: Path, progress: ProgressFile, like: Schedule, matches: int | None
+    ) -> None:
+        self._folder = folder
+        self._progress = progress
+        self._like = like  # Any pair's schedule, but for its entrants, seed and length.
+        self._matches = matches
+        self._entries: list[Entry] = []
+        self._broken: list[Broken] = []
+
+    @property
+    def total_matches(self) -> int:
+        return len(self._pairs) * self._deals * self._like.matches_per_deal
+
+    @property
+    def matches_played(self) -> int:
+        missing = sum(len(self._missing_deals(pair)) for pair in self._pairs)
+        return self.total_matches - missing * self._like.matches_per_deal
+
+    def admit(
+        self,
+        found: Sequence[Entry | Broken],
+        team: RefereeTeam,
+        on_broken: Callable[[Broken], object],
+    ) -> None:
+        """Try each entry, and keep those that work."""
+        for entry in found:
+            self._log(entry).touch()
+        entrants = [self._entrant(entry) for entry in found if isinstance(entry, Entry)]
+        verdicts = find_unable_to_finish(entrants, self._like, team)
+        for entry in found:
+            if isinstance(entry, Broken):
+                broken = entry
+            elif verdict := next(verdicts):
+                broken = replace(verdict, report=_without_folder(verdict.report, entry))
+            else:
+                self._entries.append(entry)
+                continue
+            BotLog(self._log(entry)).write(f"{broken.report}\n".encode())
+            self._broken.append(broken)
+            on_broken(broken)
+        if len(self._entries) < 2:
+            raise EightsError(f"fewer than two entries work; see {self._folder / LOG_FOLDER}")
+        self._entries.sort(key=lambda entry: entry.name)
+
+    def play(self, team: RefereeTeam, on_matches: Callable[[int], object]) -> None:
+        work = [
+            (pair, deals) for pair in self._pairs for deals in _split(self._missing_deals(pair))
+        ]
+        tasks = (partial(play_deals, self._schedule(pair), deals) for pair, deals in work)
+        sampled = set(self._samples())
+        for (pair, deals), played in zip(work, team.results(tasks), strict=True):
+            samples = self._save_new_samples(pair, played, sampled)
+            self._progress.add(Played(self._key(pair), played.deals, samples))
+            on_matches(len(deals) * self._like.matches_per_deal)
+
+    def results(self) -> Results:
+        scores, samples, like = {}, self._samples(), self._like
+        forfeits = [Counter[str]() for _ in self._entries]
+        for pair in self._pairs:
+            played = self._progress.deals[self._key(pair)]
+            deals = [played[deal] for deal in range(self._deals)]
+            scores[pair] = [deal.score for deal in deals]
+            for bot, reason in chain.from_iterable(deal.forfeits for deal in deals):
+                forfeits[pair[bot]][reason] += 1
+        bots = [
+            RankedBot(
+                number,
+                self._entries[number].name,
+                ranked,
+                dict(forfeits[number].most_common()),
+                samples[number, "forfeit"].report if (number, "forfeit") in samples else "",
+                [kind for kind in get_args(SampleKind) if (number, kind) in samples],
+            )
+            for number, ranked in enumerate(rank(len(self._entries), scores))
+        ]
+        return Results(
+            like.rules,
+            like.players,
+            like.seed,
+            like.limits,
+            matches_per_pair=self._deals * like.matches_per_deal,
+            bots=sorted(bots, key=lambda bot: bot.rank.place),
+            broken=self._broken,
+        )
+
+    @property
+    def _pairs(self) -> list[_Pair]:
+        return list(combinations(range(len(self._entries)), 2))
+
+    @property
+    def _deals(self) -> int:
+        matches = self._matches or -(-MATCHES_PER_BOT // (len(self._entries) - 1))
+        return -(-matches // self._like.matches_per_deal)
+
+    def _log(self, entry: Entry | Broken) -> Path:
+        return (self._folder / log_path(entry.name)).absolute()
+
+    def _entrant(self, entry: Entry) -> Entrant:
+        return Entrant(entry.name, entry.bot, self._log(entry))
+
+    def _key(self, pair: _Pair) -> PairKey:
+        first, second = (self._entries[bot] for bot in pair)
+        return first.name, first.version, second.name, second.version
+
+    def _schedule(self, pair: _Pair) -> Schedule:
+        entrants = tuple(self._entrant(self._entries[bot]) for bot in pair)
+        seed = derived_seed(self._like.seed, *(entrant.name for entrant in entrants))
+        return replace(self._like, entrants=entrants, seed=seed, keep_records=True)
+
+    def _missing_deals(self, pair: _Pair) -> list[int]:
+        played = self._progress.deals[self._key(pair)]
+        return [deal for deal in range(self._deals) if deal not in played]
+
+    def _samples(self) -> dict[tuple[int, SampleKind], Sample]:
+        return {
+            (pair[sample.bot], sample.kind): sample
+            for pair in self._pairs
+            for sample in self._progress.samples[self._key(pair)]
+        }
+
+    def _save_new_samples(
+        self, pair: _Pair, played: PlayedDeals, sampled: set[tuple[int, SampleKind]]
+    ) -> list[Sample]:
+        saved = []
+        for sample, record in played.samples:
+            if (key := (pair[sample.bot], sample.kind)) not in sampled:
+                sampled.add(key)
+                entry = self._entries[pair[sample.bot]]
+                (self._folder / record_path(entry.name, sample.kind)).write_bytes(record.to_json())
+                saved.append(structs.replace(sample, report=_without_folder(sample.report, entry)))
+        return saved
+
+
+def _split(deals: list[int]) -> list[list[int]]:
+    return [
+        deals[first : first + MAX_DEALS_A_TASK] for first in range(0, len(deals), MAX_DEALS_A_TASK)
+    ]
+
+
+def _without_folder(report: str, entry: Entry) -> str:
+    """A page that is published should not show the organiser's own paths."""
+    if isinstance(entry.bot, HouseLevel):
+        return report
+    return report.replace(f"{entry.bot.directory}{os.sep}", "")

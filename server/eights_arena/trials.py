@@ -1,0 +1,88 @@
+"""Tries entrants before a run, so that one that is broken is reported and left out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from time import monotonic
+
+from eights_arena.bot_sources import HouseLevel, Program, PythonCode
+from eights_arena.entrants import Entrant, house
+from eights_arena.match_runner import reason_for
+from eights_arena.referee import Referee
+from eights_arena.referee_team import RefereeTeam
+from eights_arena.schedule import Schedule, ScheduledMatch, derived_seed
+from eights_protocol.bot_interface import BotFailed
+
+# A bot that fails only now and then should play, and forfeit those matches.
+TRIES_TO_START = 3
+TRIES_TO_FINISH = 10
+
+
+@dataclass(frozen=True)
+class Broken:
+    name: str
+    reason: str  # One line.
+    report: str
+
+
+def find_unable_to_finish(
+    entrants: Sequence[Entrant], like: Schedule, team: RefereeTeam
+) -> Iterator[Broken | None]:
+    """For each entrant, None if it can finish a match under the rules and limits of `like`."""
+    return team.results(partial(_try, _trial(one, like), must_finish=True) for one in entrants)
+
+
+def without_broken(schedule: Schedule, team: RefereeTeam) -> tuple[Schedule, list[Broken]]:
+    """Leave out the bots that cannot even start. Raises BotFailed if too few are left."""
+    # Only a match can test a program, and between two bots the forfeits will tell as much.
+    kinds = (PythonCode, Program) if len(schedule.entrants) > 2 else (PythonCode,)
+    tried = {
+        index: _trial(replace(entrant, name=schedule.names[index]), schedule)
+        for index, entrant in enumerate(schedule.entrants)
+        if isinstance(entrant.bot, kinds)
+    }
+    verdicts = team.results(partial(_try, trial, must_finish=False) for trial in tried.values())
+    broken = {index: found for index, found in zip(tried, verdicts, strict=True) if found}
+    sound = tuple(entrant for index, entrant in enumerate(schedule.entrants) if index not in broken)
+    if len(sound) < 2:
+        reports = "\n\n".join(found.report for found in broken.values())
+        raise BotFailed("too few bots could start", reports)
+    return replace(schedule, entrants=sound), list(broken.values())
+
+
+def _trial(entrant: Entrant, like: Schedule) -> Schedule:
+    """Its decks are none of the run's, since the bot's process may go on to play there."""
+    rival = house("easy" if entrant.name == "random" else "random")
+    seed = derived_seed(like.seed, "trial")
+    return Schedule((entrant, rival), like.rules, 1, seed, like.players, limits=like.limits)
+
+
+def _try(trial: Schedule, referee: Referee, *, must_finish: bool) -> Broken | None:
+    if isinstance(trial.entrants[0].bot, HouseLevel):
+        return None
+    began, first_failure = monotonic(), None
+    for deal in range(TRIES_TO_FINISH if must_finish else TRIES_TO_START):
+        scheduled = next(trial.scheduled_matches([deal]))
+        if not (failure := _try_once(trial, scheduled, referee, must_finish)):
+            return None
+        first_failure = first_failure or failure
+        if monotonic() - began > trial.limits.start_seconds:
+            break
+    return first_failure
+
+
+def _try_once(
+    trial: Schedule, scheduled: ScheduledMatch, referee: Referee, must_finish: bool
+) -> Broken | None:
+    name, seat = trial.names[0], scheduled.lineup.index(0)
+    if must_finish or isinstance(trial.entrants[0].bot, Program):
+        outcome = referee.play(trial, scheduled)
+        forfeit = outcome.forfeit
+        if forfeit and (must_finish or not outcome.moves[forfeit.seat]):
+            return Broken(name, forfeit.reason, forfeit.report)
+        return None
+    try:
+        referee.load(trial, scheduled, seat)
+    except BotFailed as failure:
+        return Broken(name, reason_for(name, failure), failure.report)
+    return None

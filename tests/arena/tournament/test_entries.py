@@ -1,0 +1,65 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+from eights_arena.bot_sources import PythonCode
+from eights_arena.tournament.entries import find_entries
+from eights_arena.tournament.file_names import log_path
+from tests.support.bots import write
+
+
+def found(*specs):
+    return {entry.name: entry for entry in find_entries(specs or ["in"], Path("in/out"))}
+
+
+def test_each_file_or_folder_is_an_entry_but_for_documents_hidden_files_and_results():
+    entries = "ada.py bo/main.py bo/brain.py cy/anything.py"
+    others = (
+        "README.md .DS_Store _shared.py __MACOSX/x.py node_modules/x.js out/x old/progress.jsonl"
+    )
+    for name in f"{entries} {others}".split():
+        write(f"in/{name}", "")
+    folder = Path("in").absolute()
+    assert {name: entry.bot for name, entry in found().items()} == {
+        "ada.py": PythonCode("ada.py", "choose", folder),
+        "bo": PythonCode("main.py", "choose", folder / "bo"),
+        "cy": PythonCode("anything.py", "choose", folder / "cy"),
+    }
+
+
+def test_a_command_file_may_be_saved_as_windows_saves_it():
+    write("in/di/command.txt", f'\ufeff"{Path(sys.executable).as_posix()}" run.py --deep\r\n\r\n')
+    assert found()["di"].bot.command[1:] == ("run.py", "--deep")
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"x.zip": ""}, "x.zip is not executable"),
+        ({"x/a.py": "", "x/b.py": ""}, "needs one file called bot or main"),
+        ({"x/command.txt": ""}, "one command on one line"),
+        ({"x/command.txt": "nodde bot.js"}, "there is no program 'nodde'"),
+    ],
+)
+def test_an_entry_that_cannot_be_run_is_reported_with_the_cause(files, cause):
+    for name, text in files.items():
+        write(f"in/{name}", text)
+    [broken] = found().values()
+    assert cause in broken.reason
+
+
+def test_an_entrys_version_follows_its_code_and_not_the_files_that_it_writes():
+    write("in/bo/bot.py", "")
+    write("in/bo/parts/brain.py", "")
+    before = found()["bo"].version
+    write("in/bo/notes.txt", "learned")
+    assert found()["bo"].version == before
+    write("in/bo/parts/brain.py", "wiser = True")
+    assert found()["bo"].version != before
+
+
+def test_entries_and_their_files_never_share_a_name():
+    write("in/easy #2/bot.py", "")
+    assert list(found("easy", "in", "easy", "easy")) == ["easy", "easy #2", "easy #3", "easy #4"]
+    assert len({log_path(name).lower() for name in ("ada", "Ada", "a/b", "a:b", "八", "九")}) == 6

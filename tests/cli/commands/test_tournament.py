@@ -1,0 +1,150 @@
+import csv
+import json
+import re
+import sys
+import time
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from eights_cli.main import main
+from tests.support.bots import program, write
+from tests.support.processes import EIGHTS, Running, eights
+
+FIRST = "choose = lambda view: view.legal[0]"
+FLAKY = "import random\nchoose = lambda view: view.legal[random.random() < 0.02 and 99]"
+QUICK = ["--rules", "deckhand", "--matches", "10"]
+
+
+def tournament(*words, out="out"):
+    return main(["tournament", *words, "--out", out, "--jobs", "0", *QUICK])
+
+
+def results(out="out"):
+    return json.loads(Path(out, "results.json").read_bytes())
+
+
+def published(out):
+    files = [Path(out, name) for name in ("index.html", "crosstable.csv", "results.json")]
+    return {file.name: file.read_bytes() for file in [*files, *Path(out, "records").iterdir()]}
+
+
+def test_a_folder_becomes_a_ranking_with_logs_and_records_and_without_its_broken_entries(capsys):
+    write("in/ada.py", f"print('hello')\n{FIRST}")
+    write("in/flaky.py", FLAKY)
+    write("in/typo.py", "def choose(view)")
+    write("in/cy/command.txt", program("in/cy/run.py").replace("in/cy/", ""))
+    done = eights("tournament", "in", "normal", "--out", "out", "--seed", 1, "--jobs", 1, *QUICK)
+    assert done.returncode == 0, done.stderr
+    assert "typo.py did not play: it raised SyntaxError" in done.stdout
+
+    bots = {bot["name"]: bot for bot in results()["bots"]}
+    assert {name: bot["matches"] for name, bot in bots.items()} == dict.fromkeys(
+        ["ada.py", "cy", "flaky.py", "normal"], 30
+    )
+    assert list(bots["flaky.py"]["forfeit_reasons"]) == ["it raised IndexError"]
+    assert "hello" in Path("out", bots["ada.py"]["log"]).read_text()
+    [broken] = results()["broken"]
+    assert 'File "typo.py", line 1' in Path("out", broken["log"]).read_text()
+    table = results()["crosstable"]
+    assert table[0][0] is None
+    assert table[0][1] + table[1][0] == pytest.approx(1)
+
+    main(["replay", f"out/{bots['flaky.py']['records']['forfeit']}"])
+    assert "flaky.py forfeits the match: it raised IndexError" in capsys.readouterr().out
+    page = Path("out/index.html").read_text(encoding="utf-8")
+    links = re.findall(r'(?:href|src)="([^"]*)"', page)
+    assert len(links) > 10
+    assert [link for link in links if not Path("out", link).is_file()] == []
+    assert str(Path.cwd()) not in page
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such file names")
+def test_names_and_reasons_stay_text_in_every_format():
+    names = ['<img src=x onerror="go()">.py', "=1+1.py", 'a,"b" 八 &amp;.py', "[red]x.py"]
+    for name in names:
+        write(f"in/{name}", FIRST)
+    write("in/@bad.py", "choose = lambda view: '<script>'")
+    assert tournament("in") == 0
+    assert sorted(bot["name"] for bot in results()["bots"]) == sorted(names)
+
+    with Path("out/crosstable.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.reader(file))
+    assert len({len(row) for row in rows}) == 1
+    assert {row[1] for row in rows[1:]} == {names[0], "'=1+1.py", *names[2:], "'@bad.py"}
+    assert not any(cell.startswith(("=", "@")) for row in rows for cell in row)
+
+    tags, texts, parser = [], [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.extend([tag, *dict(attributes)])
+    parser.handle_data = texts.append
+    parser.feed(Path("out/index.html").read_text(encoding="utf-8"))
+    assert set(names) <= set(texts)
+    assert not {"img", "script", "onerror"} & set(tags)
+
+
+def test_a_run_that_was_cut_short_in_mid_line_carries_on_to_the_same_files(capsys):
+    write("in/flaky.py", FLAKY)
+    entries = "in", "easy", "random", "normal"
+    tournament(*entries)
+    whole, progress = published("out"), Path("out/progress.jsonl")
+    lines = progress.read_bytes().splitlines()
+    progress.write_bytes(b"\n".join(lines[:4])[:-20])
+    Path("out/results.json").unlink()
+    tournament(*entries)
+    assert "Carrying on after 20 of 60 matches" in capsys.readouterr().err
+    assert published("out") == whole
+
+
+@pytest.mark.slow
+def test_a_run_that_is_killed_carries_on_to_the_same_files_with_any_jobs():
+    write("in/flaky.py", FLAKY)
+    write("in/ada.py", FIRST)
+    words = ["tournament", "in", "easy", "normal", "--seed", 1, "--matches", 100, "--out"]
+    progress = Path("killed/progress.jsonl")
+    with Running([*EIGHTS, *words, "killed", "--jobs", 1]) as killed:
+        killed.expect("Playing")
+        while b"\n" not in progress.read_bytes():
+            time.sleep(0.01)
+    assert not Path("killed/index.html").exists()
+    assert "Carrying on" in eights(*words, "killed", "--jobs", 2).stderr
+    eights(*words, "whole", "--jobs", 0)
+    assert published("killed") == published("whole")
+
+
+def test_a_mended_entry_plays_its_own_matches_again_and_no_others(capsys):
+    write("in/ada.py", FLAKY)
+    tournament("in", "easy", "normal")
+    write("in/ada.py", FIRST)
+    tournament("in", "easy", "normal")
+    assert "Carrying on after 10 of 30 matches" in capsys.readouterr().err
+    assert [bot["forfeits"] for bot in results()["bots"]] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("words", "out", "advice"),
+    [
+        ("easy", "new", "at least two entries"),
+        ("easy hrad", "new", "did you mean hard?"),
+        ("in easy", "new", "fewer than two entries work"),
+        ("in easy", "in", "a folder apart from the entries"),
+        ("easy normal", "site", "site already has index.html"),
+        ("easy normal", "site/index.html", "cannot keep the results"),
+        ("easy normal --seed 2 --move-time 1", "out", "other settings (seed, limits)"),
+    ],
+)
+def test_a_mistake_gets_advice_and_overwrites_nothing(words, out, advice, capsys):
+    write("in/typo.py", "def")
+    write("site/index.html", "mine")
+    tournament("easy", "normal", "--seed", "1")
+    before = published("out")
+    assert tournament(*words.split(), out=out) == 1
+    assert advice in capsys.readouterr().err.splitlines()[-1]
+    assert (published("out"), Path("site/index.html").read_text()) == (before, "mine")
+
+
+def test_two_runs_cannot_share_a_folder(capsys):
+    with FileLock("out/.lock"):
+        assert tournament("easy", "normal") == 1
+    assert "another tournament is running" in capsys.readouterr().err
