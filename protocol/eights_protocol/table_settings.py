@@ -118,7 +118,7 @@ class TableSettings(Struct, frozen=True, kw_only=True):
     private: Annotated[
         bool,
         Setting(
-            "whether only those who know its code can find the table",
+            "whether the table is found only by its code",
             opposite="listed",
             in_solo=False,
         ),

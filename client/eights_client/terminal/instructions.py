@@ -1,11 +1,13 @@
 """Tells the user what to type next."""
 
+from collections import Counter
+
 from eights_client.match_progress import Progress
 from eights_client.terminal.parsing.cards import as_typed
 from eights_client.terminal.parsing.people import possible_gifts
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.card_display import suit_label
-from eights_client.text.english import listed, listed_line
+from eights_client.text.english import listed
 from eights_client.text.line import Line, joined
 from eights_client.text.position_in_words import describe_position, own_cards, whose_turn
 from eights_client.text.waiting_in_words import (
@@ -14,12 +16,14 @@ from eights_client.text.waiting_in_words import (
     players_needed,
     waiting_for,
     waiting_for_host,
+    waiting_for_readers,
     who_plays_next,
 )
-from eights_protocol.game.cards import DRAW, PASS, SUITS, Card, Move
+from eights_protocol.game.cards import DRAW, PASS, SUIT_PLURALS, SUITS, Card, Suit
 from eights_protocol.game.options.card_names import rank_word
 from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS, Rules
 from eights_protocol.messages.replies import TableInfo
+from eights_protocol.names import appearance
 
 
 def on_turn(screen: ScreenState, progress: Progress) -> str:
@@ -49,9 +53,10 @@ def on_turn(screen: ScreenState, progress: Progress) -> str:
 
 
 def _on_choice(screen: ScreenState, card: Card) -> str:
-    ways = ["+ first to go on with a set"] * (Move.of(card, more=True) in screen.legal)
-    ways += ["! first to call last card"] * bool(screen.rules.last_card_call)
-    return "Enter plays this card." + (f" Type {listed(ways, 'or')}." if ways else "")
+    plays = [move for move in screen.legal if move.card == card]
+    ways = ["+ if more of a set follow"] * any(move.more for move in plays)
+    ways += ["! to call last card"] * any(move.call for move in plays)
+    return "Enter plays this card." + (f" Before it, type {', or '.join(ways)}." if ways else "")
 
 
 def while_waiting(screen: ScreenState) -> str:
@@ -78,12 +83,26 @@ def for_the_host(before: TableInfo, table: TableInfo) -> list[str]:
         for name in table.barred
         if name not in before.barred
     ]
+    if before.seat is not None and before.seat != before.host:
+        advice.append("Type help to see what you can do as the host.")
     gift, earlier = (
         next(possible_gifts(t, only_if_a_bot_plays=True), None) for t in (table, before)
     )
     if table.state == "playing" and gift and not earlier:
         advice.append(f"To seat a spectator, type give {gift}")
     return advice
+
+
+def for_a_namesake(table: TableInfo, name: str) -> str:
+    """Someone who finds their name taken may be that player, on another device."""
+    for seat, player in enumerate(table.players):
+        is_namesake = player.owned and appearance(player.name) == appearance(name)
+        if is_namesake and seat != table.seat and not player.left:
+            return (
+                f"There is already a {player.name} in seat {seat + 1}. If that is you, "
+                "type link on your other device, and then link and its code here."
+            )
+    return ""
 
 
 def _example_set(screen: ScreenState) -> list[str]:
@@ -128,15 +147,18 @@ def position_and_choices(screen: ScreenState, progress: Progress) -> list[Line]:
 
 def suit_choices(screen: ScreenState) -> list[Line]:
     """The four suits that a wild card can name, each with how many of it would be left."""
-    rest = [card.suit for card in screen.hand if not screen.is_wild(card)]
-    return [
-        Line(f"{suit.lower()} ", suit_label(suit), f" ({rest.count(suit)} held)") for suit in SUITS
-    ]
+    held = _suits_held(screen)
+    return [Line(f"{suit.lower()} ", suit_label(suit), f" ({held[suit]} held)") for suit in SUITS]
 
 
 def suit_question(screen: ScreenState, wild: Card) -> Line:
-    choices = listed_line(suit_choices(screen), "or")
-    return Line("Which suit does ", wild, " name? Type ", choices, "; or cancel.")
+    held = _suits_held(screen)
+    choices = listed((f"{SUIT_PLURALS[suit]} ({held[suit]} held)" for suit in SUITS), "or")
+    return Line("Which suit does ", wild, f" name? Type {choices}, or its first letter; or cancel.")
+
+
+def _suits_held(screen: ScreenState) -> Counter[Suit | None]:
+    return Counter(card.suit for card in screen.hand if not screen.is_wild(card))
 
 
 def between_matches(screen: ScreenState) -> str:
@@ -152,11 +174,15 @@ def between_matches(screen: ScreenState) -> str:
         waiting = waiting_for_host(table)
         if is_sitting_out(table):
             return f"{waiting} You sit it out, unless you type ready."
+        if screen.is_reading:
+            return f"{waiting} Press Enter when you have read the result, or type sit out."
         return waiting if table.players[table.seat].intent else f"{waiting} Type ready, or sit out."
     return f"{who_plays_next(table)} {_before_dealing(screen, table)}".lstrip()
 
 
 def _before_dealing(screen: ScreenState, table: TableInfo) -> str:
+    if screen.is_start_waiting:
+        return f"{waiting_for_readers(table)} Type rematch again to deal at once.".lstrip()
     if table.state == "over":
         return "Type rematch to play again, or quit."
     least = PARTNER_PLAYERS if table.rules.partners else MIN_PLAYERS

@@ -20,7 +20,7 @@ from eights_client.text.results_in_words import match_result
 from eights_client.text.rules_in_words import explain_turn_clock
 from eights_protocol.error_codes import Refusal
 from eights_protocol.game.cards import PASS
-from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver, MissedCall
+from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver, MissedCall, Passed, Played
 from eights_protocol.game.rules_as_text import missing_cards
 from eights_protocol.messages.replies import Admitted, Chat, Error, Left, Notice, TableInfo
 from eights_protocol.safe_text import printable
@@ -108,6 +108,8 @@ class NewsFollower:
             self._console.tell(table_in_words.describe_arrival(table))
             self._tell_unless_shown(*table_in_words.describe_table(table, solo=screen.solo))
             self._console.tell(*table_in_words.describe_house_rules(table))
+            if advice := instructions.for_a_namesake(table, self._session.client.name):
+                self._console.tell(Line(advice, tone="notice"))
         else:
             self._tell_changes(before, table)
         if screen.is_host and (before is None or before.rules != table.rules):
@@ -138,6 +140,8 @@ class NewsFollower:
         has_moved = screen.update_id != was.update_id
         last, position = progress.events[-1] if progress.events else None, progress.position
         is_same_turn = position.in_set or (isinstance(last, Drew) and last.seat == position.turn)
+        if self._is_catching_up and was.progress:
+            self._tell_of_stand_in(progress)
         if has_moved:
             began = was.turn_began if is_same_turn or not last else time.monotonic()
             began = None if self._is_catching_up else began
@@ -160,6 +164,14 @@ class NewsFollower:
             self._tell_unless_shown(*instructions.position_and_choices(screen, progress))
             if screen.preferences.bell == "on" and not (is_same_turn and was.legal):
                 self._console.ring()
+
+    def _tell_of_stand_in(self, progress: Progress) -> None:
+        """Moves that were made while the link was down are about to be told as the user's."""
+        moves = (event for event in progress.events if isinstance(event, Played | Drew | Passed))
+        made = sum(move.seat == progress.table.seat for move in moves)
+        if made > self._session.is_move_unanswered:
+            played = "A house bot played for you while you were away."
+            self._console.tell(Line(played, tone="notice"))
 
     def _introduce_match(self, progress: Progress) -> None:
         self._narrator, tell = LiveNarrator(), self._console.tell
@@ -195,6 +207,7 @@ class NewsFollower:
             self._console.tell_scores(screen)
         if progress.events and isinstance(end := progress.events[-1], MatchOver):
             tell(match_result(screen.names, end))
+            self._session.match_ended_at = time.monotonic()
             if not screen.solo:
                 self._session.start(self._tell_tally())
 

@@ -9,6 +9,7 @@ from eights_client.terminal.preferences import Preferences
 from eights_client.text.card_display import CARD_ORDERS
 from eights_client.text.player_names import PlayerNames
 from eights_client.text.scores_in_words import has_ended
+from eights_client.text.waiting_in_words import reading_seats
 from eights_protocol.game.cards import SUITS, Card, Move, Suit
 from eights_protocol.game.rules import Rules
 from eights_protocol.messages.replies import Listing, TableInfo
@@ -27,6 +28,7 @@ class ScreenState:
     chosen: int | None = None  # Among `choices`, once Left or Right has been pressed.
     awaiting_suit: Card | None = None  # The wild card that waits for its suit.
     has_called: bool = False  # That card came with the last-card call.
+    is_start_waiting: bool = False  # The host's `start` waits for others to read a result.
     turn_began: float | None = None  # By the monotonic clock; None if the user missed it.
 
     @property
@@ -64,9 +66,8 @@ class ScreenState:
 
     @property
     def is_reading(self) -> bool:
-        """Whether the next deal waits for the user to have read the last hand's result."""
-        table = self.table
-        return table is not None and table.seat is not None and table.players[table.seat].reading
+        """Whether the next deal waits for the user to have read the last result."""
+        return self.table is not None and self.seat in reading_seats(self.table)
 
     @property
     def awaits_result(self) -> bool:

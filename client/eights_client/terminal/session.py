@@ -1,6 +1,7 @@
 """What the news and the commands both work on: the screen's state, and the user's moves."""
 
 import asyncio
+import math
 from collections.abc import Callable, Coroutine
 from dataclasses import replace
 from pathlib import Path
@@ -31,6 +32,8 @@ class Session:
         self.preferences_folder: Path | None = None  # None if they are not to be remembered.
         self.awaited_entry: Literal["join", "watch"] | None = None
         self.last_line = ""
+        self.was_warned = False  # The last line needs to be typed again.
+        self.match_ended_at = -math.inf  # By the monotonic clock.
         self.keeps_drawing = False
         self._tasks = tasks
         self._changed = asyncio.Event()
@@ -64,6 +67,10 @@ class Session:
     def can_move(self) -> bool:
         return bool(self.screen.legal) and self.screen.update_id != self._answered
 
+    @property
+    def is_move_unanswered(self) -> bool:
+        return self._answered is not None
+
     def move(self, move: Move, *rest_of_set: Move, keep_drawing: bool = False) -> Action:
         """Answer the update now shown. From this call on, that update takes no second move."""
         self._answered, self.keeps_drawing = self.screen.update_id, keep_drawing
@@ -85,7 +92,9 @@ class Session:
         """A run of draws, or a set, goes on only while the new update still allows it."""
         self._answered = None
         self.keeps_drawing &= is_same_turn and progress.legal == (DRAW,)
-        if not (is_same_turn and set(self._rest_of_set[:1]) <= set(progress.legal)):
+        # After a lost link, a house bot may have ended the set and be in a later turn.
+        is_in_set = progress.position.in_set and len(progress.events) == 1
+        if not (is_in_set and set(self._rest_of_set[:1]) <= set(progress.legal)):
             self._rest_of_set = ()
 
     def go_on_moving(self) -> bool:
@@ -103,9 +112,9 @@ class Session:
 
     async def catch_up(self) -> None:
         """Wait until what the client already knows has been told, and a run of moves is done."""
-        await self._until(lambda: not (self.keeps_drawing or self._rest_of_set))
-        await self._until(lambda: self.screen.table is self.client.table)
-        await self._until(lambda: self.screen.progress is self.client.progress)
+        await self.until(lambda: not (self.keeps_drawing or self._rest_of_set))
+        await self.until(lambda: self.screen.table is self.client.table)
+        await self.until(lambda: self.screen.progress is self.client.progress)
 
     async def wait_for_turn(self) -> None:
         """Wait until the user has a move to make, or no turn can come without their doing."""
@@ -118,9 +127,9 @@ class Session:
                 return screen.is_host
             return not screen.awaits_result or (self.can_move and screen.connected)
 
-        await self._until(is_due)
+        await self.until(is_due)
 
-    async def _until(self, is_so: Callable[[], bool]) -> None:
+    async def until(self, is_so: Callable[[], bool]) -> None:
         while not is_so():
             self._changed.clear()
             await self._changed.wait()

@@ -7,6 +7,8 @@ from prompt_toolkit.utils import get_cwidth
 
 from eights_client.text.line import Line, Part
 
+TERM_SHARE = 0.28  # Of the width: 21 cells in a window of 80, which leaves 56 for a meaning.
+
 
 def cells(text: Part) -> int:
     return get_cwidth(text if type(text) is str else Line(text).text)
@@ -64,15 +66,17 @@ def aligned(rows: Sequence[Sequence[Part]], *, gap: int = 1, figures: bool = Fal
 
 def definitions(rows: Sequence[tuple[str, str]], width: int) -> list[Line]:
     """Terms with their meanings beside them, or after them where that leaves too little room."""
-    left = max((cells(term) for term, _ in rows), default=0) + 2
-    if width < 3 * left:
-        return [Line(f"{term}: {meaning}") for term, meaning in rows]
-    wrapped = [
-        ("" if index else term, part)
-        for term, meaning in rows
-        for index, part in enumerate(flow(meaning.split(), width - left))
-    ]
-    return aligned(wrapped, gap=2)
+    columns = [cells(term) + 2 for term, _ in rows]
+    fitting = [column for column in columns if column <= TERM_SHARE * width]
+    left = max(fitting) if 2 * len(fitting) > len(rows) else 0
+    lines = []
+    for (term, meaning), column in zip(rows, columns, strict=True):
+        if column > left:
+            lines.append(Line(f"{term}: {meaning}"))
+        else:
+            parts = flow(meaning.split(), width - left)
+            lines += (Line(pad("" if n else term, left), part) for n, part in enumerate(parts))
+    return lines
 
 
 def _head(line: Line, width: int) -> Line:

@@ -64,7 +64,7 @@ class LiveNarrator:
                     yield from self._turns.tell_held_back(names)
                 case Passed() if event.seat == own_seat and self._must_pass:
                     yield from self._turns.tell_held_back(names)
-                    yield Line("You can neither play nor draw, so you pass")
+                    yield Line("You have nothing to play and may draw no more, so you pass")
                 case Drew() | MissedCall() | WentDown() if event.seat == own_seat:
                     drawn = list(islice(own_cards, event.count))
                     yield from self._turns.tell(names, event, cards_left, drawn)

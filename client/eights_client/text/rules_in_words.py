@@ -119,9 +119,9 @@ def _effects(rules: Rules, players: int) -> Iterator[str]:
         yield sentence(f"{_cards_do(names, verb, f'{verb}s')} {rest}")
     if any(effect.cards for effect in effects.values()):
         yield {
-            "match": "A pickup card that fits passes the debt on.",
-            "any": "Any pickup card passes the debt on.",
-            "off": "A debt cannot be passed on.",
+            "match": "Instead of picking up, play a pickup card that fits: the next owes both.",
+            "any": "Instead of picking up, play any pickup card: the next owes both.",
+            "off": "Whoever has to pick up cannot pass that on.",
         }[rules.stacking]
 
 
@@ -137,7 +137,9 @@ def _effect_in_words(effect: Effect, players: int) -> tuple[str, str]:
 
 def _turn(rules: Rules) -> Iterator[str]:
     when = "You may draw even if you can play" if rules.free_draw else "Draw only if you can't play"
-    if rules.draw_limit:
+    if rules.draw_limit == 1 and rules.after_draw == "end":
+        yield f"{when}; you draw one card, and that ends your turn."
+    elif rules.draw_limit:
         then = "the last one ends your turn" if rules.after_draw == "end" else "then play or pass"
         yield f"{when}, up to {counted(rules.draw_limit, 'card')} a turn; {then}."
     else:
@@ -200,8 +202,10 @@ def _card_values(rules: Rules) -> str:
             if value != shown:
                 by_value.setdefault(value, []).append(rank if are_alike else str(card))
     named = [f"{name_cards(in_order(by_value[n]))} {n}" for n in sorted(by_value, reverse=True)]
-    courts_named = any(name[0] in "JQK" for names in by_value.values() for name in names)
-    return ", ".join([*named, f"{'other ' * courts_named}court cards 10, the rest their number"])
+    courts = [name for names in by_value.values() for name in names if name[0] in "JQK"]
+    if not {"J", "Q", "K"} <= set(courts):
+        named.append(f"{'other ' * bool(courts)}court cards 10")
+    return ", ".join([*named, "the rest their number"])
 
 
 def _cards_do(names: Iterable[str], plural: str, singular: str) -> str:

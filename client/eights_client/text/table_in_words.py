@@ -88,11 +88,17 @@ def describe_listing(listing: Listing) -> str:
 
 
 def _explain_new_rules(before: TableInfo, table: TableInfo) -> list[Line]:
-    """The host, who knows the rest, is told only what the change means."""
-    if table.seat is None or table.seat != table.host:
-        return describe_house_rules(table) or [Line("That is plain Crazy Eights.")]
+    """Whoever has heard the house rules is told what is new in them, and otherwise all of them."""
     news = rule_differences(table.rules, len(table.players), usual=before.rules)
-    return [Line(" ".join(news))] if news else []
+    whole = describe_house_rules(table)
+    if (
+        news
+        and whole
+        and describe_house_rules(before)
+        and before.rules.preset == table.rules.preset
+    ):
+        return [Line(" ".join(news))]
+    return whole or [Line("That is plain Crazy Eights.")]
 
 
 def seat_notes(table: TableInfo, seat: int, *, solo: bool = False) -> list[str]:

@@ -12,14 +12,27 @@ def waiting_for(table: TableInfo, turn: int | None) -> str:
         return ""
     if table.paused:
         return "The match is paused."
-    names = PlayerNames.at(table)
     if turn is None:
-        readers = [s for s in names.seats if table.players[s].reading and s != table.seat]
-        return f"Waiting for {names.of_all(readers)} to read the result." if readers else ""
+        return waiting_for_readers(table)
     if turn not in absent_seats(table):
         return ""
     why = "not answering" if table.players[turn].present else "away"
-    return f"Waiting for {names.of(turn)}, who is {why}."
+    return f"Waiting for {PlayerNames.at(table).of(turn)}, who is {why}."
+
+
+def waiting_for_readers(table: TableInfo) -> str:
+    others = [seat for seat in reading_seats(table) if seat != table.seat]
+    names = PlayerNames.at(table).of_all(others)
+    return f"Waiting for {names} to read the result." if others else ""
+
+
+def reading_seats(table: TableInfo) -> list[int]:
+    """After a match, whoever says that they are ready or sitting out has read its result."""
+    return [
+        seat
+        for seat, player in enumerate(table.players)
+        if player.reading and (table.state == "playing" or not player.intent)
+    ]
 
 
 def waiting_for_host(table: TableInfo) -> str:

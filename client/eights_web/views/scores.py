@@ -7,7 +7,7 @@ from eights_client.text.player_names import PlayerNames
 from eights_client.text.results_in_words import hand_result, match_result
 from eights_client.text.score_grid import score_grid
 from eights_client.text.scores_in_words import next_win, points_just_scored, what_is_at_stake
-from eights_client.text.waiting_in_words import waiting_for
+from eights_client.text.waiting_in_words import reading_seats, waiting_for
 from eights_protocol.game.events import HandOver, MatchOver
 from eights_protocol.messages.replies import Standings, TableInfo
 from eights_protocol.messages.requests import AskStandings, GoOn
@@ -42,7 +42,7 @@ def result_view(table: TableInfo, progress: Progress, names: PlayerNames) -> Vie
             lines.insert(0, match_result(names, event))
     if not lines:
         return None
-    is_reading = table.seat is not None and table.players[table.seat].reading
+    is_reading = table.seat in reading_seats(table) and table.state == "playing"
     return {
         "lines": lines_view(lines),
         "status": waiting_for(table, None),

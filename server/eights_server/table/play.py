@@ -124,6 +124,7 @@ class Play:
     def begin(self, code: str, settings: TableSettings, now: float) -> None:
         """`deal` must follow, once the table has said that a match is on."""
         self.dealer.begin_match(code, settings.rules)
+        self.end_reading(self._seating.seats)
         self._credits = Credits.for_seats(self._seating.seats)
         self._timers, self._is_pause_overruled = Timers(now), False
         self._out.save_and_show()
@@ -208,9 +209,13 @@ class Play:
         self._timers.restart(now)
 
     def show_result_to(self, seat: Seat, settings: TableSettings) -> None:
-        """Between hands, hold the next deal for this seat if its client will say when to go on."""
+        """Mark this seat as reading, if its client will say when to go on.
+
+        Between hands that holds the next deal. After a match, the host's client waits for it.
+        """
         is_reader = seat.is_there and seat.owner and seat.owner.reads_results
-        if is_reader and settings.pace and self.is_between_hands:
+        is_guest_after_match = self.state == "over" and seat is not self._seating.host
+        if is_reader and settings.pace and (self.is_between_hands or is_guest_after_match):
             seat.is_reading = True
             self._out.show()
 
@@ -270,7 +275,7 @@ class Play:
         self._timers.note_update(match.hand, now)
         if match.winners:
             self._end(match, "played_out", now)
-        elif not match.hand.legal:
+        if not match.hand.legal:
             for seat in self._seating.seats:
                 self.show_result_to(seat, settings)
 

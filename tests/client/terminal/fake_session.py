@@ -54,6 +54,7 @@ class FakeSession(FakeConsole):
     """Both the client and the console of a session."""
 
     connected = True
+    name = "Ada"
 
     def __init__(self, game):
         super().__init__()

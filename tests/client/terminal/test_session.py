@@ -1,7 +1,9 @@
+import asyncio
 from dataclasses import replace
 
 from msgspec import structs
 
+from eights_client import Disconnected, Reconnected
 from eights_protocol.messages.replies import Chat, Error, Player
 from tests.client.terminal.fake_session import fake_session
 
@@ -40,3 +42,28 @@ async def test_the_host_is_told_once_how_to_seat_a_spectator():
     assert [line for line in user.told if "give" in line] == [
         "To seat a spectator, type give West to Cy"
     ]
+
+
+async def test_a_set_that_a_lost_link_broke_off_is_not_taken_up_in_a_later_turn():
+    async with fake_session(
+        "7H 7C 7S 3D", "9S 9D", stock="7D 2C", sets=True, free_draw=True
+    ) as user:
+        sent = []
+        user.move = lambda move, seq: asyncio.sleep(0, sent.append(move))
+        await user.type("7h 7s")
+        seen = len(user.game.progress.history)
+        for move in ("7H+", "7C", "draw", "7D", "draw"):  # Of a stand-in and of West.
+            now = user.game.play(move)
+        await user.hear(
+            Disconnected("lost"), Reconnected(), replace(now, events=now.history[seen:])
+        )
+    assert sent == ["7H+"]
+    assert "A house bot played for you while you were away." in user.told
+
+
+async def test_a_move_that_arrived_as_the_link_broke_is_the_users_own():
+    async with fake_session("7H 3D") as user:
+        user.move = lambda move, seq: asyncio.sleep(0)
+        await user.type("7h")
+        await user.hear(Disconnected("lost"), Reconnected(), user.game.play("7H"))
+    assert user.told[-2:] == ["Reconnected.", "You play 7♥ (last card!)"]

@@ -39,6 +39,10 @@ def test_only_what_differs_from_the_plain_game_is_called_a_difference():
     assert rule_differences(read_rules({}), 3) == []
     assert rule_differences(read_rules({"pickup": "QS=5", "starter_acts": True}), 3) == [
         "The queen of spades makes the next player pick up 5.",
-        "A pickup card that fits passes the debt on.",
+        "Instead of picking up, play a pickup card that fits: the next owes both.",
         "The card turned up first has its effect.",
     ]
+
+
+def test_no_court_cards_are_spoken_of_when_all_have_been_named():
+    assert not any("court" in text for text in explain_rules(read_rules({"preset": "mau-mau"}), 2))

@@ -49,3 +49,14 @@ def test_a_match_is_headed_by_who_plays_whom(players, partners, seat, who):
     assert match_heading(PlayerNames(players, Rules(partners=partners), seat)).text.endswith(
         f": {who}."
     )
+
+
+def test_a_further_house_rule_is_told_without_the_others_and_a_new_preset_in_full():
+    before = table_of(rules={"pickup": "twos=2"}, state="waiting", seat=1)
+
+    def told(**options):
+        after = structs.replace(before, rules=read_rules(options))
+        return list(describe_changes(before, after))[1].text
+
+    assert told(pickup="twos=2", again="sevens") == "Sevens give you another turn."
+    assert "Twos make the next player pick up 2" in told(preset="switch")

@@ -51,6 +51,8 @@ async def _help(call: Call) -> None:
     console.tell_definitions([_help_row(command)])
     if command is PLAY:
         _explain_moves(call)
+    if command.details:
+        call.tell(command.details)
     if command.aliases:
         call.tell(f"Also typed as {listed(command.aliases, 'or')}.")
     if obstacle := command.obstacle(call.screen):
@@ -231,6 +233,9 @@ COMMANDS = (
         host.give,
         usage="WHO to WHO",
         needs=(on_a_server, hosting, in_match),
+        details="As in: give West to Cy. They play from the next deal, though the seat of someone "
+        "who has only just dropped out is kept a little longer. The match counts for them only "
+        "if they make most of the seat's moves.",
         arguments=host.gifts,
         is_valid=host.has_a_gift,
     ),
@@ -241,6 +246,8 @@ COMMANDS = (
         usage="[WHO]",
         aliases=("stand in", "stand-in"),
         needs=(on_a_server, hosting, in_match),
+        details="Otherwise one steps in by itself after a while. They get their seat back when "
+        "they return.",
         arguments=host.absentees,
         is_valid=lambda screen: bool(host.absentees(screen, "")),
     ),
@@ -308,6 +315,9 @@ COMMANDS = (
         standings.show,
         usage="[WHO]",
         needs=(on_a_server,),
+        details="Whoever is dealt in has played, and leaving is a loss. A seat played mostly by a "
+        "stand-in wins nothing, nor does a host who stops the match early. A rating rises with "
+        "wins over strong players, and ? marks one that is still uncertain.",
         arguments=standings.choices,
     ),
     Command(
@@ -361,6 +371,8 @@ BY_WORD = {word: command for command in COMMANDS for word in (command.name, *com
 # Answers rather than words, so `help` and completion leave them out.
 EMPTY_LINE = Command("", "", playing.take_only_choice, on_turn=True)
 SUIT_ANSWER = Command("", "", playing.name_suit, usage="SUIT", on_turn=True)
+# `set save`, which is not only for the host.
+SAVE_RULES = Command("", "", set_command.set_options, needs=(at_table,), offline=True)
 
 
 def split_command(text: str) -> tuple[str, str]:

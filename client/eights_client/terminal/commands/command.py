@@ -11,12 +11,16 @@ from eights_client.text.line import Line
 from eights_protocol.messages.replies import TableInfo
 
 
+class ConfirmationNeeded(CommandError):
+    """The line is carried out if it is typed again at once."""
+
+
 @dataclass(frozen=True)
 class Call:
     session: Session
     typed: TypedLine
     argument: str
-    is_repeated: bool  # The line before was the same.
+    is_confirmed: bool  # The line before was the same, and was answered with a warning.
 
     @property
     def screen(self) -> ScreenState:
@@ -30,8 +34,8 @@ class Call:
 
     def confirm(self, warning: str) -> None:
         """Have a person type it twice. A script means what it says."""
-        if self.session.console.is_live and not self.is_repeated:
-            raise CommandError(warning)
+        if not (self.screen.scripted or self.is_confirmed):
+            raise ConfirmationNeeded(warning)
 
     def tell(self, *texts: str) -> None:
         self.session.console.tell(*map(Line, texts))
@@ -49,6 +53,7 @@ class Command:
     summary: str
     run: Callable[[Call], Awaitable[None]]
     usage: str = ""  # Empty for a command that takes no argument.
+    details: str = ""  # For `help` about this one command.
     aliases: tuple[str, ...] = ()
     needs: tuple[Condition, ...] = ()
     arguments: Arguments | None = None

@@ -4,17 +4,20 @@ Commands match whole words only, and a line that is neither a command nor a card
 anywhere, so a slip of the fingers costs nothing.
 """
 
+from dataclasses import replace
+
 from eights_client.terminal.commands.catalog import (
     BY_WORD,
     COMMANDS,
     EMPTY_LINE,
     PLAY,
     QUIT,
+    SAVE_RULES,
     SUIT_ANSWER,
     split_command,
 )
-from eights_client.terminal.commands.command import Call, Command
-from eights_client.terminal.commands.playing import CANCEL
+from eights_client.terminal.commands.command import Call, Command, ConfirmationNeeded
+from eights_client.terminal.commands.playing import CANCEL, which_suit
 from eights_client.terminal.console import CommandError, TypedLine
 from eights_client.terminal.parsing.cards import (
     as_typed,
@@ -35,13 +38,17 @@ from eights_protocol.suggestions import nearest
 
 async def run_line(session: Session, typed: TypedLine) -> None:
     screen = session.screen
-    line_before, session.last_line = session.last_line, typed.text.strip().lower()
+    if session.was_warned and tidy(typed.text) == "yes":
+        typed = replace(typed, text=session.last_line)
+    line_before, session.last_line = session.last_line, typed.text.strip()
+    is_confirmed = session.was_warned and line_before.lower() == session.last_line.lower()
+    session.was_warned = False
     # A line begun as a wild card's suit stays one: that "d" meant diamonds, and must not draw.
     was_asked = typed.at_first_key.awaiting_suit is not None
     command, argument = parse(screen, typed.text, was_asked_for_suit=was_asked)
     if (
         command is BY_WORD["draw"]
-        and session.last_line == "d"
+        and tidy(typed.text) == "d"
         and _lacks_a_suit(screen, line_before)
     ):
         raise CommandError("no wild card is waiting for its suit. To draw, type draw")
@@ -49,7 +56,11 @@ async def run_line(session: Session, typed: TypedLine) -> None:
         raise CommandError(obstacle)
     if not command.offline and not session.client.connected:
         raise CommandError("not connected, so that was not sent. Wait for the link, or quit")
-    await command.run(Call(session, typed, argument, is_repeated=line_before == session.last_line))
+    try:
+        await command.run(Call(session, typed, argument, is_confirmed))
+    except ConfirmationNeeded:
+        session.was_warned = True
+        raise
 
 
 def parse(
@@ -58,8 +69,11 @@ def parse(
     """A line's command and argument. Raises CommandError if it is unclear."""
     text = printable(text).removeprefix("/").lstrip()
     word, argument = split_command(text)
-    if word == "set" and split_command(argument)[0] in Preferences.__struct_fields__:
+    named = BY_WORD.get(split_command(argument)[0])
+    if word == "set" and named and named.name in Preferences.__struct_fields__:
         word, argument = split_command(argument)  # "set mouse on" is anyone's, not the host's.
+    if word == "set" and split_command(argument)[0] == "save":
+        return SAVE_RULES, argument
     is_asked = screen.awaiting_suit or was_asked_for_suit
     unmarked = read_play(text).cards[0]
     is_answer = not unmarked or read_suit(unmarked) or text.isdecimal()
@@ -97,8 +111,11 @@ def waits_for_turn(screen: ScreenState, text: str) -> bool:
 
 
 def _lacks_a_suit(screen: ScreenState, line: str) -> bool:
-    choice = read_card(read_play(line).cards[0])
-    return choice is not None and screen.is_wild(choice.card) and not choice.named
+    """Whether `line` was a wild card alone, by its name or its number."""
+    text = read_play(tidy(line).removeprefix("play ")).cards[0]
+    if choice := read_card(text):
+        return screen.is_wild(choice.card) and not choice.named
+    return any(text == str(n) and screen.is_wild(card) for n, card in screen.numbered.items())
 
 
 def _usable(screen: ScreenState) -> list[str]:
@@ -128,7 +145,7 @@ def _takes_nothing(screen: ScreenState, command: Command) -> str:
 
 def _unknown(screen: ScreenState, word: str) -> str:
     if screen.awaiting_suit:
-        return f"which suit does {screen.awaiting_suit.label} name? Type c, d, h or s; or cancel"
+        return which_suit(screen.awaiting_suit)
     usable = _usable(screen)
     begun = [name for name in usable if name.startswith(word)]
     guess = f" (did you mean {listed(begun, 'or')}?)" if begun else nearest(word, usable)

@@ -1,12 +1,17 @@
 """What only a table's host can do."""
 
+import asyncio
+import time
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from itertools import permutations
 from typing import TypeVar
 
 from eights_client.head_count import ready_count
 from eights_client.terminal.commands.command import Call
 from eights_client.terminal.console import CommandError
+from eights_client.terminal.instructions import between_matches
 from eights_client.terminal.parsing.people import (
     possible_gifts,
     read_gift,
@@ -19,8 +24,11 @@ from eights_client.terminal.parsing.people import (
     spell_swap,
 )
 from eights_client.terminal.screen_state import ScreenState
+from eights_client.terminal.session import Session
 from eights_client.text.english import listed
-from eights_client.text.waiting_in_words import absent_seats
+from eights_client.text.line import Line
+from eights_client.text.waiting_in_words import absent_seats, waiting_for_readers
+from eights_protocol.limits import READING_TIMEOUT
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.messages.requests import BOT_LEVELS
 from eights_protocol.suggestions import nearest
@@ -29,11 +37,40 @@ _Chosen = TypeVar("_Chosen")
 
 
 async def start(call: Call) -> None:
-    await call.session.client.start()
+    if await _let_others_read(call.session):
+        await call.session.client.start()
+
+
+async def _let_others_read(session: Session) -> bool:
+    """Wait, as a new deal would push the last result away. Returns whether to deal after that.
+
+    The wait is called off by a second `start`, which deals at once, or if the host's role goes.
+    """
+
+    def is_wanted() -> bool:
+        return session.screen.is_start_waiting and session.screen.is_host
+
+    def is_read() -> bool:
+        return not (session.screen.table and waiting_for_readers(session.screen.table))
+
+    screen = session.screen
+    seconds = session.match_ended_at + READING_TIMEOUT - time.monotonic()
+    if not (screen.scripted or screen.is_start_waiting or seconds <= 0 or is_read()):
+        session.show(replace(screen, is_start_waiting=True))
+        if not session.console.is_live:
+            session.console.tell(Line(between_matches(session.screen)))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await session.until(lambda: is_read() or not is_wanted())
+        if not session.screen.is_start_waiting:
+            return False
+    session.show(replace(session.screen, is_start_waiting=False))
+    return session.screen.is_host
 
 
 async def stop(call: Call) -> None:
-    call.confirm("that ends the match for good. Type stop again to do so")
+    cost = "" if call.screen.solo else ", and a host who stops it early gets no win for it"
+    call.confirm(f"that ends the match for good{cost}. Type stop again to do so")
     await call.session.client.stop()
 
 
@@ -70,13 +107,13 @@ async def make_host(call: Call) -> None:
 
 
 async def admit(call: Call) -> None:
-    table = call.table
+    table, seen = call.table, call.typed.at_first_key.table
     if call.argument:
         name = call.argument
         await call.session.client.admit(
             name if name in admissible(call.screen, "") else name.strip('"')
         )
-    elif len(table.asking) == 1:
+    elif len(table.asking) == 1 and seen and seen.asking == table.asking:
         await call.session.client.admit(table.asking[0])
     else:
         raise CommandError(f"admit whom? Type admit {listed(admissible(call.screen, ''), 'or')}")

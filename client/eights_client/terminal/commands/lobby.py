@@ -104,7 +104,7 @@ async def leave(call: Call) -> None:
     if call.screen.is_playing and call.screen.seat is not None:
         call.confirm(
             "that counts as a loss, and a house bot takes your seat for good. "
-            "Type leave again, or quit to keep it"
+            "Type leave again to do so. To go and keep the seat, type quit"
         )
     await call.session.client.leave()
     await tables(call)

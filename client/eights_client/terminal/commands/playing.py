@@ -102,6 +102,10 @@ def suit_words() -> dict[str, str]:
     return {SUIT_PLURALS[suit]: suit_label(suit).text for suit in SUITS}
 
 
+def which_suit(wild: Card) -> str:
+    return f"which suit does {wild.label} name? Type c, d, h or s; or cancel"
+
+
 def _ask_for_suit(call: Call, wild: Card, *, has_called: bool) -> None:
     call.session.show(replace(call.screen, awaiting_suit=wild, has_called=has_called))
     if not call.session.console.is_live:
@@ -120,7 +124,7 @@ async def name_suit(call: Call) -> None:
         check_moves([move], screen.progress)
         await call.session.move(move)
     elif tidy(call.argument) not in ("", CANCEL):
-        raise CommandError(f"which suit does {wild.label} name? Type c, d, h or s; or cancel")
+        raise CommandError(which_suit(wild))
     else:
         call.session.show(replace(screen, awaiting_suit=None))
         call.tell(f"You keep {wild.label}, and it is still your turn.")

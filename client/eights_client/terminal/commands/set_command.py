@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from eights_client.terminal.commands.command import Call
+from eights_client.terminal.commands.command import Call, ConfirmationNeeded
 from eights_client.terminal.commands.set_help import EXAMPLES, option_rows
 from eights_client.terminal.console import CommandError
 from eights_client.terminal.parsing.options import read_changes
@@ -71,13 +71,13 @@ def _load(path: Path) -> Rules:
 def _save(call: Call, path: Path) -> None:
     from eights_protocol.game.rule_file import write_rule_file
 
-    may_replace = call.is_repeated and os.path.isfile(path)  # noqa: PTH113 (as above)
+    may_replace = call.is_confirmed and os.path.isfile(path)  # noqa: PTH113 (as above)
     try:
         with path.open("w" if may_replace else "x", encoding="utf-8") as file:
             file.write(write_rule_file(call.table.rules))
     except FileExistsError:
         advice = "Choose another name, or type the same line again to replace it"
-        raise CommandError(f"there is already a {path}. {advice}") from None
+        raise ConfirmationNeeded(f"there is already a {path}. {advice}") from None
     except OSError as error:
         raise CommandError(f"could not write {path}: {error.strerror}") from None
     call.tell(f"The rules are saved in {path.absolute()}")

@@ -2,16 +2,21 @@
 
 from eights_client.terminal.parsing.options import SETTINGS_BY_WORD, choices_of, what_it_takes
 from eights_client.terminal.screen_state import ScreenState
+from eights_client.text.english import listed
 from eights_protocol.game.options.value_kinds import CardList
 from eights_protocol.game.rules import OPTIONS, PRESETS
 from eights_protocol.game.rules_as_text import spell_option
 from eights_protocol.table_settings import SETTINGS
 
+LONGEST_MEANING = 56  # What fits beside an option and its value in a window of 80 columns.
 EXAMPLES = (
     "Type set, an option and a value, or several: set wild jacks, skip none",
     "Cards may take numbers: set pickup twos=2, queen of spades=5",
+    f"Presets: {listed(PRESETS, 'or')}",
     "help OPTION says more. set save FILE and set load FILE keep rules in a file.",
 )
+# These lead the list, which is taller than a small window.
+_MOST_WANTED = ("preset", "wild", "jokers", "pickup", "skip", "reverse", "again", "last_card_call")
 _FILE_WORDS = {"load": "take the rules from a file", "save": "write the rules to a file"}
 
 
@@ -44,14 +49,11 @@ def option_words(screen: ScreenState, argument: str) -> dict[str, str]:
 
 
 def _briefly(name: str) -> str:
-    """The meaning, with the values too unless the present one shows what they are like."""
-    if name not in OPTIONS:
-        return f"{what_it_takes(name)}: {SETTINGS_BY_WORD[name].meaning}"
-    option = OPTIONS[name]
-    are_words = option.type is not bool and all(
-        c.replace("-", "").isalpha() for c in option.choices
-    )
-    return f"{option.meaning} ({what_it_takes(name)})" if are_words else option.meaning
+    """The meaning, with the values where there is room and the present one gives no clue."""
+    declared = OPTIONS.get(name) or SETTINGS_BY_WORD[name]
+    is_plain = declared.choices == ("on", "off") or isinstance(declared, CardList)
+    longer = f"{declared.meaning} ({what_it_takes(name)})"
+    return declared.meaning if is_plain or len(longer) > LONGEST_MEANING else longer
 
 
 def _with_value(screen: ScreenState, name: str) -> str:
@@ -67,4 +69,4 @@ def _offered(screen: ScreenState) -> list[str]:
     words = [word for word, each in SETTINGS_BY_WORD.items() if each.in_solo or not screen.solo]
     if screen.is_playing and screen.seat is not None:
         return [word for word in words if SETTINGS_BY_WORD[word].during_match]
-    return [*OPTIONS, *words]
+    return list(dict.fromkeys([*_MOST_WANTED, *OPTIONS, *words]))

@@ -4,7 +4,9 @@ prompt_toolkit places a click by the cursor's row when it first drew. That row i
 talk is printed above, so the terminal is asked for it anew at each click.
 """
 
+import math
 import re
+import time
 from collections.abc import Callable
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
@@ -12,6 +14,8 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import FormattedTextControl
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
+
+DOUBLE_CLICK = 0.5  # Seconds; most desktops' default.
 
 _LEFT_BUTTON_DOWN = r"\x1b\[<0;(\d{1,5});(\d{1,5})M"
 _CURSOR_REPORT = r"\x1b\[(\d{1,5});\d+R"
@@ -25,6 +29,7 @@ class ClickableBoard(FormattedTextControl):
     ) -> None:
         super().__init__(text)
         self._on_click = on_click
+        self._clicked_at = -math.inf
         self._unplaced: tuple[int, int] | None = None  # A click's column and row, both from 1.
 
     def bind(self, keys: KeyBindings) -> None:
@@ -34,12 +39,17 @@ class ClickableBoard(FormattedTextControl):
     def mouse_handler(self, mouse_event: MouseEvent) -> None:
         """Only a Windows console's clicks come here, and those are placed already."""
         is_left = mouse_event.button == MouseButton.LEFT
-        if is_left and mouse_event.event_type == MouseEventType.MOUSE_DOWN:
+        if is_left and mouse_event.event_type == MouseEventType.MOUSE_DOWN and self._is_single():
             height = self.create_content(0, None).line_count
             self._on_click(mouse_event.position.y - height, mouse_event.position.x)
 
+    def _is_single(self) -> bool:
+        """A double click's second half would land on whatever card or suit has moved under it."""
+        before, self._clicked_at = self._clicked_at, time.monotonic()
+        return self._clicked_at - before > DOUBLE_CLICK
+
     def _ask_where(self, event: KeyPressEvent) -> None:
-        if found := re.fullmatch(_LEFT_BUTTON_DOWN, event.data):
+        if (found := re.fullmatch(_LEFT_BUTTON_DOWN, event.data)) and self._is_single():
             self._unplaced = int(found[1]), int(found[2])
             event.app.output.ask_for_cpr()
 

@@ -110,6 +110,8 @@ class LiveConsole:
             self._most_lines_told = 0
         elif screen.choices == self._screen.choices:
             screen = replace(screen, chosen=self._screen.chosen)
+        if screen.is_reading and not self._screen.is_reading:
+            self._next_pages = []  # Enter now goes on, and another page would bury the result.
         self._screen = screen
         self._app.invalidate()
 
@@ -200,6 +202,7 @@ class LiveConsole:
         return bool(self._screen.choices) and is_seen and not self._buffer.text
 
     def _move_choice(self, step: int) -> None:
+        self._next_pages = []  # Enter will play the choice, so it must not also promise more.
         chosen = self._screen.chosen
         index = min(step, 0) if chosen is None else chosen + step
         self._screen = replace(self._screen, chosen=index % len(self._screen.choices))
@@ -215,9 +218,10 @@ class LiveConsole:
         # The board shrinks rather than push what was just told off the screen.
         talk = max(self._most_lines_told, LINES_OF_TALK)
         height = self._app.output.get_size().rows - PROMPT_LINES - talk - bool(self._next_pages)
-        self._rows = lay_out_board(self._screen, self._width, height)
-        lines = [MORE] * bool(self._next_pages) + [row.line for row in self._rows]
-        return styled(map(self._glyphs.fit_line, lines), self._screen.preferences.colours)[:-1]
+        more = [Row(MORE)] * bool(self._next_pages)
+        self._rows = lay_out_board(self._screen, self._width, height) + more
+        lines = (self._glyphs.fit_line(row.line) for row in self._rows)
+        return styled(lines, self._screen.preferences.colours)[:-1]
 
     def _prompt(self) -> StyleAndTextTuples:
         return [("class:strong" if self._screen.legal else "", prompt_text(self._screen))]

@@ -9,6 +9,7 @@ from eights_client.text.english import game_range
 from eights_client.text.layout import cells, clip
 from eights_client.text.scores_in_words import next_win
 from eights_client.text.waiting_in_words import place_in_line
+from eights_protocol.game.rules import PRESETS
 
 LONGEST_NAME = 12
 
@@ -22,7 +23,7 @@ def prompt_text(screen: ScreenState) -> str:
         return "offline> "
     if screen.is_paused:
         return "paused> "
-    if screen.is_reading:
+    if screen.is_reading and screen.is_playing:
         return "next hand> "
     if screen.awaiting_suit:
         return "suit> "
@@ -47,7 +48,8 @@ def _parts(screen: ScreenState, now: float) -> Iterator[_Part]:
     if table:
         if not screen.solo:
             yield _CODE, table.code
-        yield _PRESET, table.rules.preset
+        is_changed = table.rules != PRESETS[table.rules.preset]
+        yield _PRESET, table.rules.preset + " with changes" * is_changed
     if progress:
         yield _HAND, f"hand {progress.hand_number}"
     if table and table.place is not None:
@@ -82,9 +84,11 @@ def _state(screen: ScreenState, now: float) -> str:
 
 
 def _score(screen: ScreenState, progress: Progress) -> str:
-    """The user's score in each running game; for a spectator, the leader's."""
+    """The user's score in each running game, or Countdown level; for a spectator, the leader's."""
     sheet = progress.scores
     seat = sheet.leaders(progress.table.rules)[0] if screen.seat is None else screen.seat
+    if level := progress.position.level(seat):
+        return f"{_short_name(screen, seat)} at level {level}"
     scores = [game.scores[seat] for game in sheet.running] or [sheet.totals[seat]]
     return f"{_short_name(screen, seat)} {'/'.join(map(str, scores))}"
 

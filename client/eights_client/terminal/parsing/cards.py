@@ -98,7 +98,8 @@ def card_meant(text: str, typed: TypedLine, screen: ScreenState) -> TypedCard:
         number, named = int(found["number"]), _SUIT_WORDS.get(found["named"] or "")
         seen = (typed.at_first_key.numbered.get(number), screen.numbered.get(number))
         # "3 h" is the three of hearts, unless card number 3 is wild and could name hearts.
-        if spelled is None or any(card and screen.is_wild(card) for card in seen):
+        others = (card for card in seen if card and not (spelled and card == spelled.card))
+        if spelled is None or any(map(screen.is_wild, others)):
             numbered = TypedCard(_numbered(number, typed, screen), named)
             if spelled and spelled.card in screen.hand:
                 raise _either(spelled.card, numbered)

@@ -2,24 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from eights_client.terminal.console import CommandError
 from eights_client.text.english import listed
 from eights_protocol.game.errors import BadRules
-from eights_protocol.game.options.card_names import read_names
+from eights_protocol.game.options.card_names import read_names, spell_name
 from eights_protocol.game.options.value_kinds import CardList, CardNumbers
 from eights_protocol.game.rules import OPTIONS, PRESETS
 from eights_protocol.game.rules_as_text import find_option, find_preset
 from eights_protocol.suggestions import nearest
 from eights_protocol.table_settings import SETTINGS
 
-MOST_WORDS_IN_A_NAME = 3
+MOST_WORDS_IN_A_NAME = 4
+MOST_WORDS_OF_CARDS = 12  # Before their option's name.
 SETTINGS_BY_WORD = {setting.word: setting for setting in SETTINGS.values()}
 
 _FIELDS = {setting.word: name for name, setting in SETTINGS.items()}
 _OPPOSITES = {each.opposite: word for word, each in SETTINGS_BY_WORD.items() if each.opposite}
-_OTHER_NAMES = {"rules": "preset"} | {
+_OTHER_NAMES = {"rules": "preset", "call_your_last_card": "last_card_call"} | {
     alias: setting.word
     for name, setting in SETTINGS.items()
     for alias in (name, setting.word, *setting.aliases)
@@ -34,11 +34,15 @@ def read_changes(text: str) -> tuple[dict[str, str], dict[str, float]]:
     ({'preset': 'hollywood', 'draw_limit': '3'}, {'private': True})
     >>> read_changes("pick up twos=2, jokers=5, jokers 2")[0]
     {'pickup': 'twos=2, jokers=5', 'jokers': '2'}
+    >>> read_changes("jacks wild, twos pick up 2, call your last card")[0]
+    {'wild': 'jacks', 'pickup': 'twos=2', 'last_card_call': 'on'}
     """
     rules: dict[str, str] = {}
     settings: dict[str, float] = {}
     for word, value in _pairs(text):
-        if word not in _FIELDS:
+        if word in rules and isinstance(OPTIONS[word], CardList):
+            rules[word] += f", {value}"
+        elif word not in _FIELDS:
             rules[word] = value
         elif (meant := SETTINGS_BY_WORD[word].read(value)) is not None:
             settings[_FIELDS[word]] = meant
@@ -67,11 +71,43 @@ def _pairs(text: str) -> Iterator[tuple[str, str]]:
         if words[0].lower() in _LINKS:
             del words[0]
             continue
-        name, value, length = _name_at(words) or _no_such_option(words[0])
+        name, value, length = _cards_first(words) or _name_at(words) or _no_such_option(words[0])
         del words[:length]
         if words[:1] == ["="]:
             del words[0]
         yield name, value or _take_value(name, words)
+
+
+def _cards_first(words: list[str]) -> tuple[str, str, int] | None:
+    """Like `_name_at`, for a clause such as "jacks are wild" or "twos pick up 2"."""
+    if find_name(words[0]) and "".join(words[1:2]).isdecimal():
+        return None  # "jokers 2" is an option and its value, not jokers and twos.
+    for count in range(1, min(len(words), MOST_WORDS_OF_CARDS + 1)):
+        start = count + (words[count].lower() in ("are", "is"))
+        name, _, length = _name_at(words[start : start + MOST_WORDS_IN_A_NAME]) or ("", "", 0)
+        if not isinstance(option := OPTIONS.get(name), CardList):
+            continue
+        cards, end = " ".join(words[:count]).replace(" ,", ","), start + length
+        number = "".join(words[end : end + 1]) if isinstance(option, CardNumbers) else ""
+        end += number.isdecimal()
+        names = _card_names(cards)
+        if not names or not (end == len(words) or words[end].lower() in _LINKS[1:]):
+            return None
+        if not isinstance(option, CardNumbers):
+            return name, cards, end
+        if not number.isdecimal():
+            raise CommandError(
+                f"how many? Give each its number, as in: set {name} {option.example}"
+            )
+        return name, ", ".join(f"{spell_name(card)}={number}" for card in names), end
+    return None
+
+
+def _card_names(text: str) -> list[str]:
+    try:
+        return [name for name, _ in read_names(text)]
+    except BadRules:
+        return []
 
 
 def _name_at(words: list[str]) -> tuple[str, str, int] | None:
@@ -92,6 +128,8 @@ def _take_value(name: str, words: list[str]) -> str:
     is_missing = not words or words[0].lower() in _LINKS
     if choices_of(name) == ("on", "off") and (is_missing or _name_at(words)):
         return "on"
+    if is_missing and option and type(option.switch[0]) is int:
+        return "on"  # As in "set jokers", for the usual number.
     if is_missing:
         raise _refusal(name)
     if isinstance(option, CardList):
@@ -130,12 +168,10 @@ def _begins_next_option(option: CardList, taken: list[str], words: list[str]) ->
 
 
 def _no_such_option(word: str) -> tuple[str, str, int]:
-    advice = "type set to list them"
-    with suppress(BadRules):
-        if read_names(word):
-            advice = f"the option comes before its cards, as in: set wild {word}"
+    if _card_names(word):
+        raise CommandError(f"what do they do? Name an option too, as in: set wild {word}")
     guess = nearest(word.lower(), [*OPTIONS, *SETTINGS_BY_WORD, *PRESETS])
-    raise CommandError(f"there is no option {word[:40]!r}{guess}; {advice}")
+    raise CommandError(f"there is no option {word[:40]!r}{guess}; type set to list them")
 
 
 def _refusal(name: str) -> CommandError:

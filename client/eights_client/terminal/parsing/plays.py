@@ -5,6 +5,7 @@ TypedPlay(cards=['7c', '7h'], more=False, call=True)
 """
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from msgspec import structs
@@ -52,11 +53,13 @@ def check_moves(moves: list[Move], progress: Progress) -> None:
     """Raise CommandError unless the seat on turn can make all of `moves`, one after another."""
     rules, position, legal = progress.table.rules, progress.position, progress.legal
     roles, held = rules.roles(position.level(position.turn or 0)), list(progress.hand)
-    for index, move in enumerate(moves):
+    typed = Counter(move.card for move in moves)
+    for card, count in Counter(held).items():
+        if typed[card] > count:
+            raise CommandError(f"you hold no other {card.label}, so nothing was played")
+    for move in moves:
         if move not in legal:
             why = why_illegal(move, rules, position, held, legal)
-            if index and move.card not in held and move.card in progress.hand:
-                why = f"you hold no other {move.unmarked.label}"
             raise CommandError(f"{why}, so nothing was played" if len(moves) > 1 else why)
         if move.card and move.more:
             held.remove(move.card)

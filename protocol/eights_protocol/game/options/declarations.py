@@ -35,7 +35,7 @@ class OptionValues(Struct, frozen=True, kw_only=True, cache_hash=True):
     ] = "classic"
     hand_size: Annotated[
         Count | None,
-        Option("the cards dealt to each; auto is 7 for two players, else 5", version_1=None),
+        Option("the cards dealt to each; auto is 7 between two, else 5", version_1=None),
     ] = None
     decks: Annotated[
         Literal[1, 2] | None,
@@ -81,7 +81,7 @@ class OptionValues(Struct, frozen=True, kw_only=True, cache_hash=True):
     wild: Annotated[
         Cards | None,
         CardList(
-            "the cards that go on anything and name a suit; auto is eights",
+            "the cards that are wild and name a suit; auto is eights",
             example="jacks",
             aliases=("wilds", "wild_card", "wild_cards"),
         ),
@@ -89,7 +89,7 @@ class OptionValues(Struct, frozen=True, kw_only=True, cache_hash=True):
     pickup: Annotated[
         Mapping[CardName, Penalty] | None,
         CardNumbers(
-            "the cards that make the next player pick up, and how many",
+            "the cards that make the next player pick up so many",
             example="twos=2, jokers=5",
         ),
     ] = None
@@ -113,7 +113,7 @@ class OptionValues(Struct, frozen=True, kw_only=True, cache_hash=True):
     ] = "match"
     after_draw: Annotated[
         Literal["play", "choose", "end"],
-        Option("after drawing you play on, choose whether to play that card, or end the turn"),
+        Option("after a draw: play on, choose on that card, or end"),
     ] = "play"
     sets: Annotated[bool, Option("you may play several cards of one rank in a turn")] = False
     last_card_call: Annotated[
@@ -126,7 +126,7 @@ class OptionValues(Struct, frozen=True, kw_only=True, cache_hash=True):
         ),
     ] = None
     plain_finish: Annotated[
-        bool, Option("you cannot go out on a card that is wild or has an effect")
+        bool, Option("you cannot go out on a wild card or one with an effect")
     ] = False
     wild_on_wild: Annotated[bool, Option("a wild card may go on another wild card")] = True
     starter_acts: Annotated[bool, Option("the card turned up first has its effect")] = False

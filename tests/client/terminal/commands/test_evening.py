@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from contextlib import asynccontextmanager
 
 import pytest
@@ -15,6 +16,7 @@ from eights_client.terminal.live.toolbar import prompt_text, toolbar_text
 from eights_client.terminal.news import NewsFollower
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
+from eights_protocol.limits import READING_TIMEOUT
 from tests.client.terminal.fake_session import FakeConsole, fake_session
 from tests.support.processes import WAIT
 
@@ -83,6 +85,7 @@ async def test_a_latecomer_is_next_in_line_and_takes_the_place_of_whoever_sits_o
         assert "next in line" in toolbar_text(cy.screen, 80, 0)
         await bo.type("sit out")
         await ann.type("stop")
+        await ann.type("stop")
         await ann.hears("stopped before any score, so it has no result")
         await ann.hears("Sitting out: Bo. In line: Cy. Type rematch")
         await ann.type("rematch")
@@ -140,7 +143,8 @@ async def test_a_link_code_brings_the_seat_to_another_terminal(evening):
         await bo.type("link")
         code, hand = (await bo.hears(r"type link (\w+)"))[1], bo.screen.hand
         await go_away(bo)
-        laptop = await arrive("Guest")
+        laptop = await arrive("bo")
+        await laptop.hears("There is already a Bo in seat 2. If that is you, type link")
         await laptop.type(f"link {code.lower()}")
         await laptop.hears("You are now Bo")
         assert laptop.screen.hand == hand
@@ -159,9 +163,32 @@ async def test_the_next_deal_waits_for_enter_and_a_match_ends_with_the_tally(eve
         await bo.type("")
         await ann.hears("Hand 2")
         await ann.type("stop")
+        await ann.type("stop")
         await bo.hears("Wins tonight: ")
         await bo.type("standings ann")
         assert bo.told[-1].startswith("In 1 match together")
+
+
+@pytest.mark.parametrize("ending", ["", "ready", "rematch", "timeout"])
+async def test_a_rematch_waits_until_the_guests_have_read_the_result(evening, ending):
+    async with evening() as arrive:
+        ann, bo = [await arrive(name, reads_results=True) for name in ("Ann", "Bo")]
+        await ann.type("set target none hand_size 1")
+        await ann.type("start")
+        await asyncio.gather(ann.play_the_hand(), bo.play_the_hand())
+        await bo.hears("Press Enter when you have read the result")
+        await ann.hears("Wins tonight")
+        if ending == "timeout":
+            ann.session.match_ended_at = time.monotonic() - READING_TIMEOUT + 1
+        rematch = asyncio.create_task(ann.type("rematch"))
+        await ann.hears("Waiting for Bo to read the result. Type rematch again")
+        assert ann.client.table.match == 1
+        if ending != "timeout":
+            await (ann if ending == "rematch" else bo).type(ending)
+        await rematch
+        await bo.until(lambda: bo.screen.table.match == 2)
+        assert not bo.screen.is_reading
+        assert not any("is running" in line for line in ann.told)
 
 
 @pytest.mark.parametrize(

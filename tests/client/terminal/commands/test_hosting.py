@@ -67,13 +67,31 @@ async def test_a_seat_is_given_by_name_or_number_in_either_order(text):
 @pytest.mark.parametrize("command", ["leave", "stop"])
 async def test_a_person_types_twice_in_a_row_what_ends_their_match(command):
     async with fake_session("7H") as user:
-        user.is_live = True
         for line in (command, "score", command):
             await user.type(line)
         assert not user.requests
         user.tables = lambda: asyncio.sleep(0, ())
         await user.type(command)
         assert user.requests == [(command,)]
+
+
+async def test_a_line_that_met_no_warning_confirms_nothing():
+    async with fake_session("7H") as user:
+        await user.hear(structs.replace(user.table, host=1))
+        assert "Only the host" in await user.type("stop")
+        await user.hear(user.table)
+        assert "Type stop again" in await user.type("stop")
+    assert user.requests == []
+
+
+async def test_a_bare_admit_is_only_for_the_person_whom_the_host_saw_asking():
+    async with fake_session("7H") as user:
+        await user.hear(structs.replace(WAITING, asking=("Cy",)))
+        begun = user.screen
+        await user.hear(structs.replace(WAITING, asking=("Di",)))
+        assert "Type admit Di" in await user.type("admit", begun=begun)
+        await user.type("admit")
+    assert user.requests == [("admit", "Di")]
 
 
 async def requests_at(table, text):

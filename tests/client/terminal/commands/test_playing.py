@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from eights_client.reconnecting import Disconnected
+from eights_client.terminal.screen_state import ScreenState
 from eights_protocol.game.cards import Move
 from eights_protocol.messages.replies import Hint
 from tests.client.terminal.fake_session import fake_session
@@ -139,7 +140,7 @@ async def test_a_number_typed_before_a_sort_took_effect_is_questioned():
 
 async def test_an_eight_without_a_suit_asks_and_d_then_means_diamonds():
     async with fake_session("8S 5C 6C", free_draw=True) as user:
-        assert "c ♣ clubs (2 held)" in await user.type("8s")
+        assert "clubs (2 held)" in await user.type("8s")
         assert "Type c, d, h or s" in await user.type("1")
         await user.type("d")
     assert user.moves == ["8S:D"]
@@ -193,7 +194,10 @@ async def test_enter_never_draws_when_there_is_a_choice_or_it_was_typed_ahead():
 
 async def test_a_forced_pass_happens_by_itself_and_says_so():
     async with fake_session("5C", stock="2C KH", draw_limit=1) as user:
-        assert await user.type("") == "You draw 2♣\nYou can neither play nor draw, so you pass"
+        assert (
+            await user.type("")
+            == "You draw 2♣\nYou have nothing to play and may draw no more, so you pass"
+        )
         await user.others_play("9H")
     assert user.moves == ["draw", "pass"]
 
@@ -233,3 +237,15 @@ async def test_a_likely_slip_is_questioned(hand, lines, question):
         told = [await user.type(line) for line in lines]
     assert user.moves == []
     assert told[-1].startswith(question)
+
+
+async def test_the_suit_after_a_refused_number_does_not_draw():
+    async with fake_session("8S 2D", free_draw=True) as user:
+        await user.type("1", begun=ScreenState())
+        assert "To draw, type draw" in await user.type("d")
+    assert user.moves == []
+
+
+async def test_a_wild_card_whose_number_is_its_rank_is_not_set_against_itself():
+    async with fake_session("5C 4C 2H", wild="twos") as user:
+        assert "Which suit does 2♥ name" in await user.type("2 h")

@@ -1,6 +1,10 @@
 from msgspec import structs
 
+from eights_client.terminal.commands.set_help import option_rows
+from eights_client.terminal.screen_state import ScreenState
+from eights_client.text.layout import definitions
 from eights_protocol.game.rules_as_text import read_rules
+from tests.client.positions import table_of
 from tests.client.terminal.fake_session import fake_session
 
 
@@ -40,3 +44,25 @@ async def test_the_host_hears_of_a_card_that_the_deck_lacks_and_help_gives_the_v
         assert any("until you set jokers 2" in line for line in user.told)
         assert "pickup jokers=5: the cards that" in await user.type("help set")
         assert "It takes cards, each with a number" in await user.type("help pick up")
+
+
+async def test_a_file_that_the_same_line_has_just_made_is_not_replaced_unasked(tmp_path):
+    async with fake_session("7H") as user:
+        await user.type(f"set save {tmp_path}/rules.toml")
+        assert "There is already" in await user.type(f"set save {tmp_path}/rules.toml")
+
+
+def test_each_option_takes_one_line_of_eighty_columns():
+    rows = option_rows(ScreenState(table=table_of(state="waiting")))
+    lines = [line.text for line in definitions(rows, 77)]
+    assert [line for line in lines if line.startswith(" ") or len(line) > 77] == []
+
+
+async def test_a_guest_can_take_the_rules_home_and_say_yes_to_replacing_a_file(tmp_path):
+    (path := tmp_path / "rules.toml").write_text("mine")
+    async with fake_session("7H") as user:
+        await user.hear(structs.replace(user.table, host=1))
+        assert "Only the host" in await user.type(f"set load {path}")
+        await user.type(f"set save {path}")
+        await user.type("yes")
+    assert path.read_text() == 'preset = "classic"\n'

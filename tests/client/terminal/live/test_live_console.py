@@ -2,11 +2,13 @@ import asyncio
 import re
 import shutil
 import signal
+import time
 
 import pytest
 
 from eights_client import Client
 from eights_client.terminal.commands.catalog import COMMANDS
+from eights_client.terminal.live.clicks import DOUBLE_CLICK
 from tests.client.terminal.pseudo_terminal import Terminal
 from tests.support.paths import ROOT
 from tests.support.processes import Served, eights
@@ -299,9 +301,27 @@ def test_preferences_are_remembered_for_a_person_and_a_click_plays_a_card():
         terminal.expect("You play K♥")
 
 
+def test_a_double_click_on_a_wild_card_names_no_suit():
+    with Terminal(*SOLO, rows=12) as terminal:
+        terminal.type("mouse on")
+        terminal.expect(r"Click a card(.|\n)*\[8♠\]")
+        row = next(n for n, text in enumerate(terminal.screen.display) if "8♠" in text) + 1
+        click = f"\x1b[<0;{terminal.screen.display[row - 1].index('8♠') + 1};{row + 1}M"
+        clicked = time.monotonic()
+        terminal.press(click)
+        terminal.expect_prompt("suit>")
+        terminal.press(click)
+        if time.monotonic() - clicked > DOUBLE_CLICK / 2:
+            pytest.skip("this machine is too busy to click twice in time")
+        terminal.type("say")
+        terminal.expect("solo game")
+        terminal.type("cancel")
+        terminal.expect("You keep 8♠")
+
+
 def test_a_list_that_is_taller_than_the_window_comes_a_page_at_a_time(served):
     with join(served, "Ada") as terminal:
         terminal.type("help set")
-        terminal.expect(r"set wild jacks(.|\n)*preset classic(.|\n)*Press Enter for more")
+        terminal.expect(r"set wild jacks(.|\n)*wild auto(.|\n)*Press Enter for more.\ntable>")
         terminal.type("")
-        terminal.expect("wild auto")
+        terminal.expect("target 100")

@@ -50,7 +50,7 @@ def test_a_new_setting_needs_only_its_declaration(tmp_path):
     source = module.read_text(encoding="utf-8")
     module.write_text(source.replace("\n    pace:", f"{NEW_SETTING}    pace:"), encoding="utf-8")
     changed = os.environ | {"PYTHONPATH": str(tmp_path / "changed")}
-    explained = "a number from 0 to 3: how many moves may be taken back"
+    explained = "how many moves may be taken back (a number from 0 to 3)"
 
     lines = "set undo 2\nset undo 4\ntable\nhelp set\n"
     told = eights("--pace", 0, typed=lines, env=changed).stdout
@@ -71,6 +71,10 @@ def test_a_new_setting_needs_only_its_declaration(tmp_path):
         ("Mau Mau with wild 7S, sets", {"preset": "mau-mau", "wild": ["7S"], "sets": True}),
         ("rules mau mau wild on wild", {"preset": "mau-mau", "wild_on_wild": True}),
         ("play again sevens and kings and last card 1", {"again": "7 K", "last_card_call": 1}),
+        ("jacks are wild, sevens and kings play again", {"wild": ["J"], "again": "7 K"}),
+        ("twos pick up 2 and jokers pick up 5, jokers", {"pickup": "2=2, X=5", "jokers": 2}),
+        ("queen of spades skip, call your last card", {"skip": ["QS"], "last_card_call": 2}),
+        ("jokers 2, jacks wild", {"wild": ["J"], "jokers": 2}),
         ("wild jacks jokers 2", {"wild": ["J"], "jokers": 2}),
         ("skip eights and jokers", {"skip": ["8", "X"]}),
         ("pickup twos=2, jokers=2", {"pickup": {"2": 2, "X": 2}}),
@@ -97,5 +101,7 @@ def test_a_new_rule_option_needs_only_its_declaration(tmp_path):
     changed = os.environ | {"PYTHONPATH": str(tmp_path / "changed")}
 
     told = eights("--pace", 0, typed="stop\nset open hands\nset\n", env=changed).stdout
-    assert "Rules changed: open_hands on.\nAll cards lie face up." in told
+    assert (
+        "Rules changed: open_hands on.\nUnlike plain Crazy Eights: All cards lie face up." in told
+    )
     assert "open_hands on: all cards lie face up" in told
