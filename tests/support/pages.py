@@ -35,7 +35,9 @@ class SocketPage:
             await self.socket.send(json.dumps(message))
 
     async def hear(self):
-        message = json.loads(await asyncio.wait_for(self.socket.recv(), 10))
+        async with asyncio.timeout(15):
+            while "beat" in (message := json.loads(await self.socket.recv())):
+                pass
         self.heard.append(message)
         self.state |= message
         return message

@@ -86,6 +86,7 @@ async def test_a_page_is_sent_no_card_of_another_seat_and_a_screen_none_at_all(s
     ann, bo = await deal(*pair, hand_size="12")
     async with socket_page(site, is_screen=True, token=ann.state["you"]["token"]) as screen:
         top = (await screen.until("play"))["pile"][0]["id"]
+        assert screen.state["play"]["own_seat"] is None
         await screen.send("join", code=ann.state["table"]["code"], wait=True)
         assert await screen.next("problem") == "A table screen only watches."
     for page, count in ((ann, 12), (bo, 12), (screen, 0)):
