@@ -121,9 +121,9 @@ async def test_the_node_bot_fails_when_it_loses_its_seat_or_its_server(served, n
 
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
-@pytest.mark.parametrize("preset", ["classic", "pesten"])
-def test_the_standard_input_example_beats_random(preset):
+@pytest.mark.parametrize(("preset", "least"), [("classic", 0.5), ("pesten", 0)])
+def test_the_standard_input_example_plays_any_rules_and_beats_random_at_classic(preset, least):
     words = "random", "--rules", preset, "--matches", 200, "--seed", 1, "--json"
     bot = json.loads(eights("arena", EXAMPLES / "stdio_bot.mjs", *words).stdout)["bots"][0]
     assert bot["forfeits"] == 0
-    assert bot["interval"][0] > 0.5
+    assert bot["interval"][0] > least

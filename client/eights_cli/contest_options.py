@@ -4,9 +4,8 @@ import argparse
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 
 from eights_arena.bot_limits import Limits
 from eights_arena.referee_team import MAX_JOBS, RefereeTeam
@@ -52,24 +51,6 @@ def referee_team(args: argparse.Namespace) -> Iterator[RefereeTeam]:
             before = signal.signal(signal.SIGTERM, signal.default_int_handler)
             stack.callback(signal.signal, signal.SIGTERM, before)
         yield stack.enter_context(RefereeTeam(args.jobs))
-
-
-@contextmanager
-def progress_bar(
-    args: argparse.Namespace, total: int | None, done: int = 0
-) -> Iterator[Callable[[int], None]]:
-    """It yields a function that counts matches. There is no bar where a debugger may prompt."""
-    if args.jobs == 0 or not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    # Standard output is left alone, since it may be a file that the report is meant for.
-    console = Console(stderr=True)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        yield partial(bar.advance, bar.add_task("matches", total=total, completed=done))
 
 
 def tell(news: str) -> None:

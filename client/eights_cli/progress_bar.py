@@ -7,10 +7,10 @@ from functools import partial
 
 
 @contextmanager
-def progress_bar(label: str, total: int, *, shown: bool) -> Iterator[Callable[[], None]]:
-    """Gives the function to call after each of the `total` steps."""
+def progress_bar(label: str, total: int | None, *, shown: bool) -> Iterator[Callable[..., None]]:
+    """Gives the function to call after each of the `total` steps, or with a number of them."""
     if not (shown and sys.stderr.isatty()):
-        yield lambda: None
+        yield lambda steps=1: None
         return
     from rich.console import Console
     from rich.progress import Progress

@@ -16,7 +16,7 @@ DEFAULT_MARGIN = 0.05  # A lead in matches won, as between 52.5% and 47.5%.
 Verdict = Literal["first", "second", "close"]
 
 _ACCEPT_LEAD = log(2 / RISK)  # Either test may find a lead between equals, so each has half.
-_REJECT_LEAD = log(RISK)
+_REJECT_LEAD = log(0.6 * RISK)  # At RISK itself, bots that mostly play alike were missed too often.
 
 
 class SequentialTest:

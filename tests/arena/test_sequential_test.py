@@ -21,7 +21,7 @@ def verdicts(lead):
 
 @pytest.mark.parametrize(("lead", "truth"), [(0, "close"), (MARGIN, "first"), (-MARGIN, "second")])
 def test_it_errs_about_as_seldom_as_it_claims_and_is_not_needlessly_cautious(lead, truth):
-    assert 0.935 <= verdicts(lead)[truth] / RUNS <= 0.985  # 95%, less the noise of so few runs.
+    assert 0.935 <= verdicts(lead)[truth] / RUNS <= 0.99  # 95%, less the noise of so few runs.
 
 
 def test_a_few_deals_that_agree_decide_nothing():

@@ -25,8 +25,9 @@ from eights_arena.sequential_test import DEFAULT_MARGIN
 from eights_arena.trials import Broken, without_broken
 from eights_cli import contest_options
 from eights_cli.arguments import add_rules, chosen_rules, whole_number
-from eights_cli.contest_options import BOT_HELP, progress_bar, referee_team, tell
+from eights_cli.contest_options import BOT_HELP, referee_team, tell
 from eights_cli.exit_status import INTERRUPTED
+from eights_cli.progress_bar import progress_bar
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
 from eights_protocol.safe_text import printable
@@ -126,7 +127,9 @@ def _play(
 ) -> arena.Report:
     margin = (args.margin or DEFAULT_MARGIN) if args.until_decided else None
     named: set[int] = set()
-    with progress_bar(args, None if margin else schedule.total_matches) as advance:
+    with progress_bar(
+        "matches", None if margin else schedule.total_matches, shown=args.jobs != 0
+    ) as advance:
 
         def on_played(outcome: arena.Outcome) -> None:
             advance(1)

@@ -19,8 +19,9 @@ from eights_arena.tournament.output_folder import Options, open_tournament, publ
 from eights_arena.tournament.runner import MATCHES_PER_BOT
 from eights_cli import contest_options
 from eights_cli.arguments import add_rules, chosen_rules, whole_number
-from eights_cli.contest_options import BOT_HELP, progress_bar, referee_team, tell
+from eights_cli.contest_options import BOT_HELP, referee_team, tell
 from eights_cli.exit_status import INTERRUPTED
+from eights_cli.progress_bar import progress_bar
 from eights_client.user_files import user_path
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
@@ -72,7 +73,8 @@ def run(args: argparse.Namespace) -> int:
                 if played
                 else f"Playing {total:,} matches."
             )
-            with progress_bar(args, total, played) as advance:
+            with progress_bar("matches", total, shown=args.jobs != 0) as advance:
+                advance(played)
                 tournament.play(team, advance)
             results = tournament.results()
             publish(args.out, results)
