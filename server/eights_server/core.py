@@ -34,6 +34,10 @@ log = logging.getLogger(__name__)
 STORAGE_RETRY = 3.0  # Bots resend at once, and would spin against a full disk.
 # Past this wait for the disk, a table stops its clocks: its players have not seen their turn.
 STORAGE_STALL = 0.5
+# A flush costs as much CPU as five moves. So after a batch of this many tables, which only a server
+# near its limit has, the next one is given time to grow (benchmarks/load.py).
+BUSY_TABLES = 32
+BUSY_COMMIT_INTERVAL = 0.012
 
 # Commits a batch elsewhere, and later calls back, with the error if nothing was stored.
 Commit = Callable[[Batch, Callable[[StorageError | None], None]], None]
@@ -106,7 +110,8 @@ class Core:
         )
         self.is_committing = False
         self._waiting_since = inf  # For the commit under way, or for the next try after a failure.
-        self._retry_at = 0.0  # Set for as long as storing fails.
+        self._next_commit = 0.0  # The earliest time for it.
+        self._is_failing = False
         self._next_sweep = clock() + SWEEP_INTERVAL
         self.lobby.load(store, store.table_ids())
 
@@ -118,11 +123,14 @@ class Core:
             self._sweep()
         if now >= self.lobby.alarms.earliest:
             self.lobby.wake_tables(only_stored=now - self._waiting_since > STORAGE_STALL)
-        if self._journal.open and not self.is_committing and now >= self._retry_at:
-            self._begin_commit()
-        self._outbox.deliver()
         due = min(self._next_sweep, self.lobby.alarms.earliest)
-        return min(due, self._retry_at) if self._retry_at > now else due
+        if self._journal.open and not self.is_committing:
+            if now >= self._next_commit:
+                self._begin_commit()
+            else:
+                due = min(due, self._next_commit)
+        self._outbox.deliver()
+        return due
 
     def stop(self) -> None:
         """Take no more requests. Every seat is kept for the next start.
@@ -159,6 +167,8 @@ class Core:
         self.is_committing = True
         self._waiting_since = min(self._waiting_since, self._clock())
         batch = self._journal.close_batch()
+        if len(batch) >= BUSY_TABLES:
+            self._next_commit = self._clock() + BUSY_COMMIT_INTERVAL
         self._commit(batch, partial(self._end_commit, batch))
 
     def _end_commit(self, batch: Batch, error: StorageError | None) -> None:
@@ -171,14 +181,14 @@ class Core:
         if self._clock() - self._waiting_since > STORAGE_STALL:
             self.lobby.restart_clocks([*batch, *self._journal.open])
         self._waiting_since = inf
-        if self._retry_at:
-            self._retry_at = 0.0
+        if self._is_failing:
+            self._is_failing = False
             log.warning("games are being stored again")
 
     def _fall_back(self, failed: Batch, error: StorageError) -> None:
-        if not self._retry_at:
+        if not self._is_failing:
             log.error("%s; until that is mended, every change to a table is undone", error)
-        self._retry_at = self._clock() + STORAGE_RETRY
+        self._is_failing, self._next_commit = True, self._clock() + STORAGE_RETRY
         last_stored = self._journal.stored_number
         table_ids = sorted(failed | self._journal.close_batch())  # The next builds on the failed.
         self._journal.settle_closed_batches()

@@ -8,6 +8,7 @@ examples:
 
 import argparse
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -33,6 +34,9 @@ from eights_server.server import Server
 DEFAULT_WEB_PORT = limits.DEFAULT_PORT + 1
 
 log = logging.getLogger("eights_server")
+
+# One batch's messages would set off the collector several times at its default of 700.
+GC_THRESHOLD = 20_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -85,6 +89,7 @@ def run(args: argparse.Namespace) -> int:
         max_connections=page.connections_left if page else connections,
         bridge_secret=page.secret if page else None,
     )
+    gc.set_threshold(GC_THRESHOLD)
     # zeroconf warns, with tracebacks, of every packet that a firewall refuses.
     logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
     with logging_to_stdout(log), asyncio.Runner(loop_factory=_fastest_loop) as runner:

@@ -222,11 +222,12 @@ class Dealer:
         self._events_told += len(events)
         start, messages = pack_update_start(seq, events, hand.position()), effects.messages
         idle_cards.pop(mover, None)
+        turn = hand.turn
         for index, seat in enumerate(self._seating.seats):
             if not seat.occupant:
                 continue
-            if index == hand.turn or (drawn and index == mover):
-                legal = hand.legal if index == hand.turn else ()
+            if index == turn or (drawn and index == mover):
+                legal = hand.legal if index == turn else ()
                 own = pack_own_cards(hand.held[index], drawn if index == mover else (), legal)
             elif not (own := idle_cards.get(index, b"")):
                 own = idle_cards[index] = pack_own_cards(hand.held[index], (), ())
