@@ -10,6 +10,7 @@ examples:
 import argparse
 import asyncio
 import sys
+from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
 
@@ -23,9 +24,17 @@ from eights_client.client import Client
 from eights_client.errors import Barred, ConsentNeeded, KeyChanged, UnknownHost, WrongPassword
 from eights_client.text.english import sentence
 from eights_protocol.errors import EightsError
+from eights_protocol.messages.replies import Listing
 
 PASSWORD_TRIES = 3
 PATIENCE = 24 * 60 * 60  # A person can quit when they tire of waiting for the server.
+
+
+class _SeveralTables(Exception):
+    """Ends the connection, which would fall silent while a person chooses what to watch."""
+
+    def __init__(self, tables: Sequence[Listing]) -> None:
+        self.codes = {f"{table.code} ({', '.join(table.players)})": table.code for table in tables}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -75,6 +84,11 @@ async def _join(args: argparse.Namespace) -> None:
             try:
                 async with client:
                     return await _play(client, file, args)
+            except _SeveralTables as several:
+                chosen = pick(
+                    "Which table?", list(several.codes), otherwise="name one with --table"
+                )
+                args.table, args.name, args.link = several.codes[chosen], client.name, None
             except KeyChanged as change:
                 if not _can_ask_after_playing(args):
                     raise EightsError(
@@ -159,14 +173,12 @@ async def _go_to(client: Client, code: str | None, *, watch: bool) -> None:
 
 
 async def _only_table(client: Client) -> str:
-    tables = {
-        f"{table.code} ({', '.join(table.players)})": table for table in await client.tables()
-    }
+    tables = await client.tables()
     if not tables:
         raise EightsError("there is no table to watch yet")
-    if len(tables) == 1:
-        return next(iter(tables.values())).code
-    return tables[pick("Which table?", list(tables), otherwise="name one with --table")].code
+    if len(tables) > 1:
+        raise _SeveralTables(tables)
+    return tables[0].code
 
 
 async def _connect(

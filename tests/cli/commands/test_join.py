@@ -3,6 +3,7 @@ import json
 import shutil
 import sys
 
+import psutil
 import pytest
 
 from eights_cli.remembered_name import usual_name
@@ -117,6 +118,18 @@ def in_terminal(*arguments):
     from tests.client.terminal.pseudo_terminal import Terminal  # It skips the test on Windows.
 
     return Terminal(*arguments, columns=300)
+
+
+async def test_no_connection_is_left_to_fall_silent_while_a_watcher_chooses_a_table(served):
+    ada, bob = [await Client.connect(served.address, name=name) for name in ("Ada", "Bob")]
+    async with ada, bob:
+        await ada.create()
+        await bob.create()
+        with in_terminal("join", served.address, "--watch", "--name", "Cy") as cy:
+            cy.expect("Which table")
+            assert not psutil.Process(cy.process.pid).net_connections()
+            cy.type("2")
+            cy.expect("You watch table")
 
 
 @pytest.fixture
