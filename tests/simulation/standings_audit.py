@@ -35,7 +35,10 @@ def audit_match(start, result, record, deeds):
     for deed in deeds:
         credit = credits.get(deed.name)
         must_pay = deed.what != "stopped" and deed.name in map(person, start.players)
-        assert credit or not must_pay, f"{deed.name} {deed.what}, and was not charged"
+        is_last_to_leave = result.stopped and deed.what == "left" and has_leavers(credits)
+        assert credit or not must_pay or is_last_to_leave, (
+            f"{deed.name} {deed.what}, and was not charged"
+        )
         assert not credit or credit.outcome != "won", f"{deed.name} {deed.what}, and won"
 
     moves = moves_by_role(record)
@@ -55,6 +58,11 @@ def audit_match(start, result, record, deeds):
         if is_untroubled and movers == {(person(name), "player")} and name == result.players[seat]:
             has_won = credits[person(name)].outcome == "won"
             assert has_won == (seat in result.winners), f"{name} played it all, and was wronged"
+
+
+def has_leavers(credits):
+    """Whether others left, and nobody else has a credit."""
+    return {credit.fault for credit in credits.values()} == {"left"}
 
 
 def person(name):
