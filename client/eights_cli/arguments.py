@@ -11,8 +11,8 @@ from eights_cli.rule_files import preset_or_file
 from eights_client.user_files import user_path
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRules
+from eights_protocol.game.rule_parsing import option_name, read_rules
 from eights_protocol.game.rules import PRESETS, Rules
-from eights_protocol.game.rules_as_text import option_name, read_rules
 from eights_protocol.limits import MAX_NAME_LENGTH
 
 

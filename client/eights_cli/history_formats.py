@@ -13,7 +13,7 @@ from msgspec import structs
 
 from eights_client.text.english import listed
 from eights_client.text.match_report import describe_fault
-from eights_protocol.game.rules_as_text import rules_title
+from eights_protocol.game.rule_parsing import rules_title
 from eights_protocol.messages.replies import Standing
 from eights_protocol.safe_text import printable
 from eights_server.storage.history import FinishedMatch

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from eights_client.user_files import read_text, user_path
 from eights_protocol.game.errors import BadRules
+from eights_protocol.game.rule_parsing import find_preset
 from eights_protocol.game.rules import PRESETS
-from eights_protocol.game.rules_as_text import find_preset
 from eights_protocol.suggestions import nearest
 
 

@@ -4,9 +4,9 @@ They are apart from the rest of the library so that a game does not have to load
 """
 
 from eights_protocol.game.errors import BadPosition, BadRecord
+from eights_protocol.game.position_from_text import make_view
 from eights_protocol.game.record import Record, read_record
 from eights_protocol.game.record_positions import Decision, decisions, view_at
-from eights_protocol.game.typed_position import make_view
 
 __all__ = [
     "BadPosition",

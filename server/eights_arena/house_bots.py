@@ -1,6 +1,6 @@
 """The house levels as ordinary bots, to import as opponents and for playouts.
 
->>> from eights_protocol.game.typed_position import make_view
+>>> from eights_protocol.game.position_from_text import make_view
 >>> view = make_view("8C 9H", top="5H")
 >>> normal(view)
 '9H'

@@ -10,8 +10,8 @@ from eights_cli.arguments import add_rules, chosen_rules
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.rule_file import MAX_RULE_FILE_BYTES, read_rule_file
+from eights_protocol.game.rule_parsing import read_options, read_rules
 from eights_protocol.game.rules import PRESETS
-from eights_protocol.game.rules_as_text import read_options, read_rules
 from tests.protocol.game.fuzzing import any_text, fuzz, option_names, scalars
 from tests.support.paths import ROOT
 

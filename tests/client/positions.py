@@ -8,7 +8,7 @@ from eights_client.match_progress import Tracker
 from eights_protocol.game.cards import Card, Move, shuffler
 from eights_protocol.game.hand import Hand
 from eights_protocol.game.match import Match
-from eights_protocol.game.rules_as_text import read_rules
+from eights_protocol.game.rule_parsing import read_rules
 from eights_protocol.messages.replies import Player, TableInfo, Update
 from tests.protocol.game.positions import random_table
 

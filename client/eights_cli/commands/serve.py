@@ -23,7 +23,7 @@ from eights_client.net.known_keys import KnownKeys
 from eights_client.user_files import user_path
 from eights_protocol import limits
 from eights_protocol.errors import EightsError
-from eights_protocol.game.rules_as_text import rules_title
+from eights_protocol.game.rule_parsing import rules_title
 from eights_protocol.server_key import ServerKey
 from eights_server.core import Config
 from eights_server.net.addresses import reachable_addresses

@@ -21,7 +21,7 @@ from eights_client.text.rules_in_words import explain_turn_clock
 from eights_protocol.error_codes import Refusal
 from eights_protocol.game.cards import PASS
 from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver, MissedCall, Passed, Played
-from eights_protocol.game.rules_as_text import missing_cards
+from eights_protocol.game.rule_parsing import missing_cards
 from eights_protocol.messages.replies import Admitted, Chat, Error, Left, Notice, TableInfo
 from eights_protocol.safe_text import printable
 

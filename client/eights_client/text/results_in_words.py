@@ -34,7 +34,7 @@ def hand_result(
 
 def match_result(names: PlayerNames, end: MatchOver) -> Line:
     if end.stopped and not any((*end.scores.totals, *end.scores.hands_won)):
-        return Line("The match was stopped before any score, so it has no result.", tone="strong")
+        return Line("The match was stopped before any score, so nobody wins it.", tone="strong")
     stopped = "The match was stopped. " if end.stopped else ""
     if len({names.rules.side(seat) for seat in end.winners}) > 1:
         return Line(f"{stopped}{names.does(end.winners, 'share')} the match.", tone="strong")

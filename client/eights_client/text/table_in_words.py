@@ -7,7 +7,7 @@ from eights_client.text.line import Line
 from eights_client.text.player_names import PlayerNames
 from eights_client.text.rules_in_words import rule_differences
 from eights_client.text.waiting_in_words import describe_new_place, describe_unseated, own_place
-from eights_protocol.game.rules_as_text import changed_options, rules_title
+from eights_protocol.game.rule_parsing import changed_options, rules_title
 from eights_protocol.messages.replies import Chat, Listing, TableInfo
 from eights_protocol.table_settings import SETTINGS
 

@@ -14,8 +14,8 @@ from eights_client.text.waiting_in_words import (
     waiting_for_host,
     who_plays_next,
 )
+from eights_protocol.game.rule_parsing import rules_title
 from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS
-from eights_protocol.game.rules_as_text import rules_title
 from eights_protocol.messages import requests
 from eights_protocol.messages.replies import Intent, TableInfo
 from eights_web.views.parts import View, button

@@ -27,8 +27,8 @@ from eights_protocol.game.cards import (
 from eights_protocol.game.errors import BadPosition, IllegalMove, UnreadableMove
 from eights_protocol.game.events import Dealt, Event, Played, WentDown
 from eights_protocol.game.hand import Hand
+from eights_protocol.game.rule_parsing import GivenRules, as_rules
 from eights_protocol.game.rules import PARTNER_PLAYERS, Rules
-from eights_protocol.game.rules_as_text import GivenRules, as_rules
 from eights_protocol.game.score_sheet import Game, Sheet
 from eights_protocol.game.view import View
 

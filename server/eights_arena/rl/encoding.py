@@ -19,8 +19,8 @@ from eights_protocol.game.cards import DRAW, EVERY_CARD, PASS, SUITS, Move
 from eights_protocol.game.errors import GameError
 from eights_protocol.game.hidden_cards.card_bitsets import CardSet, card_set
 from eights_protocol.game.hidden_cards.deduction import RunningDeduction
+from eights_protocol.game.rule_parsing import GivenRules, as_rules
 from eights_protocol.game.rules import CACHED_RULES, Rules
-from eights_protocol.game.rules_as_text import GivenRules, as_rules
 from eights_protocol.game.score_sheet import HOLLYWOOD_COLUMNS, Sheet
 from eights_protocol.game.view import View
 

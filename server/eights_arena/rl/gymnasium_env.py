@@ -13,7 +13,7 @@ from eights_arena.rl.encoding import Encoding, Observation
 from eights_arena.rl.episode import RENDER_MODES, Episode, checked_render_mode, render
 from eights_protocol.bot_interface import checked_move
 from eights_protocol.game.errors import GameError
-from eights_protocol.game.rules_as_text import GivenRules
+from eights_protocol.game.rule_parsing import GivenRules
 from eights_protocol.game.view import View
 
 Opponent = str | Choose  # A house level, or a bot's function.

@@ -10,7 +10,7 @@ from pettingzoo import AECEnv
 from eights_arena.rl.encoding import Encoding, Observation
 from eights_arena.rl.episode import RENDER_MODES, Episode, checked_render_mode, render
 from eights_protocol.game.errors import GameError
-from eights_protocol.game.rules_as_text import GivenRules
+from eights_protocol.game.rule_parsing import GivenRules
 from eights_protocol.game.view import View
 
 

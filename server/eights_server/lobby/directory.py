@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from eights_server.net.typed_codes import random_code
+from eights_server.net.short_codes import random_code
 from eights_server.table.table import Table
 
 LISTED_CODE_LENGTH = 4

@@ -25,7 +25,7 @@ from eights_server.net.session import Session
 from eights_server.storage.journal import Journal
 from eights_server.storage.store import Store
 from eights_server.table.effects import Effects
-from eights_server.table.sources import Sources
+from eights_server.table.randomness import Randomness
 from eights_server.table.table import Table
 
 log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ class Lobby:
         self._sessions = sessions  # By key.
         self._clock = clock
         self._run_job = run_job
-        self._sources = Sources.from_seed(
+        self._randomness = Randomness.from_seed(
             seed, journal.new_id, lambda: self.directory.free_code(private=True)
         )
 
@@ -64,7 +64,7 @@ class Lobby:
             self._run_input(closing, partial(closing.table.evict, self._clock()))
         code = self.directory.free_code(private=settings.private)
         log.info("%s: opened by %s", code, opener.visitor.name)
-        table = Table.open(self._sources, code, settings, opener.network, self._clock())
+        table = Table.open(self._randomness, code, settings, opener.network, self._clock())
         return OpenTable(self._journal.new_id(), table)
 
     def submit(self, entry: OpenTable, session: Session, request: requests.Request) -> Effects:
@@ -139,7 +139,9 @@ class Lobby:
         for table_id in table_ids:
             try:
                 if stored := store.load_table(table_id):
-                    self._refile(OpenTable(table_id, Table(self._sources, *stored, self._clock())))
+                    self._refile(
+                        OpenTable(table_id, Table(self._randomness, *stored, self._clock()))
+                    )
                     self.restart_clocks([table_id])
             except Exception:
                 log.exception("stored table %d cannot be taken up, and is left as it is", table_id)

@@ -19,7 +19,7 @@ from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.messages.replies import LinkCode
 from eights_server.net.rate_limits import Guesses
 from eights_server.net.session import Session
-from eights_server.net.typed_codes import random_code
+from eights_server.net.short_codes import random_code
 from eights_server.storage.journal import DeviceLinked
 
 CHECKSUM_LENGTH = 8

@@ -23,8 +23,8 @@ from eights_server.storage.journal import (
     StockRefilled,
 )
 from eights_server.table.effects import Output
+from eights_server.table.randomness import Randomness
 from eights_server.table.seating import Seating
-from eights_server.table.sources import Sources
 
 
 class Dealer:
@@ -36,8 +36,8 @@ class Dealer:
         "_latest_shuffle",
         "_movers",
         "_out",
+        "_randomness",
         "_seating",
-        "_sources",
         "_start",
         "match",
         "match_count",
@@ -52,7 +52,7 @@ class Dealer:
         stored: StoredMatch | None,
         seating: Seating,
         out: Output,
-        sources: Sources,
+        randomness: Randomness,
     ) -> None:
         self.match: Match | None = None
         self.match_id = table.match_id  # Outlives `match`, for the record.
@@ -61,7 +61,7 @@ class Dealer:
         self.moves_by_seat: list[int] = []  # In this match.
         self._seating = seating
         self._out = out
-        self._sources = sources
+        self._randomness = randomness
         self._hand_id = self._events_told = self._finished_hands = 0
         self._latest_shuffle: Sequence[Card] = ()  # Until it is journalled.
         self._movers: list[tuple[str, Role]] = []  # By seat, as this hand's record has them by now.
@@ -79,9 +79,9 @@ class Dealer:
 
     def begin_match(self, code: str, rules: Rules) -> None:
         names = [seat.name for seat in self._seating.seats]
-        first_dealer = self._sources.lots.randrange(len(names))
+        first_dealer = self._randomness.lots.randrange(len(names))
         self.match = Match(rules, len(names), first_dealer, self._shuffle)
-        self.match_id = self._sources.new_id()
+        self.match_id = self._randomness.new_id()
         self.match_count += 1
         self.moves_by_seat, self._finished_hands = [0] * len(names), 0
         self._start = MatchStart(code, rules, names, first_dealer, self._bot_levels())
@@ -94,7 +94,7 @@ class Dealer:
         if match.hand.over:
             match.deal()
         assert self.match_id is not None
-        self._hand_id = self._sources.new_id()
+        self._hand_id = self._randomness.new_id()
         deck, self._latest_shuffle = self._latest_shuffle, ()
         self._out.effects.entries.append(
             HandDealt(
@@ -212,7 +212,7 @@ class Dealer:
         self._out.effects.entries.append(HandFinished(self._hand_id))
 
     def _shuffle(self, cards: Sequence[Card]) -> Sequence[Card]:
-        self._latest_shuffle = self._sources.shuffle(cards)
+        self._latest_shuffle = self._randomness.shuffle(cards)
         return self._latest_shuffle
 
     def _send_update(self, match: Match, mover: int = -1, drawn: Sequence[Card] = ()) -> None:

@@ -20,8 +20,8 @@ from eights_server.storage.formats import Credit, Stint, StoredMatch, StoredTabl
 from eights_server.table.credits import Credits
 from eights_server.table.dealer import Dealer
 from eights_server.table.effects import Output
+from eights_server.table.randomness import Randomness
 from eights_server.table.seating import STAND_IN_LEVEL, Seat, Seating
-from eights_server.table.sources import Sources
 from eights_server.table.standings_rule import Ending, Finish
 from eights_server.table.timers import Timers
 
@@ -53,13 +53,13 @@ class Play:
         match: StoredMatch | None,
         seating: Seating,
         out: Output,
-        sources: Sources,
+        randomness: Randomness,
         now: float,
     ) -> None:
-        self.dealer = Dealer(stored, match, seating, out, sources)
+        self.dealer = Dealer(stored, match, seating, out, randomness)
         self._seating = seating
         self._out = out
-        self._lots = sources.lots
+        self._lots = randomness.lots
         self._is_pause_overruled = False
         self._timers = Timers(now, is_paused=stored.is_paused)
         has_stints = stored.stints is not None
@@ -285,14 +285,16 @@ class Play:
         finish = Finish(match, ending, self.dealer.moves_by_seat, list(map(bool, gone)))
         credits = self._credits.settle(finish, [seat.name for seat in seats])
         self.dealer.enter_result(credits, had_rivals=self._credits.has_rivals(match.rules))
-        self._explain_lost_wins(match, credits)
+        self._explain_credits(match, credits)
         if self.is_paused:
             self._timers.resume(now)
             self._out.save()
         self._out.show()
 
-    def _explain_lost_wins(self, match: Match, credits: list[Credit]) -> None:
+    def _explain_credits(self, match: Match, credits: list[Credit]) -> None:
         by_key = {credit.key: credit for credit in credits}
+        for charged in (c for c in credits if c.fault == "stopped" and not match.has_score):
+            self._out.announce(f"The standings give {charged.name} a loss for stopping the hand")
         for seat in (self._seating.seats[index] for index in match.winners if match.has_score):
             credit = by_key.get(seat.owner.key) if seat.owner else None
             if seat.owner and not (credit and credit.outcome == "won"):

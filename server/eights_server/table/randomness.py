@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from eights_protocol.game.cards import Shuffler, shuffler
 
 
-class Sources(NamedTuple):
+class Randomness(NamedTuple):
     shuffle: Shuffler
     lots: Random  # For the first dealer and the house bots' choices; never for cards.
     new_id: Callable[[], int]  # For matches and hands.

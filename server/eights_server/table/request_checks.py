@@ -8,8 +8,8 @@ from msgspec import structs
 from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.errors import BadRules
+from eights_protocol.game.rule_parsing import read_rules
 from eights_protocol.game.rules import MIN_PLAYERS
-from eights_protocol.game.rules_as_text import read_rules
 from eights_protocol.messages.replies import TableState
 from eights_protocol.messages.requests import BOT_LEVELS, TableChanges
 from eights_protocol.safe_text import printable

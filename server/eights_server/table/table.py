@@ -21,9 +21,9 @@ from eights_server.table import request_checks as checks
 from eights_server.table.effects import Effects, Output
 from eights_server.table.people import People
 from eights_server.table.play import Play
+from eights_server.table.randomness import Randomness
 from eights_server.table.seating import Seat, Seating
 from eights_server.table.snapshots import Snapshots
-from eights_server.table.sources import Sources
 from eights_server.table.standings_rule import Ending
 from eights_server.table.visitor import Visitor
 from eights_server.table.waiting_line import plan_line_up
@@ -46,28 +46,28 @@ class Table:
     )
 
     def __init__(
-        self, sources: Sources, stored: StoredTable, match: StoredMatch | None, now: float
+        self, randomness: Randomness, stored: StoredTable, match: StoredMatch | None, now: float
     ) -> None:
         """A table as it was stored. It is unattended until somebody joins or comes back."""
         self.code = stored.code
         self.settings = stored.settings
         self.opened_from = stored.opened_from
         self.is_closed = False
-        self._new_private_code = sources.new_private_code
+        self._new_private_code = randomness.new_private_code
         self._seating = seating = Seating(stored)
         self._out = Output(seating)
         self._people = People(stored, seating, self._out)
-        self._play = Play(stored, match, seating, self._out, sources, now)
+        self._play = Play(stored, match, seating, self._out, randomness, now)
         self._snapshots = Snapshots(seating, self._people, self._play)
         self._unattended_since: float | None = now
         self._absence_due = self._next_absence_deadline()
 
     @classmethod
     def open(
-        cls, sources: Sources, code: str, settings: TableSettings, network: str, now: float
+        cls, randomness: Randomness, code: str, settings: TableSettings, network: str, now: float
     ) -> Self:
         empty = StoredTable.empty(code, network, settings)
-        return cls(sources, empty, None, now)
+        return cls(randomness, empty, None, now)
 
     # What the lobby may ask.
 

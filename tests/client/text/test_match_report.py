@@ -80,7 +80,7 @@ def test_partners_have_one_row_and_win_together():
 def test_a_stopped_match_says_so():
     told = report(written_match(short_hand("7C")) | {"stopped": True})
     assert "The hand is unfinished and is not scored." in told
-    assert told.endswith("The match was stopped before any score, so it has no result.\n")
+    assert told.endswith("The match was stopped before any score, so nobody wins it.\n")
 
 
 def test_names_stay_text():

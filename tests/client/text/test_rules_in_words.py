@@ -1,7 +1,7 @@
 import pytest
 
 from eights_client.text.rules_in_words import explain_rules, rule_differences
-from eights_protocol.game.rules_as_text import read_rules
+from eights_protocol.game.rule_parsing import read_rules
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ from msgspec import structs
 
 from eights_client.text.player_names import PlayerNames
 from eights_client.text.table_in_words import describe_changes, describe_table, match_heading
+from eights_protocol.game.rule_parsing import read_rules
 from eights_protocol.game.rules import Rules
-from eights_protocol.game.rules_as_text import read_rules
 from tests.client.positions import table_of
 
 

@@ -9,8 +9,8 @@ from eights_protocol.game.events import Dealt
 from eights_protocol.game.hand import Hand
 from eights_protocol.game.match import Match
 from eights_protocol.game.record import RECORD_FORMAT, HandRecord, Record
+from eights_protocol.game.rule_parsing import read_rules
 from eights_protocol.game.rules import OPTIONS
-from eights_protocol.game.rules_as_text import read_rules
 from eights_protocol.game.score_sheet import Sheet
 
 

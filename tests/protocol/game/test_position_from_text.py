@@ -5,7 +5,7 @@ import pytest
 
 from eights_protocol.game.errors import BadPosition, GameError
 from eights_protocol.game.events import Dealt
-from eights_protocol.game.typed_position import make_view
+from eights_protocol.game.position_from_text import make_view
 from eights_protocol.game.view import View
 from tests.protocol.game.positions import careless_play
 

@@ -210,6 +210,7 @@ def test_a_host_cannot_void_a_one_hand_match_that_is_under_way(rig):
     rig.play(peers, moves=10)
     ada.do("stop")
     assert credits(rig) == {"Ada": ("lost", "stopped")}
+    assert "give Ada a loss for stopping" in ada.got("notice")[-1]["text"]
 
 
 def test_a_spectator_who_is_seated_unasked_and_leaves_is_not_charged(rig):

@@ -10,7 +10,7 @@ from eights_protocol.game.replay import replay
 from eights_protocol.game.rules import PRESETS
 from eights_protocol.messages.requests import BOT_LEVELS
 from eights_server import bots
-from eights_server.table import sources
+from eights_server.table import randomness
 from tests.support.rig import on_turn
 
 
@@ -86,7 +86,7 @@ def test_changing_only_hidden_cards_changes_nothing_that_another_seat_receives(
     rules = {"free_draw": True, "specials": bool(seed % 2)}
 
     def observe(deck, moves):
-        monkeypatch.setattr(sources, "shuffler", lambda _: lambda _cards: deck)
+        monkeypatch.setattr(randomness, "shuffler", lambda _: lambda _cards: deck)
         rig = make_rig()
         peers = rig.gather("Ada", "Bob", "Cy", rules=rules)
         watcher = rig.connect("Di")
@@ -113,7 +113,7 @@ def test_changing_only_hidden_cards_changes_nothing_that_another_seat_receives(
 
 def test_without_a_seed_cards_are_shuffled_by_the_operating_system(make_rig, monkeypatch):
     kinds = []
-    monkeypatch.setattr(sources, "shuffler", lambda rng: kinds.append(type(rng).__name__))
+    monkeypatch.setattr(randomness, "shuffler", lambda rng: kinds.append(type(rng).__name__))
     make_rig(seed=None)
     assert kinds == ["SystemRandom"]
 

@@ -28,7 +28,7 @@ from eights_protocol.game.cards import (
     Card,
     Move,
 )
-from eights_protocol.game.rules_as_text import rules_title
+from eights_protocol.game.rule_parsing import rules_title
 
 CANCEL = "cancel"
 

@@ -10,8 +10,8 @@ from eights_client.terminal.console import CommandError
 from eights_client.terminal.parsing.options import read_changes
 from eights_client.user_files import read_text, user_path
 from eights_protocol.game.errors import BadRules
+from eights_protocol.game.rule_parsing import read_rules
 from eights_protocol.game.rules import Rules
-from eights_protocol.game.rules_as_text import read_rules
 
 _FILE_LINE = r"(?i)(?P<verb>load|save)(?: (?P<path>.*))?|(?:rules )?(?P<toml>.*\.toml['\"]?)"
 

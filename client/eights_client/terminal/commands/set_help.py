@@ -4,8 +4,8 @@ from eights_client.terminal.parsing.options import SETTINGS_BY_WORD, choices_of,
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.english import listed
 from eights_protocol.game.options.value_kinds import CardList
+from eights_protocol.game.rule_parsing import spell_option
 from eights_protocol.game.rules import OPTIONS, PRESETS
-from eights_protocol.game.rules_as_text import spell_option
 from eights_protocol.table_settings import SETTINGS
 
 LONGEST_MEANING = 56  # What fits beside an option and its value in a window of 80 columns.

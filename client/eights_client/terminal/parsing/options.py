@@ -8,8 +8,8 @@ from eights_client.text.english import listed
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.options.card_names import read_names, spell_name
 from eights_protocol.game.options.value_kinds import CardList, CardNumbers
+from eights_protocol.game.rule_parsing import find_option, find_preset
 from eights_protocol.game.rules import OPTIONS, PRESETS
-from eights_protocol.game.rules_as_text import find_option, find_preset
 from eights_protocol.suggestions import nearest
 from eights_protocol.table_settings import SETTINGS
 

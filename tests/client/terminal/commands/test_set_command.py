@@ -3,7 +3,7 @@ from msgspec import structs
 from eights_client.terminal.commands.set_help import option_rows
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.layout import definitions
-from eights_protocol.game.rules_as_text import read_rules
+from eights_protocol.game.rule_parsing import read_rules
 from tests.client.positions import table_of
 from tests.client.terminal.fake_session import fake_session
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eights_client.terminal.parsing.options import read_changes
-from eights_protocol.game.rules_as_text import read_rules, rules_title
+from eights_protocol.game.rule_parsing import read_rules, rules_title
 from eights_protocol.table_settings import SETTINGS, TableSettings
 from tests.protocol.game.positions import random_table
 from tests.support.paths import ROOT
