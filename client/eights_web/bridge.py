@@ -62,14 +62,13 @@ class Bridge:
         self._finding_seat = asyncio.Lock()  # Guests who scan together must not each open a table.
 
     async def __aenter__(self) -> Self:
-        bounded: Any = partial(BoundedConnection, self._count)
+        bounded: Any = partial(BoundedConnection, self._count, self._config.tls)
         handler: Any = self._serve_page
         for listener in self._listeners:
             server = await serve(
                 handler,
                 sock=listener,
                 backlog=BACKLOG,
-                ssl=self._config.tls,
                 create_connection=bounded,
                 process_request=lambda _, request: self._site.answer(request),
                 server_header=None,
@@ -91,7 +90,7 @@ class Bridge:
             server.close(close_connections=False)
         for connection in list(self._count.open):
             connection.transport.abort()
-        with suppress(TimeoutError):  # A TLS handshake that has stalled cannot be reached.
+        with suppress(TimeoutError):  # A handler may still be waiting for the stopped server.
             async with asyncio.timeout(1):
                 for server in self._servers:
                     await server.wait_closed()

@@ -1,14 +1,18 @@
 """Bounds what a browser can cost before the server's own limits see it. docs/web.md lists them."""
 
 import asyncio
+import socket
+import ssl
 import time
 from collections import Counter
+from contextlib import suppress
 from ipaddress import ip_address, ip_network
-from typing import Any
+from typing import Any, cast
 
 from websockets.asyncio.server import ServerConnection
 
 from eights_protocol import limits
+from eights_web.tls_transport import TlsTransport
 
 MAX_CONNECTIONS = 2_000
 MAX_CONNECTIONS_PER_ADDRESS = 256  # A classroom behind one router, each loading six files at once.
@@ -49,10 +53,14 @@ class ConnectionCount:
 class BoundedConnection(ServerConnection):
     """Drops a peer that is one too many, sends too much, or does not read."""
 
-    def __init__(self, count: ConnectionCount, *arguments: Any, **options: Any) -> None:
+    def __init__(
+        self, count: ConnectionCount, tls: ssl.SSLContext | None, *arguments: Any, **options: Any
+    ) -> None:
         super().__init__(*arguments, **options)
         self.address = ""
         self._count = count
+        self._tls_context = tls
+        self._tls: TlsTransport | None = None
         self._head_bytes = 0
         self._allowance = float(BYTE_BURST)
         self._last_read = time.monotonic()
@@ -62,11 +70,16 @@ class BoundedConnection(ServerConnection):
         return self.transport.get_write_buffer_size() > limits.MAX_QUEUED_BYTES
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        super().connection_made(transport)
+        if self._tls_context:
+            self._tls = TlsTransport(cast(asyncio.Transport, transport), self._tls_context)
+        super().connection_made(cast(asyncio.Transport, self._tls or transport))
         peer = transport.get_extra_info("peername")  # None if it has already hung up.
         self.address = peer[0].partition("%")[0] if peer else ""
         if not (peer and self._count.admit(self)):
             self.transport.abort()
+            return
+        with suppress(OSError):  # asyncio sets this only on listeners of its own making.
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._count.release(self)
@@ -81,5 +94,5 @@ class BoundedConnection(ServerConnection):
             self._head_bytes += len(data)
         if self._allowance < 0 or self._head_bytes > MAX_REQUEST_HEAD_BYTES or self.is_backed_up:
             self.transport.abort()
-        else:
-            super().data_received(data)
+        elif plain := self._tls.decrypt(data) if self._tls else data:
+            super().data_received(plain)
