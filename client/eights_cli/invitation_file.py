@@ -14,6 +14,7 @@ FILE_NAME = "invitation.json"
 class Invitation(Struct, frozen=True):
     key: str
     origins: tuple[str, ...]  # Where the page was last served, the likeliest first.
+    has_password: bool = False  # The server had one then, and so kept the key out of its log.
 
 
 def read_invitation(data: Path) -> Invitation | None:

@@ -1,9 +1,11 @@
 """Sets up the bridge for `eights serve --web`. Nothing imports this without that option."""
 
 import argparse
+import re
 import secrets
 import ssl
 import sys
+from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
 
@@ -28,7 +30,10 @@ class WebPage:
     def __init__(self, args: argparse.Namespace, data: Path, connections: int) -> None:
         self.secret = secrets.token_urlsafe()  # What the server knows its bridge by, for this run.
         self._data = data
-        self._names = [name for name in (args.web_name, args.host) if name]
+        self._has_password = bool(args.password)
+        self._is_key_replaced = False
+        web_name = _checked_host_name(args.web_name) if args.web_name else None
+        self._names = [name for name in (web_name, args.host) if name]
         self._tls = _load_certificate(args.web_cert, args.web_key) if args.web_cert else None
         self._listeners = listen(args.host, args.web, option="--web")
         self.port: int = self._listeners[0].getsockname()[1]
@@ -36,14 +41,17 @@ class WebPage:
         self._capacity = min(browser_limits.MAX_CONNECTIONS, connections // 4)
         self.connections_left = connections - 2 * self._capacity
         bound = [bound_host(listener) for listener in self._listeners]
-        hosts = [args.web_name] if args.web_name else _without_loopback(reachable_addresses(bound))
+        hosts = [web_name] if web_name else _without_loopback(reachable_addresses(bound))
         self._origins = tuple(
             invitation.origin(host, self.port, is_encrypted=bool(self._tls)) for host in hosts
         )
 
     def bridge(self, server: Server) -> Bridge:
         """The key is only touched now that `server` has the data folder to itself."""
-        write_invitation(self._data, Invitation(self._read_key(), self._origins))
+        kept = read_invitation(self._data)
+        # A key that a log may hold would get round the password.
+        self._is_key_replaced = bool(kept and self._has_password and not kept.has_password)
+        self._write_key(kept.key if kept and not self._is_key_replaced else invitation.new_key())
         config = BridgeConfig(
             server=Address(_own_address(server.listener.hosts[0]), server.port),
             secret=self.secret,
@@ -55,19 +63,40 @@ class WebPage:
         )
         return Bridge(self._listeners, config)
 
-    def banner(self, *, has_password: bool) -> list[str]:
+    def banner(self) -> list[str]:
         how = "HTTPS" if self._tls else "plain HTTP, which is not encrypted"
-        heading = f"The page for phones is on port {self.port}, over {how}."
-        if has_password and not sys.stdout.isatty():  # The key would get round the password.
-            return [heading, "Its link is kept out of this log; `eights invite` shows it."]
+        lines = [f"The page for phones is on port {self.port}, over {how}."]
+        if self._is_key_replaced:
+            lines.append("The server now has a password, so the page's old link no longer works.")
+        if self._has_password and not sys.stdout.isatty():  # The key would get round the password.
+            return [*lines, "Its link is kept out of this log; `eights invite` shows it."]
         shown = describe_invitation(Invitation(self._read_key(), self._origins))
-        return [heading, "Guests scan this code, or open the link:", *shown]
+        return [*lines, "Guests scan this code, or open the link:", *shown]
 
     def _read_key(self) -> str:
         """A key that is lost or damaged gives way to a new one."""
-        kept = read_invitation(self._data)
-        fresh = Invitation(invitation.new_key(), self._origins)
-        return (kept or write_invitation(self._data, fresh)).key
+        return (read_invitation(self._data) or self._write_key(invitation.new_key())).key
+
+    def _write_key(self, key: str) -> Invitation:
+        return write_invitation(self._data, Invitation(key, self._origins, self._has_password))
+
+
+def _checked_host_name(written: str) -> str:
+    """As a browser will send it back.
+
+    >>> _checked_host_name("Küche.local."), _checked_host_name("[2001:DB8::7]")
+    ('xn--kche-0ra.local', '2001:db8::7')
+    """
+    with suppress(ValueError):
+        return str(ip_address(written.strip("[]")))
+    with suppress(UnicodeError):
+        name = written.removesuffix(".").encode("idna").decode().lower()
+        if re.fullmatch(r"[\w.-]+", name):
+            return name
+    raise EightsError(
+        f"--web-name takes a host name alone, such as cards.example, and not {written!r}; "
+        "the port goes after --web"
+    )
 
 
 def _without_loopback(hosts: list[str]) -> list[str]:

@@ -7,13 +7,10 @@ examples:
 
 import argparse
 
+from msgspec import structs
+
 from eights_cli import arguments
-from eights_cli.invitation_file import (
-    Invitation,
-    describe_invitation,
-    read_invitation,
-    write_invitation,
-)
+from eights_cli.invitation_file import describe_invitation, read_invitation, write_invitation
 from eights_protocol.errors import EightsError
 from eights_web.invitation import new_key
 
@@ -33,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     if invitation is None:
         raise EightsError(f"{data} holds no invitation; `eights serve --web` makes one")
     if args.new:
-        invitation = write_invitation(data, Invitation(new_key(), invitation.origins))
+        invitation = write_invitation(data, structs.replace(invitation, key=new_key()))
         print("The old link no longer works. Guests who open this one get their seats back.")
     print("\n".join(describe_invitation(invitation)))
     return 0

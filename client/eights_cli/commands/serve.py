@@ -97,7 +97,7 @@ def run(args: argparse.Namespace) -> int:
         if args.port == 0:
             _forget_earlier_servers(server)
         bridge = page.bridge(server) if page else nullcontext()
-        about_page = page.banner(has_password=bool(config.password)) if page else []
+        about_page = page.banner() if page else []
         runner.run(_serve(server, config, bridge, about_page))
     return 0
 

@@ -1,17 +1,14 @@
 """`eights serve --web` and `eights invite`."""
 
-import datetime
-import ipaddress
 import socket
 import ssl
 import subprocess
 import sys
 from http.client import HTTPSConnection
 
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
+import pytest
 
+from tests.support.certificates import write_certificate
 from tests.support.pages import ServedPage, socket_page
 from tests.support.processes import eights
 
@@ -19,9 +16,8 @@ SERVE = ("serve", "--host", "127.0.0.1", "--port", 0)
 
 
 async def test_the_key_outlasts_a_restart_until_the_host_replaces_it(data):
-    with ServedPage(data) as first:
+    with ServedPage(data, "--password", "hearts") as first:
         assert "plain HTTP" in first.output
-        assert "█" in first.output
     with ServedPage(data, "--password", "hearts") as second:
         assert second.key == first.key
         assert sys.platform == "win32" or (data / "invitation.json").stat().st_mode & 0o77 == 0
@@ -37,17 +33,25 @@ async def test_the_key_outlasts_a_restart_until_the_host_replaces_it(data):
         assert secret not in second.output
 
 
+def test_a_key_that_a_log_holds_does_not_get_round_a_later_password(data):
+    with ServedPage(data) as first:
+        assert "█" in first.output
+        assert first.key in first.output
+    with ServedPage(data, "--password", "hearts") as second:
+        assert second.key != first.key
+        assert "old link no longer works" in second.output
+        new_key = eights("invite", "--new").stdout.split("/#")[1].strip()
+    with ServedPage(data, "--password", "hearts") as third:
+        assert third.key == new_key
+
+
+@pytest.mark.parametrize("name", ["http://cards.example", "cards.example:8809", "my pc"])
+def test_a_web_name_that_would_make_a_dead_link_is_refused(name):
+    assert "a host name alone" in eights(*SERVE, "--web", 0, "--web-name", name).stderr
+
+
 def test_with_a_certificate_the_page_is_served_over_https(data, tmp_path):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
-    name, day = x509.Name.from_rfc4514_string("CN=cards"), datetime.timedelta(1)
-    address = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-    certificate = builder.add_extension(address, critical=False).sign(key, hashes.SHA256())
-    pem = serialization.Encoding.PEM
-    (tmp_path / "cert.pem").write_bytes(certificate.public_bytes(pem))
-    (tmp_path / "key.pem").write_bytes(
-        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
+    write_certificate(tmp_path)
     options = ("--web-cert", "cert.pem", "--web-key", "key.pem", "--web-name", "cards.example")
     with ServedPage(data, *options) as served:
         assert "over HTTPS" in served.output
