@@ -24,6 +24,7 @@ from eights_client.user_files import user_path
 from eights_protocol import limits
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rule_parsing import rules_title
+from eights_protocol.names import appearance
 from eights_protocol.server_key import ServerKey
 from eights_server.core import Config
 from eights_server.net.addresses import reachable_addresses
@@ -90,6 +91,7 @@ def run(args: argparse.Namespace) -> int:
         bridge_secret=page.secret if page else None,
     )
     gc.set_threshold(GC_THRESHOLD)
+    appearance("ø")  # Loads the list of look-alikes now, and not while tables wait.
     # zeroconf warns, with tracebacks, of every packet that a firewall refuses.
     logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
     with logging_to_stdout(log), asyncio.Runner(loop_factory=_fastest_loop) as runner:
