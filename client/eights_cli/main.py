@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from eights_cli.exit_status import INTERRUPTED
-from eights_protocol.bot_interface import BotFailed
 from eights_protocol.errors import EightsError
 from eights_protocol.safe_text import printable
+from eights_protocol.start_up import loading_for_good
 from eights_protocol.suggestions import nearest
 
 COMMANDS = {
@@ -41,11 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status = _run(*_split_command(words))
         sys.stdout.flush()
-    except BotFailed as failure:
-        print(failure.report, file=sys.stderr)
-        return 1
     except EightsError as error:
-        print(f"eights: {printable(str(error))}", file=sys.stderr)
+        print(_report(error), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -54,6 +51,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return status
+
+
+def _report(error: EightsError) -> str:
+    from eights_protocol.bot_interface import BotFailed  # Late, as it loads the whole game.
+
+    return error.report if isinstance(error, BotFailed) else f"eights: {printable(str(error))}"
 
 
 def _split_command(words: list[str]) -> tuple[str, list[str]]:
@@ -85,7 +88,8 @@ def _overview() -> argparse.ArgumentParser:
 
 
 def _run(name: str, words: list[str]) -> int:
-    command = import_module(f"eights_cli.commands.{name}")
+    with loading_for_good():
+        command = import_module(f"eights_cli.commands.{name}")
     parser = argparse.ArgumentParser(
         prog=f"eights {name}",
         description=command.__doc__,

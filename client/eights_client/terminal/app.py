@@ -13,6 +13,7 @@ from eights_client.terminal.news import NewsFollower
 from eights_client.terminal.preferences import Preferences, load_preferences
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import WAIT_FOR_ADMISSION, Action, Session
+from eights_protocol.start_up import loading_for_good
 
 # Seconds that a typed line waits for the one before it, which may be stuck on a dying link.
 COMMAND_PATIENCE = 0.5
@@ -74,9 +75,10 @@ def _open_console(*, plain: bool) -> Console:
         from eights_client.terminal.plain_console import PlainConsole
 
         return PlainConsole()
-    from eights_client.terminal.live.live_console import LiveConsole
+    with loading_for_good():
+        from eights_client.terminal.live.live_console import LiveConsole
 
-    return LiveConsole()
+        return LiveConsole()
 
 
 def _is_terminal(stream: TextIO | None) -> bool:

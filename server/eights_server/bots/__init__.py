@@ -9,17 +9,23 @@ from random import Random
 from eights_protocol.game.cards import Move
 from eights_protocol.game.events import Reshuffled
 from eights_protocol.game.view import View
-from eights_server.bots.expert_level import best_move, choose_expert
 from eights_server.bots.hard_level import choose_hard
-from eights_server.bots.hint_reasons import BREAKS_THE_CIRCLE, PROVED_WIN, reason_for
 from eights_server.bots.simple_levels import choose_easy, choose_normal, choose_random
+
+
+def _choose_expert(view: View, rng: Random) -> Move:
+    # Imported late, here and in `advise`: it is half of this package, and most games never ask it.
+    from eights_server.bots.expert_level import choose_expert
+
+    return choose_expert(view, rng)
+
 
 _PLAYERS: dict[str, Callable[[View, Random], Move]] = {
     "random": choose_random,
     "easy": choose_easy,
     "normal": choose_normal,
     "hard": choose_hard,
-    "expert": choose_expert,
+    "expert": _choose_expert,
 }
 
 LEVELS = tuple(_PLAYERS)  # Weakest first.
@@ -38,6 +44,9 @@ def choose(level: str, view: View, rng: Random) -> Move:
 
 def advise(view: View, rng: Random) -> tuple[Move, str]:
     """The strongest level's move, and a reason for it in a player's words."""
+    from eights_server.bots.expert_level import best_move
+    from eights_server.bots.hint_reasons import BREAKS_THE_CIRCLE, PROVED_WIN, reason_for
+
     if len(view.legal) > 1 and _is_going_in_circles(view):
         return choose_random(view, rng), BREAKS_THE_CIRCLE
     move, wins = best_move(view, rng)
