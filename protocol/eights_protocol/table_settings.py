@@ -5,7 +5,6 @@ with the table, is a keyword of the library, and is known to `set`, its help and
 to the sentences that describe a table.
 """
 
-from dataclasses import dataclass, replace
 from typing import Annotated, get_args
 
 from msgspec import Struct, structs
@@ -17,8 +16,7 @@ from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules
 _SWITCH_WORDS = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(Struct, frozen=True):
     """What a setting means, which values it takes, and how people type them."""
 
     meaning: str  # It is shown beside any value, so a switch's begins with "whether".
@@ -46,8 +44,7 @@ class Setting:
         return "on" if value else "off"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Count(Setting):
+class Count(Setting, frozen=True, kw_only=True):
     least: int
     most: int
 
@@ -67,8 +64,7 @@ class Count(Setting):
         return f"{value:g}"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Seconds(Count):
+class Seconds(Count, frozen=True, kw_only=True):
     """It may also be 0, which is called `off` where the range begins above that.
 
     >>> SETTINGS["turn_clock"].read("30s"), SETTINGS["turn_clock"].spell(0)
@@ -142,6 +138,7 @@ _DECLARED = {
 }
 # Every field but `rules`, which has options of its own.
 SETTINGS: dict[str, Setting] = {
-    name: replace(setting, word=setting.word or name) for name, (_, setting) in _DECLARED.items()
+    name: structs.replace(setting, word=setting.word or name)
+    for name, (_, setting) in _DECLARED.items()
 }
 SETTING_TYPES: dict[str, type] = {name: kind for name, (kind, _) in _DECLARED.items()}

@@ -1,7 +1,8 @@
 """What a session needs from a screen and a keyboard."""
 
-from dataclasses import dataclass
 from typing import Protocol
+
+from msgspec import Struct
 
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.line import Line
@@ -9,8 +10,7 @@ from eights_protocol.errors import EightsError
 from eights_protocol.messages.replies import Standings
 
 
-@dataclass(frozen=True)
-class TypedLine:
+class TypedLine(Struct, frozen=True):
     """A typed line, with what was on the screen at its first key and at its Enter."""
 
     text: str

@@ -68,7 +68,8 @@ def while_waiting(screen: ScreenState) -> str:
     why = waiting_for(screen.table, screen.turn)
     if screen.is_host and screen.is_paused:
         return f"{why} Type resume to go on."
-    if screen.is_host and why and screen.turn is not None:
+    is_for_host = screen.seat is not None and screen.turn == screen.table.host
+    if why and screen.turn is not None and not screen.is_paused and (screen.is_host or is_for_host):
         return f"{why} Type standin to let a house bot play."
     return why
 

@@ -9,7 +9,7 @@ from eights_client.terminal.preferences import Preferences
 from eights_client.text.card_display import CARD_ORDERS
 from eights_client.text.player_names import PlayerNames
 from eights_client.text.scores_in_words import has_ended
-from eights_client.text.waiting_in_words import reading_seats
+from eights_client.text.waiting_in_words import absent_seats, reading_seats
 from eights_protocol.game.cards import SUITS, Card, Move, Suit
 from eights_protocol.game.rules import Rules
 from eights_protocol.messages.replies import Listing, TableInfo
@@ -54,6 +54,10 @@ class ScreenState:
     @property
     def is_host(self) -> bool:
         return self.table is not None and self.seat is not None and self.seat == self.table.host
+
+    @property
+    def is_host_absent(self) -> bool:
+        return self.table is not None and self.table.host in absent_seats(self.table)
 
     @property
     def is_playing(self) -> bool:

@@ -1,8 +1,9 @@
 """The score sheet as a grid, with a row for each side: first as data, then as lines of text."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct, structs
 
 from eights_client.text.layout import aligned, cells, clip
 from eights_client.text.line import Line
@@ -15,22 +16,20 @@ SHORTEST_NAME = 8
 Status = Literal["", "over", "next"]
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(Struct, frozen=True):
     heading: str
     figures: tuple[str, ...]  # By side. A star marks the winner of a Hollywood game.
     status: Status = ""
 
 
-@dataclass(frozen=True)
-class ScoreGrid:
+class ScoreGrid(Struct, frozen=True):
     heading: str  # Above the names.
     sides: tuple[str, ...]
     columns: tuple[Column, ...]
 
     def split(self, across: int) -> Iterator["ScoreGrid"]:
         for first in range(0, len(self.columns), across):
-            yield replace(self, columns=self.columns[first : first + across])
+            yield structs.replace(self, columns=self.columns[first : first + across])
 
 
 def score_grid(

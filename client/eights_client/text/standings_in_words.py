@@ -1,6 +1,6 @@
 """The standings, an evening's tally and two players' meetings: as a grid, and as lines of text."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from eights_client.text.english import listed
 from eights_client.text.layout import aligned, cells, clip, pad
@@ -14,8 +14,7 @@ SHORTEST_NAME = 8
 NAMES_IN_TALLY = 8
 
 
-@dataclass(frozen=True)
-class StandingsGrid:
+class StandingsGrid(Struct, frozen=True):
     title: str
     rows: tuple[tuple[str, ...], ...]  # Under HEADINGS. All but the first cell are figures.
     own_row: int | None

@@ -18,6 +18,7 @@ from eights_client.terminal.commands.conditions import (
     drawing_the_table,
     hints_on,
     hosting,
+    hosting_or_host_absent,
     in_match,
     not_paused,
     on_a_server,
@@ -224,7 +225,8 @@ COMMANDS = (
         host.remove,
         usage="WHO",
         aliases=("kick",),
-        needs=(hosting, host.someone_to_remove),
+        needs=(hosting,),
+        is_valid=lambda screen: bool(host.removable(screen, "")),
         arguments=host.removable,
     ),
     Command(
@@ -245,7 +247,7 @@ COMMANDS = (
         host.stand_in,
         usage="[WHO]",
         aliases=("stand in", "stand-in"),
-        needs=(on_a_server, hosting, in_match),
+        needs=(on_a_server, hosting_or_host_absent, in_match),
         details="Otherwise one steps in by itself after a while. They get their seat back when "
         "they return.",
         arguments=host.absentees,

@@ -1,7 +1,8 @@
 """What a command is, and what it is given when it runs."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from eights_client.terminal.commands.conditions import NO_TABLE
 from eights_client.terminal.console import CommandError, TypedLine
@@ -15,8 +16,7 @@ class ConfirmationNeeded(CommandError):
     """The line is carried out if it is typed again at once."""
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Struct, frozen=True):
     session: Session
     typed: TypedLine
     argument: str
@@ -47,8 +47,7 @@ Condition = Callable[[ScreenState], str | None]
 Arguments = Callable[[ScreenState, str], Mapping[str, str]]
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True):
     name: str
     summary: str
     run: Callable[[Call], Awaitable[None]]

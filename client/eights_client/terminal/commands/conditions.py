@@ -29,6 +29,10 @@ def hosting(screen: ScreenState) -> str | None:
     return seated(screen)
 
 
+def hosting_or_host_absent(screen: ScreenState) -> str | None:
+    return seated(screen) if screen.is_host_absent else hosting(screen)
+
+
 def dealt(screen: ScreenState) -> str | None:
     return at_table(screen) or (None if screen.progress else "the match has not started")
 

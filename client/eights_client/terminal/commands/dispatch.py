@@ -4,7 +4,7 @@ Commands match whole words only, and a line that is neither a command nor a card
 anywhere, so a slip of the fingers costs nothing.
 """
 
-from dataclasses import replace
+from msgspec import structs
 
 from eights_client.terminal.commands.catalog import (
     BY_WORD,
@@ -39,7 +39,7 @@ from eights_protocol.suggestions import nearest
 async def run_line(session: Session, typed: TypedLine) -> None:
     screen = session.screen
     if session.was_warned and tidy(typed.text) == "yes":
-        typed = replace(typed, text=session.last_line)
+        typed = structs.replace(typed, text=session.last_line)
     line_before, session.last_line = session.last_line, typed.text.strip()
     is_confirmed = session.was_warned and line_before.lower() == session.last_line.lower()
     session.was_warned = False

@@ -18,16 +18,17 @@ from eights_client.terminal.parsing.people import (
     read_person,
     read_swap,
     seated,
-    spectators,
     spell_gift,
     spell_person,
     spell_swap,
+    unseated,
 )
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
 from eights_client.text.english import listed
 from eights_client.text.line import Line
 from eights_client.text.waiting_in_words import absent_seats, waiting_for_readers
+from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.limits import READING_TIMEOUT
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.messages.requests import BOT_LEVELS
@@ -133,11 +134,24 @@ async def add(call: Call) -> None:
 
 
 async def remove(call: Call) -> None:
-    person = _chosen(call, "remove", read_person, spell_person)
-    if person is None:
-        names = listed(removable(call.screen, ""), "or")
+    if person := _chosen(call, "remove", read_person, spell_person):
+        await call.session.client.remove(person.name)
+        return
+    if call.argument and not call.argument.isdecimal():
+        try:
+            # The server also knows the spectators who have just gone, and keeps them out.
+            await call.session.client.remove(call.argument.strip('"'))
+        except Refusal as refusal:
+            if refusal.code != Code.BAD_REQUEST:
+                raise
+        else:
+            return
+    if names := listed(removable(call.screen, ""), "or"):
         raise CommandError(f"remove whom? Type remove and a seat's number, or {names}")
-    await call.session.client.remove(person.name)
+    is_playing = call.screen.is_playing
+    raise CommandError(
+        "a house bot stays to the end of the match" if is_playing else "you are alone here"
+    )
 
 
 async def swap(call: Call) -> None:
@@ -194,7 +208,7 @@ def removable(screen: ScreenState, argument: str) -> dict[str, str]:
         player = table.players[seat]
         if seat != table.seat and not player.left and (player.owned or not screen.is_playing):
             offers[spell_person(table, person)] = f"seat {seat + 1}"
-    return offers | {spell_person(table, each): "watching" for each in spectators(table)}
+    return offers | {spell_person(table, each): "no seat" for each in unseated(table)}
 
 
 def absentees(screen: ScreenState, argument: str) -> dict[str, str]:
@@ -240,14 +254,6 @@ def gifts(screen: ScreenState, argument: str) -> dict[str, str]:
 
 def has_a_gift(screen: ScreenState) -> bool:
     return screen.table is not None and any(possible_gifts(screen.table))
-
-
-def someone_to_remove(screen: ScreenState) -> str | None:
-    if removable(screen, ""):
-        return None
-    return (
-        "a house bot stays to the end of the match" if screen.is_playing else "you are alone here"
-    )
 
 
 def has_opponents(screen: ScreenState) -> bool:

@@ -4,7 +4,8 @@ Whatever could mean two things raises a CommandError that asks; nothing is guess
 """
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from eights_client.terminal.card_numbers import of_rank
 from eights_client.terminal.console import CommandError, TypedLine
@@ -50,8 +51,7 @@ _JOKER_FORM = f"(?:joker|jkr|xx?)(?:{_NAMING}{_NAMED})?"
 _NUMBER_FORM = f"(?P<number>[0-9]{{1,9}})(?:{_NAMING}{_NAMED})?"
 
 
-@dataclass(frozen=True)
-class TypedCard:
+class TypedCard(Struct, frozen=True):
     card: Card
     named: Suit | None = None  # The suit that a wild card is to name.
 

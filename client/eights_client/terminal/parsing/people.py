@@ -31,10 +31,16 @@ def spectators(table: TableInfo) -> list[Person]:
     return [Person(name, None) for name in table.watchers]
 
 
+def unseated(table: TableInfo) -> list[Person]:
+    """The spectators, and those who keep a place in line while they are away."""
+    names = dict.fromkeys([*table.watchers, *(waiter.name for waiter in table.line)])
+    return [Person(name, None) for name in names]
+
+
 def read_person(table: TableInfo, text: str) -> list[Person]:
     """Everyone whom `text` could mean, of those who are still at the table."""
     staying = [person for person in seated(table) if not _has_left(table, person)]
-    return _readings(table, text, staying + spectators(table))
+    return _readings(table, text, staying + unseated(table))
 
 
 def read_swap(table: TableInfo, text: str) -> list[Pair]:

@@ -124,6 +124,34 @@ async def test_the_table_sees_whom_it_waits_for_and_the_host_brings_a_stand_in(e
         await host.hears(f"type give {absent.client.name} to Cy")
 
 
+async def test_a_guest_brings_a_stand_in_for_an_absent_host(evening):
+    async with evening() as arrive:
+        ann, bo = await arrive("Ann"), await arrive("Bo")
+        await ann.type("start")
+        await bo.until(lambda: bo.screen.progress)
+        await bo.type("standin Ann")
+        await bo.hears("Only the host")
+        await go_away(ann)
+        await bo.until(lambda: not bo.screen.table.players[0].present)
+        await bo.type("standin Ann")
+        await bo.hears("A house bot plays for Ann")
+
+
+async def test_the_host_removes_someone_away_in_line_and_a_spectator_who_has_gone(evening):
+    async with evening() as arrive:
+        ann, _ = await arrive("Ann"), await arrive("Bo")
+        await ann.type("start")
+        cy, di = await arrive("Cy"), await arrive("Di")
+        await di.type("leave")
+        await go_away(cy)
+        await ann.until(lambda: not ann.screen.table.watchers)
+        assert [offer.text for offer in complete(ann.screen, "remove ")] == ["Bo", "Cy"]
+        for name in ("cy", "Di", "Ed"):
+            await ann.type(f"remove {name}")
+        assert set(ann.screen.table.barred) == {"Cy", "Di"}
+        await ann.hears("Remove whom")
+
+
 async def test_someone_kept_out_is_taken_in_when_the_host_admits_them(evening):
     async with evening() as arrive:
         ann, _ = await arrive("Ann"), await arrive("Bo")

@@ -42,7 +42,7 @@ async def test_the_host_arranges_the_table(text, sent):
         ("set seats 9", "a number from 2 to 8"),
         ("set target", "a number from 1 to 10000 or none"),
         ("add hrad", "(did you mean hard?)"),
-        ("remove Bob", "Remove whom?"),
+        ("remove 9", "Remove whom?"),
         ("swap 1 1", "Swap whom?"),
         ("join ABCD", "type leave to give it up first"),
         ("7h", "The match has not started."),
