@@ -96,11 +96,14 @@ def _table(match: FinishedMatch) -> str:
 
 def _story(match: FinishedMatch) -> str:
     result, rules = match.result, match.start.rules
+    # A replay calls each seat by its first holder.
+    holders = zip(match.start.players, result.players, strict=True)
+    seats = [last if first == last else f"{last} after {first}" for first, last in holders]
     winners = listed(result.players[seat] for seat in result.winners)
-    totals = zip(result.players, result.totals, strict=True)
+    totals = zip(seats, result.totals, strict=True)
     scores = ", ".join(f"{name} {total}" for name, total in totals)
     outcome = f"{winners} won{', stopped early' if result.stopped else ''} ({scores})"
-    parts = [outcome if result.hands else f"no score ({', '.join(result.players)})"]
+    parts = [outcome if result.hands else f"no score ({', '.join(seats)})"]
     parts += map(describe_fault, result.faults())
     if (title := rules_title(rules)) != rules.preset:
         parts.append(title)

@@ -313,7 +313,8 @@ def test_the_list_and_the_replay_say_who_left_and_how_the_rules_differ(data, cap
         ada.do("stop")
         ada.do("leave")
     assert main(["history"]) == 0
-    assert "; Bob left, and forfeits; classic with target 200" in capsys.readouterr().out
+    listing = capsys.readouterr().out
+    assert " after Bob); Bob left, and forfeits; classic with target 200" in listing
     assert main(["replay", "1"]) == 0
     assert "before any score.\nIn the standings, Bob left" in capsys.readouterr().out
     assert main(["history", "--export", "1"]) == 0

@@ -10,8 +10,8 @@ from eights_protocol.table_settings import SETTINGS
 
 LONGEST_MEANING = 56  # What fits beside an option and its value in a window of 80 columns.
 EXAMPLES = (
-    "Type set, an option and a value, or several: set wild jacks, skip none",
-    "Cards may take numbers: set pickup twos=2, queen of spades=5",
+    "Type set, an option and a value, or several: set wild jacks, pickup QS=5",
+    "Or as you would say it: set jacks wild, twos pick up 2, jokers pick up 5",
     f"Presets: {listed(PRESETS, 'or')}",
     "help OPTION says more. set save FILE and set load FILE keep rules in a file.",
 )

@@ -121,7 +121,8 @@ def chosen(database: sqlite3.Connection, written: str, *, is_merged: bool = Fals
         raise BadPlayer(f"{written!r} could be more than one player; write {choices}")
     if not found:
         who = "merged player" if is_merged else "player"
-        raise BadPlayer(f"there is no {who} {written[:40]!r}; `eights players` lists them")
+        when = "" if is_merged else " once a match has counted for them"
+        raise BadPlayer(f"there is no {who} {written[:40]!r}; `eights players` lists them{when}")
     return int(found[0])
 
 
