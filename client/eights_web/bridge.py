@@ -24,13 +24,14 @@ from eights_web import browser_limits, invitation, page_messages
 from eights_web.browser_limits import BoundedConnection, ConnectionCount
 from eights_web.browser_session import BrowserSession, send
 from eights_web.http_requests import Site
-from eights_web.page_messages import Enter
+from eights_web.page_messages import CheckKey, Enter
 from eights_web.page_state import PageState
+from eights_web.views.clock import Timing, TurnClock
 from eights_web.views.parts import refusal_view
+from eights_web.views.table import SCREEN_NAME
 
 KEY_CHECK_INTERVAL = 1.0
 BACKLOG = 1024  # After a restart every page comes back at once.
-SCREEN_NAME = "Table screen"
 
 _WRONG_KEY = Refusal(
     "wrong_key", "this link is incomplete or has been replaced. Scan the host's code again"
@@ -59,6 +60,7 @@ class Bridge:
         self._key = config.read_key()
         self._servers: list[Server] = []
         self._key_replaced = asyncio.Event()
+        self._timings: dict[str, Timing] = {}
         self._finding_seat = asyncio.Lock()  # Guests who scan together must not each open a table.
 
     async def __aenter__(self) -> Self:
@@ -110,24 +112,27 @@ class Bridge:
         """A page that is sent no refusal before the close connects again."""
         with suppress(ConnectionClosed, ConnectFailed, ConnectionLost, TimeoutError):
             try:
-                await self._run_session(connection, await self._admit(connection))
+                if isinstance(first := await self._admit(connection), Enter):
+                    await self._run_session(connection, first)
             except Refusal as refusal:
                 if refusal.code != Code.SHUTTING_DOWN:
                     await send(connection, {"refused": refusal_view(refusal)})
 
-    async def _admit(self, connection: BoundedConnection) -> Enter:
+    async def _admit(self, connection: BoundedConnection) -> Enter | CheckKey:
         async with asyncio.timeout(limits.HELLO_TIMEOUT):
-            enter = page_messages.decode(await connection.recv())
+            first = page_messages.decode(await connection.recv())
         self._refresh_key()
-        if not (isinstance(enter, Enter) and invitation.is_key(enter.key, self._key)):
+        if not (isinstance(first, Enter | CheckKey) and invitation.is_key(first.key, self._key)):
             raise _WRONG_KEY
-        return enter
+        return first
 
     async def _run_session(self, connection: BoundedConnection, enter: Enter) -> None:
         key_replaced = self._key_replaced
         link_to = partial(invitation.link, self._origin_for_others(connection), self._key)
         async with await self._connect(enter, connection.address) as client:
-            state = PageState(link_to, is_screen=enter.is_screen, order=enter.order)
+            state = PageState(
+                link_to, TurnClock(self._timings), is_screen=enter.is_screen, order=enter.order
+            )
             session = BrowserSession(connection, client, state)
             await session.tell_identity()
             tasks = [

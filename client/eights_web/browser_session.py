@@ -25,6 +25,7 @@ from eights_web.browser_limits import MESSAGE_PAUSE, BoundedConnection
 from eights_web.finding_a_seat import find_place
 from eights_web.page_messages import (
     AskWhyNot,
+    CheckKey,
     Enter,
     PageMessage,
     SetOption,
@@ -169,7 +170,7 @@ class BrowserSession:
     async def _answer(self, message: PageMessage) -> View:
         client = self._client
         match message:
-            case Enter():
+            case Enter() | CheckKey():
                 raise Refusal(Code.BAD_REQUEST, "this page has already entered")
             case Sort():
                 return self._state.sort(message.order)

@@ -24,9 +24,15 @@ class Enter(_Message, frozen=True, tag="enter"):
     token: _Short | None = None
     link: _Short | None = None  # A link code from another device.
     table: _Short | None = None  # The table that the invitation names, or that was being watched.
-    finds_seat: bool = False  # This tab has just been opened, and is not coming back from a break.
+    finds_seat: bool = False  # This tab has just been opened, or was in line before a break.
     is_screen: bool = False
     order: _Short = "suit"
+
+
+class CheckKey(_Message, frozen=True, tag="check_key"):
+    """In place of Enter, while the guest is still typing a name. Only a wrong key is answered."""
+
+    key: _Short
 
 
 class SetOption(_Message, frozen=True, tag="set"):
@@ -48,7 +54,7 @@ class UseLinkCode(_Message, frozen=True, tag="use_link_code"):
     code: _Short
 
 
-_OwnMessage = Enter | SetOption | Sort | AskWhyNot | UseLinkCode
+_OwnMessage = Enter | CheckKey | SetOption | Sort | AskWhyNot | UseLinkCode
 PageMessage = _OwnMessage | requests.Request
 
 _OWN_TYPES = {kind.__struct_config__.tag: kind for kind in get_args(_OwnMessage)}

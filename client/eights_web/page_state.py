@@ -14,7 +14,7 @@ from eights_client.text.line import Line
 from eights_client.text.live_narration import LiveNarrator, missed_hands
 from eights_client.text.player_names import PlayerNames
 from eights_client.text.results_in_words import match_result
-from eights_protocol.game.events import Drew, Event, MatchOver, Passed, Played
+from eights_protocol.game.events import MatchOver
 from eights_protocol.messages.replies import Chat, Left, Listing, Notice, TableInfo
 from eights_web.views.clock import TurnClock
 from eights_web.views.lobby import invitation_view, lobby_view
@@ -32,7 +32,7 @@ class PageState:
     """`link_to` gives the invitation to a table's code, or with None to the server."""
 
     def __init__(
-        self, link_to: Callable[[str | None], str], *, is_screen: bool, order: str
+        self, link_to: Callable[[str | None], str], clock: TurnClock, *, is_screen: bool, order: str
     ) -> None:
         self.is_screen = is_screen
         self.table: TableInfo | None = None
@@ -41,7 +41,8 @@ class PageState:
         self._order = order if order in CARD_ORDERS else "suit"
         self._narrator = LiveNarrator()
         self._names: PlayerNames | None = None
-        self._clock = TurnClock()
+        self._clock = clock
+        self._is_catching_up = False  # The next update tells what happened before the page came.
         self._shown: View = {}
 
     def changes(self, **parts: object) -> View:
@@ -62,6 +63,8 @@ class PageState:
         self.table, self._names = table, PlayerNames.at(table)
         if not before or before.match != table.match or table.state == "waiting":
             self.progress = None
+        if not before or before.match != table.match:
+            self._is_catching_up = before is None
         message = self.changes(
             table=table_view(table, is_screen=self.is_screen),
             rules=rules_view(table),
@@ -71,23 +74,23 @@ class PageState:
         )
         if before is None:
             arrival = table_in_words.describe_arrival(table)
-            house_rules = table_in_words.describe_house_rules(table)
-            return message | {"clock": None} | _told(arrival, *house_rules)
-        self._clock.take_table(before, table)
+            return message | {"clock": None} | _told(arrival)
+        self._clock.take_table(before, table, self.progress)
         message["clock"] = self._clock.view(table, self.progress)
         return message | _told(*table_in_words.describe_changes(before, table))
 
     def take_progress(self, progress: Progress) -> View:
         before, self.progress = self.progress, progress
         events = progress.events
-        is_live = before is not None or not any(map(_is_move, events))
+        is_live, self._is_catching_up = not self._is_catching_up, False
         message = self.changes(**self._match_parts()) | _told(*self._narrate(before, progress))
         if before is None:
             message |= self.changes(tally=None)
-        if is_live and events:
+        if not is_live:
+            self._clock.catch_up(progress)
+        elif events:
             message["motions"] = list(motions(events))
-        if before is None or events:
-            self._clock.take_progress(progress, is_live=is_live)
+            self._clock.take_events(progress)
         if progress.table.turn_clock:
             message["clock"] = self._clock.view(progress.table, progress)
         if progress.legal and not (before and before.legal):
@@ -134,7 +137,3 @@ class PageState:
 def _told(*lines: Line) -> View:
     shown = lines_view(lines)
     return {"lines": shown} if shown else {}
-
-
-def _is_move(event: Event) -> bool:
-    return isinstance(event, Played | Drew | Passed)

@@ -77,6 +77,7 @@ async def test_a_latecomer_gets_in_line_and_can_be_given_a_bots_seat(site):
         async with socket_page(site, "Cy") as cy:
             assert (await cy.until("play"))["hand"] == []
             assert "in line" in cy.state["table"]["status"]
+            assert cy.state["table"]["is_in_line"]
             gift, _ = buttons = (await ann.person("Cy"))["buttons"]
             await ann.press(gift["label"], buttons)
             await cy.until("lines", lambda lines: "goes to Cy" in text_of(lines[-1]))
@@ -166,6 +167,18 @@ async def test_the_form_has_every_option_and_setting_and_only_the_host_can_use_i
     assert await ann.next("problem") == "Clock takes 1 to 3600 seconds or off."
 
 
+async def test_the_host_is_told_before_dealing_that_the_deck_is_too_small(site, pair):
+    ann, _ = pair
+    await ann.send("set", name="hand_size", value="20")
+    table = await ann.until("table", lambda table: table["title"] == "classic with hand size 20")
+    assert table["status"] == ""
+    await ann.press("easy", table["bots"])
+    status = (await ann.until("table", lambda table: table["status"]))["status"]
+    assert status.startswith("Hand size 20 leaves fewer than")
+    await ann.press("Deal")
+    assert await ann.next("problem") == status
+
+
 async def test_a_pause_lowers_the_cards_and_stops_the_clock(pair):
     mover, _ = await deal(*pair, turn_clock="60")
     assert 50 < mover.state["clock"]["left"] <= 60
@@ -177,6 +190,35 @@ async def test_a_pause_lowers_the_cards_and_stops_the_clock(pair):
     await pair[0].press("Resume")
     await mover.until("play", lambda play: play["is_own_turn"])
     assert mover.state["clock"]["left"]
+
+
+async def test_a_page_that_comes_back_is_told_the_time_that_is_left(site, pair):
+    mover, _ = await deal(*pair, turn_clock="60")
+    await asyncio.sleep(0.3)
+    async with socket_page(site, token=mover.state["you"]["token"]) as back:
+        assert 40 < (await back.until("clock"))["left"] < 59.75
+        assert "motions" not in back.state
+
+
+async def test_the_only_player_comes_back_to_a_full_clock_as_at_the_server(site):
+    async with socket_page(site) as ann:
+        await ann.until("table")
+        await ann.send("set", name="turn_clock", value="60")
+        await ann.press("Play with a house bot")
+        await ann.until("clock")
+    await asyncio.sleep(0.3)
+    async with socket_page(site, token=ann.state["you"]["token"]) as back:
+        assert (await back.until("clock"))["left"] > 59.75
+
+
+async def test_a_table_screen_is_not_offered_a_seat(site):
+    async with socket_page(site, "Ann") as ann:
+        await ann.until("table")
+        await ann.press("Play with a house bot")
+        await ann.until("play")
+        async with socket_page(site, is_screen=True):
+            buttons = (await ann.person("Table screen"))["buttons"]
+    assert [button["label"] for button in buttons] == ["Remove"]
 
 
 async def test_the_host_sees_who_is_away_and_brings_in_a_stand_in(pair):

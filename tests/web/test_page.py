@@ -261,6 +261,42 @@ def test_the_keyboard_plays_and_a_screen_reader_is_told(device, data):
         assert len(held(page)) == 16
 
 
+def test_a_host_sees_the_game_and_the_code_at_once_and_a_mended_mistake_goes(device, data):
+    with ServedPage(data) as served:
+        page = enter(device(), served.link, "Ann")
+        for level in ("easy", "hard"):
+            page.get_by_role("button", name=f"{level}: add").tap()
+        expect(page.locator("#room .rows li")).to_have_count(3)
+        expect(page.locator("#game select")).to_be_in_viewport()
+        expect(page.locator("#room .qr")).to_be_in_viewport()
+        page.get_by_role("button", name="Manage").tap()
+        page.get_by_role("button", name="Remove").first.tap()
+        expect(page.locator("#room .rows li")).to_have_count(2)
+        page.keyboard.press("Escape")
+
+        page.get_by_role("button", name="Rules and settings").tap()
+        page.locator("[name=hand_size]").fill("banana")
+        page.keyboard.press("Enter")
+        expect(page.locator("#toast")).to_contain_text("Hand size cannot be")
+        page.locator("[name=hand_size]").fill("9")
+        page.keyboard.press("Enter")
+        assert page.locator("#toast").inner_text() == ""
+
+
+def test_every_turn_button_at_once_leaves_the_prompt_room(device, data):
+    with ServedPage(data) as served:
+        page = deal_against_a_bot(device(), served.link)
+        page.locator("#turn-bar [hidden]").evaluate_all("all => all.forEach(e => e.hidden = false)")
+        assert page.locator("#prompt").bounding_box()["width"] > 200
+        expect(page.locator("#hint")).to_be_in_viewport(ratio=1)
+
+
+def test_a_replaced_link_is_refused_before_a_name_is_typed(device, data):
+    with ServedPage(data) as served:
+        (page := device()).goto(f"{served.origin}/#stale")
+        expect(page.locator("#halt")).to_contain_text("has been replaced")
+
+
 def test_a_screen_shows_the_table_and_names_and_chat_stay_text(device, data):
     markup = "<img src=x>"
     with ServedPage(data) as served:

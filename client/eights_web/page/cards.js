@@ -18,7 +18,7 @@ function badge(mark, index) {
 /** @param {Card} card */
 function picture(card) {
   if (!card.suit) {
-    return [svg("text", { x: 5, y: 18, class: "word" }, card.rank), symbol("joker", 17, 47, 44)];
+    return [svg("text", { x: 5, y: 18, class: "word" }, card.rank), symbol("joker", 20, 51, 40)];
   }
   const pip = `suit-${card.suit}`;
   const isWide = card.rank.length > 1;

@@ -14,9 +14,9 @@ export function showClock(clock) {
   const ends = performance.now() + 1000 * (clock.left ?? clock.seconds);
   const tick = () => {
     const left = Math.max(0, (ends - performance.now()) / 1000);
-    // After a break the page knows only the most that can be left.
+    // If no page saw the turn begin, only the most that can be left is known, and no ring is drawn.
     place.textContent = `${clock.left === null ? "<" : ""}${Math.ceil(left)}`;
-    place.style.setProperty("--left", `${(100 * left) / clock.seconds}%`);
+    place.style.setProperty("--left", `${clock.left === null ? 0 : (100 * left) / clock.seconds}%`);
     place.classList.toggle("low", left <= LOW_SECONDS);
   };
   tick();

@@ -6,6 +6,15 @@ const SILENCE_MS = 5500; // The bridge says something every two seconds.
 const FIRST_RETRY_MS = 150;
 const LONGEST_RETRY_MS = 2000;
 
+const openSocket = () => new WebSocket(`${location.origin.replace(/^http/, "ws")}/play`);
+
+/** @param {string} key @param {(message: Message) => void} refuse called only if it is wrong */
+export function checkKey(key, refuse) {
+  const socket = openSocket();
+  socket.onopen = () => socket.send(JSON.stringify({ type: "check_key", key }));
+  socket.onmessage = (event) => refuse(JSON.parse(event.data));
+}
+
 export class Connection {
   /** @type {WebSocket | null} */
   #socket = null;
@@ -28,7 +37,7 @@ export class Connection {
   open() {
     this.#isWanted = true;
     this.#drop();
-    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/play`);
+    const socket = openSocket();
     this.#socket = socket;
     this.#heardAt = Date.now();
     socket.onopen = () => this.send(this.#handlers.greeting());

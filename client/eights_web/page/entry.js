@@ -25,7 +25,7 @@ export function greeting(linkCode) {
     token: device.get("token") || null,
     link: linkCode || null,
     table: (isNew ? invitedTo.replace(/\W/g, "") : tab.get("table")) || null,
-    finds_seat: isNew,
+    finds_seat: isNew || tab.get("in-line") === "yes",
     is_screen: isScreen,
     order: device.get("order") || "suit",
   };
@@ -39,8 +39,9 @@ export function remember({ you, table }) {
     device.set("token", you.token);
   }
   if (table === undefined) return;
-  // The server forgets a spectator, so the tab keeps the code to come back by.
+  // The server forgets a spectator, and in time someone in line, so the tab asks again.
   tab.set("table", table?.code ?? "");
+  tab.set("in-line", table?.is_in_line ? "yes" : "no");
   history.replaceState(null, "", isScreen ? screenAddress("") : `#${key}`);
   tab.set("entered", location.hash);
 }

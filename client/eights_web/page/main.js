@@ -3,8 +3,8 @@
 import { buttonElements, press } from "./buttons.js";
 import { emblem } from "./cards.js";
 import { showClock } from "./clock.js";
-import { Connection } from "./connection.js";
-import { closeDialog, closeDialogs, setUpDialogs, toast } from "./dialogs.js";
+import { checkKey, Connection } from "./connection.js";
+import { clearToast, closeDialog, closeDialogs, setUpDialogs, toast } from "./dialogs.js";
 import { all, byId, inputById, onSubmit, redraw, redrawAll } from "./dom.js";
 import { greeting, isScreen, key, remember, screenAddress } from "./entry.js";
 import { showFelt, showResult } from "./felt.js";
@@ -14,7 +14,7 @@ import { prepareMotions } from "./motion.js";
 import { gridElements, showInvitation, showLobby, showTable } from "./panels.js";
 import { showRules } from "./rules.js";
 import { signalTurn } from "./signal.js";
-import { announce, forgetMoves, setUpTalk, tell } from "./talk.js";
+import { announce, forgetMoves, keepLatestLine, setUpTalk, tell } from "./talk.js";
 import { Turn } from "./turn.js";
 
 /** @type {State} */
@@ -32,6 +32,7 @@ const turn = new Turn(send);
 
 /** @param {Outgoing} message */
 function send(message) {
+  clearToast();
   const isSent = isOnline && connection.send(message);
   if (!isSent) toast("There is no connection just now, so that was not sent.");
   return isSent;
@@ -94,6 +95,7 @@ function draw() {
 function react(message) {
   showMenuAnswers(message);
   if (message.lines) tell(message.lines);
+  if (message.motions?.at(-1)?.kind === "deal") keepLatestLine();
   if (message.clock !== undefined) showClock(message.clock);
   if (message.hint) turn.showHint(message.hint);
   if (message.offer) press(message.offer, send);
@@ -170,4 +172,7 @@ onSubmit(byId("code-form"), ({ submitter }) => {
 if (!key)
   stop({ code: "wrong_key", text: "To play, scan the host's QR code or open their whole link." });
 else if (isScreen || device.get("name")) connect();
-else askName("");
+else {
+  askName("");
+  checkKey(key, take);
+}

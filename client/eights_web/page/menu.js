@@ -39,7 +39,8 @@ export function setUpMenu(send) {
   );
 
   byId("link").addEventListener("close", () => byId("link-code").replaceChildren());
-  byId("ask-link-code").onclick = () => send({ type: "link_code" });
+  for (const id of ["open-link", "ask-link-code"])
+    byId(id).addEventListener("click", () => send({ type: "link_code" }));
   onSubmit(byId("link-form"), () => {
     send({ type: "use_link_code", code: inputById("link-input").value });
     closeDialogs();

@@ -93,6 +93,7 @@ interface Table {
   code: string;
   title: string;
   needs_host: boolean;
+  is_in_line: boolean;
   groups: { heading: string; people: Person[] }[];
   bots: Button[];
   status: string;

@@ -76,6 +76,8 @@ export function showTable(table, send) {
         ),
     ]),
   );
+  const people = table.groups.flatMap((group) => group.people);
+  byId("arrange").hidden = !people.some((person) => person.buttons.length);
   redrawAll("next-steps", [table.status, table.buttons], () => nextSteps(table, send));
 }
 
@@ -102,6 +104,7 @@ export function showInvitation({ link, qr }) {
     const squares = qr.flatMap((row, y) =>
       [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}z`),
     );
+    const keyAt = link.indexOf("#");
     const attributes = { class: "qr", role: "img", "aria-label": "The link as a QR code" };
     return [
       svg(
@@ -109,7 +112,7 @@ export function showInvitation({ link, qr }) {
         { ...attributes, viewBox: `0 0 ${qr.length} ${qr.length}` },
         svg("path", { d: squares.join("") }),
       ),
-      html("p", { class: "link" }, link),
+      html("p", { class: "link" }, link.slice(0, keyAt), html("wbr"), link.slice(keyAt)),
     ];
   });
 }

@@ -71,12 +71,12 @@ export function showRules(rules, send, refusals) {
     redraw(byId(`field-${field.name}`), [field, refusals], () => fieldContent(field, send));
   }
   const [preset] = rules.options;
-  redrawAll("preset", [preset, rules.differences, refusals], () => [
-    html("label", { class: "field" }, html("span", {}, "The game"), control(preset, send)),
-    html(
-      "ul",
-      { class: "sentences faint" },
-      ...rules.differences.map((text) => html("li", {}, text)),
-    ),
+  redrawAll("preset", [preset, refusals], () => [
+    html("label", { class: "field" }, html("span", {}, "Game"), control(preset, send)),
+  ]);
+  byId("differences").hidden = !rules.differences.length;
+  redraw(byId("differences"), rules.differences, () => [
+    html("h2", {}, "House rules"),
+    html("ul", { class: "sentences" }, ...rules.differences.map((text) => html("li", {}, text))),
   ]);
 }

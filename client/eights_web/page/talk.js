@@ -6,25 +6,26 @@ import { all, byId, html, lineElement, lineText, onSubmit } from "./dom.js";
 const KEPT_LINES = 300;
 const RECENT_LINES = 3;
 
-/** @param {HTMLElement} place @param {Node[]} added @param {number} most */
-function append(place, added, most) {
-  place.append(...added);
+/** @param {HTMLElement} place @param {number} most */
+function keepLast(place, most) {
   while (place.childElementCount > most) place.firstElementChild?.remove();
 }
 
 /** Says it to a screen reader only. @param {string[]} sentences */
 export function announce(sentences) {
-  append(
-    byId("announcer"),
-    sentences.map((text) => html("p", {}, text)),
-    20,
-  );
+  byId("announcer").append(...sentences.map((text) => html("p", {}, text)));
+  keepLast(byId("announcer"), 20);
 }
 
 /** @param {Line[]} lines */
 export function tell(lines) {
-  for (const log of all(".log > div")) append(log, lines.map(lineElement), KEPT_LINES);
-  append(byId("recent"), lines.slice(-RECENT_LINES).map(lineElement), RECENT_LINES);
+  for (const place of all(".log > div, #recent")) {
+    place.append(...lines.map(lineElement));
+    keepLast(place, KEPT_LINES);
+  }
+  // Comings and goings must not push the moves out.
+  for (const older of all("#recent .notice").slice(0, -1)) older.remove();
+  keepLast(byId("recent"), RECENT_LINES);
   announce(lines.slice(-12).map(lineText));
   const said = lines.filter((line) => line.tone === "chat").pop();
   if (said && !isOpen("talk") && !byId("side").offsetWidth) {
@@ -32,6 +33,9 @@ export function tell(lines) {
     if (byId("felt").hidden) toast(lineElement(said));
   }
 }
+
+/** What led up to a deal is of no use on the felt. */
+export const keepLatestLine = () => keepLast(byId("recent"), 1);
 
 /** The bridge tells the hand from its deal on each connection. */
 export function forgetMoves() {

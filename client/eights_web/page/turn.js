@@ -1,6 +1,6 @@
 // Turns taps into moves. Every move comes from the bridge, and names the update that it answers.
 
-import { clearToast, closeDialog, openDialog, toast } from "./dialogs.js";
+import { closeDialog, openDialog, toast } from "./dialogs.js";
 import { byId, html, icon, lineElement } from "./dom.js";
 import { heldCard, showHand } from "./hand.js";
 import { isMeant, noteChange } from "./taps.js";
@@ -101,7 +101,6 @@ export class Turn {
   /** @param {string} move */
   #move(move) {
     if (!this.#play || this.#isAnswered) return;
-    clearToast();
     this.#isAnswered = this.#send({ type: "move", move, seq: this.#play.seq });
   }
 

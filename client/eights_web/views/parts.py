@@ -1,13 +1,14 @@
 """The pieces that several views share: lines, cards and buttons."""
 
+import re
 from collections.abc import Iterable
 
 from eights_client.text.english import sentence
 from eights_client.text.line import Line
-from eights_protocol.error_codes import Refusal
+from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.cards import Card
 from eights_protocol.game.options.card_names import spell_name
-from eights_protocol.game.rules import Rules
+from eights_protocol.game.rules import OPTIONS, Rules
 from eights_protocol.messages.requests import Request
 from eights_protocol.safe_text import printable
 
@@ -47,8 +48,25 @@ def button(label: str, *requests: Request, confirm: str = "", is_main: bool = Fa
     return {"label": label, "send": requests, "confirm": confirm, "is_main": is_main}
 
 
+def with_option_labels(text: str) -> str:
+    """Nobody types an option's name on the page, so it is written as the form labels it.
+
+    >>> with_option_labels("hand_size cannot be 'a_lot'")
+    "hand size cannot be 'a_lot'"
+    """
+    return re.sub(
+        r"\w+", lambda word: option_label(word[0]) if word[0] in OPTIONS else word[0], text
+    )
+
+
+def option_label(name: str) -> str:
+    return name.replace("_", " ")
+
+
 def problem_text(error: Exception) -> str:
-    return sentence(printable(str(error)))
+    text = printable(str(error))
+    is_about_rules = isinstance(error, Refusal) and error.code == Code.BAD_RULES
+    return sentence(with_option_labels(text) if is_about_rules else text)
 
 
 def refusal_view(refusal: Refusal) -> View:

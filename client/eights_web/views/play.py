@@ -114,9 +114,11 @@ def _way(progress: Progress, move: Move, legal: Sequence[Move]) -> View:
         rest = [held.suit for held in progress.hand if held not in wild]
         label, detail = SUIT_PLURALS[move.suit], f"{rest.count(move.suit)} held"
     elif move.more:
-        label, detail = "Play a set", f"another {rank_word(card.rank)} follows"
+        label = "Go on" if progress.position.in_set else "Play a set"
+        detail = f"another {rank_word(card.rank)} follows"
     else:
-        label, detail = "Play only this", "and no more"
+        label = "End the set" if progress.position.in_set else "Play only this"
+        detail = "and no more"
     return {
         "move": move,
         "called": called if called in legal else None,

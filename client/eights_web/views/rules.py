@@ -10,7 +10,7 @@ from eights_protocol.game.rules import OPTIONS, PRESETS
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.messages.requests import Configure
 from eights_protocol.table_settings import SETTINGS
-from eights_web.views.parts import View
+from eights_web.views.parts import View, option_label
 from eights_web.views.table import is_host
 
 
@@ -61,7 +61,7 @@ def _field(name: str, word: str, meaning: str, choices: Sequence[str], value: st
     takes = f" It takes {listed(choices, 'or')}." if is_typed else ""
     return {
         "name": name,
-        "label": word.replace("_", " "),
+        "label": option_label(word),
         "help": sentence(meaning) + takes,
         "kind": "text" if is_typed else "switch" if words == ["on", "off"] else "list",
         "choices": words,

@@ -5,6 +5,7 @@ A button is offered where it makes sense. The server still decides, and says why
 
 from collections.abc import Iterator
 
+from eights_client.text.english import sentence
 from eights_client.text.table_in_words import seat_notes
 from eights_client.text.waiting_in_words import (
     absent_seats,
@@ -12,23 +13,28 @@ from eights_client.text.waiting_in_words import (
     players_needed,
     waiter_notes,
     waiting_for_host,
+    waiting_for_readers,
     who_plays_next,
 )
+from eights_protocol.game.errors import BadRules
 from eights_protocol.game.rule_parsing import rules_title
 from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS
 from eights_protocol.messages import requests
 from eights_protocol.messages.replies import Intent, TableInfo
-from eights_web.views.parts import View, button
+from eights_web.views.parts import View, button, with_option_labels
+
+SCREEN_NAME = "Table screen"  # The server numbers a second one.
 
 _READY = button("I'm ready", requests.Ready(), is_main=True)
 _SIT_OUT = button("Sit one out", requests.SitOut())
 
 
 def table_view(table: TableInfo, *, is_screen: bool) -> View:
+    watchers = [] if is_screen else _mere_watchers(table)
     groups = {
         "Players": [_player(table, seat) for seat in range(len(table.players))],
         "In line": [_waiter(table, place) for place in range(len(table.line))],
-        "Watching": [_spectator(table, name, []) for name in _mere_watchers(table)],
+        "Watching": [_spectator(table, name, []) for name in watchers],
         "Asking to come in": [_outsider(table, name) for name in table.asking],
         "Kept out": [_outsider(table, name) for name in table.barred],
     }
@@ -36,8 +42,9 @@ def table_view(table: TableInfo, *, is_screen: bool) -> View:
     levels = requests.BOT_LEVELS if can_add else ()
     return {
         "code": table.code,
-        "title": rules_title(table.rules),
+        "title": with_option_labels(rules_title(table.rules)),
         "needs_host": is_host(table) and bool(table.asking),
+        "is_in_line": table.place is not None,
         "groups": [{"heading": key, "people": people} for key, people in groups.items() if people],
         "bots": [button(level, requests.AddBot(level)) for level in levels],
         "status": _status(table, is_screen),
@@ -54,12 +61,29 @@ def _seated(table: TableInfo) -> int:
     return sum(not player.left for player in table.players)
 
 
-def _missing(table: TableInfo) -> int:
-    """How many more players a match needs."""
+def _willing(table: TableInfo) -> int:
+    """How many would like to be dealt in now."""
     there = [p for p in table.players if not p.left and (p.present or not p.owned)]
     intents = [p.intent for p in there] + [each.intent for each in table.line if each.present]
-    least = PARTNER_PLAYERS if table.rules.partners else MIN_PLAYERS
-    return max(0, least - len(intents) + intents.count("sitting_out"))
+    return len(intents) - intents.count("sitting_out")
+
+
+def _missing(table: TableInfo) -> int:
+    """How many more players a match needs."""
+    return max(0, (PARTNER_PLAYERS if table.rules.partners else MIN_PLAYERS) - _willing(table))
+
+
+def _obstacle(table: TableInfo) -> str:
+    """Why the host cannot deal, if they cannot."""
+    if missing := _missing(table):
+        return players_needed(missing)
+    if table.line:
+        return ""  # The server deals in only as many of them as the rules allow.
+    try:
+        table.rules.check(_willing(table))
+    except BadRules as error:
+        return sentence(with_option_labels(str(error)))
+    return ""
 
 
 def _mere_watchers(table: TableInfo) -> list[str]:
@@ -101,16 +125,18 @@ def _waiter(table: TableInfo, place: int) -> View:
 def _spectator(table: TableInfo, name: str, notes: list[str]) -> View:
     if not is_host(table):
         return _person(name, notes, [])
+    can_play = table.state == "playing" and not name.startswith(SCREEN_NAME)
     gifts = [
         button(f"Give {player.name}'s seat", requests.GiveSeat(seat, name))
         for seat, player in enumerate(table.players)
-        if table.state == "playing" and (player.silent or not player.present)
+        if can_play and (player.silent or not player.present)
     ]
     return _person(name, notes, [*gifts, _remove(name, is_person=True)])
 
 
 def _outsider(table: TableInfo, name: str) -> View:
-    return _person(name, [], [button("Let in", requests.Admit(name))] if is_host(table) else [])
+    let_in = button("Let in", requests.Admit(name), is_main=name in table.asking)
+    return _person(name, [], [let_in] if is_host(table) else [])
 
 
 def _remove(name: str, *, is_person: bool) -> View:
@@ -125,8 +151,8 @@ def _status(table: TableInfo, is_screen: bool) -> str:
         )
     if not is_host(table):
         return f"{waiting_for_host(table)} {own_place(table)}".strip()
-    need = players_needed(missing) if (missing := _missing(table)) else ""
-    return f"{who_plays_next(table)} {need}".strip()
+    sentences = who_plays_next(table), waiting_for_readers(table), _obstacle(table)
+    return " ".join(filter(None, sentences))
 
 
 def _next_steps(table: TableInfo) -> Iterator[View]:
