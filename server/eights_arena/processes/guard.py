@@ -73,9 +73,14 @@ class Guard:
         return answer.decode().strip() == guard_program.TOO_LARGE
 
     def close(self) -> None:
-        """Returns once every process has ended."""
-        with self._lock, self._process:  # Leaving closes its input, and waits for it.
+        """Returns once every process has ended. A signal handler may call it again meanwhile."""
+        with self._lock:
             self._is_closed = True
+            for pipe in filter(None, (self._process.stdin, self._process.stdout)):
+                pipe.close()
+            # Without a timeout, `wait` holds a lock on which that second call would hang.
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(2 * guard_program.GIVE_UP_SECONDS)
 
     def _tell(self, command: str) -> None:
         with suppress(OSError):
