@@ -5,6 +5,7 @@ also works as a plain program, as in a container: it then loads the bot at each 
 exits if the bot fails.
 """
 
+import gc
 import io
 import os
 import sys
@@ -42,6 +43,7 @@ class _Host:
         self._failure: BotFailed | None = None  # Kept until a line is to be answered.
         self._is_told_to_load = False
         self._match: int | None = None
+        self._modules_frozen = 0
 
     def serve(self, lines: Iterable[bytes]) -> None:
         for line in lines:
@@ -72,6 +74,7 @@ class _Host:
     def _load(self, luck: int | None) -> None:
         self._bot = None
         self._loaded.close()
+        self._free_last_copy()
         modules = own_modules(self._code)
         self._loaded.enter_context(modules)
         seed(luck)
@@ -79,6 +82,14 @@ class _Host:
         self._loaded.callback(self._bot.close)
         if luck is not None:
             seed(luck + 1)  # A `random.seed(42)` in the file would give every match the same luck.
+
+    def _free_last_copy(self) -> None:
+        """A module is a cycle, and old copies of a large one would add up to the memory limit."""
+        gc.collect()
+        if len(sys.modules) != self._modules_frozen:
+            # What is left was imported for good. Going through it at each match would be slow.
+            self._modules_frozen = len(sys.modules)
+            gc.freeze()
 
     def _answer(self, move: str | None) -> bytes:
         if move:

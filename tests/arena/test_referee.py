@@ -65,6 +65,7 @@ def test_a_bots_process_holds_no_hand_no_seed_and_no_password(monkeypatch):
 import gc, os, random, sys
 
 def choose(view):
+    gc.unfreeze()
     kinds = {type(found).__name__ for found in gc.get_objects()}
     assert "View" in kinds and not kinds & {"Hand", "Match", "Schedule"}
     assert not any(secret in str([sys.argv, os.environ]) for secret in ("31415926", "sesame"))
@@ -105,3 +106,21 @@ def test_an_async_bot_prints_and_hears_the_result_even_of_a_match_that_it_forfei
     )
     play_apart("mine.py", "easy")
     assert capsys.readouterr() == ("", "♠ False True\n" * 2)
+
+
+def test_what_a_bot_loaded_for_one_match_is_freed_before_the_next():
+    write(
+        "mine.py",
+        """
+import builtins, weakref
+
+earlier = vars(builtins).setdefault("copies", weakref.WeakSet())
+assert not earlier
+
+def choose(view):
+    return view.legal[0]
+
+earlier.add(choose)
+""",
+    )
+    assert not any(one.forfeit for one in play_apart("mine.py", "easy", matches=6))
