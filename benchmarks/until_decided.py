@@ -13,7 +13,7 @@ from random import Random
 from eights_arena.sequential_test import DEFAULT_MARGIN, SequentialTest
 
 LEADS = (0, 0.5, 1, 2, 6)  # In margins.
-SPLITS = (0.5, 0.8, 0.95)
+SPLITS = (0, 0.5, 0.8, 0.95)
 
 
 def simulate(margin: float, lead: float, split: float, runs: int, rng: Random) -> dict[str, float]:
