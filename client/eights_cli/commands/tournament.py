@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
             )
             with progress_bar("matches", total, shown=args.jobs != 0) as advance:
                 advance(played)
-                tournament.play(team, advance)
+                tournament.play(team, advance, tell)
             results = tournament.results()
             publish(args.out, results)
     except KeyboardInterrupt:

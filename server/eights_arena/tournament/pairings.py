@@ -1,6 +1,7 @@
 """Plays some deals between two bots, in a worker, and keeps only what a tournament needs."""
 
 from collections.abc import Iterator, Sequence
+from time import monotonic
 from typing import NamedTuple
 
 from eights_arena.match_runner import Outcome
@@ -10,32 +11,52 @@ from eights_arena.schedule import Schedule
 from eights_arena.tournament.progress_file import DealResult, Sample, SampleKind
 from eights_protocol.game.record import Record
 
+TASK_SECONDS = 10  # A task's deals are saved together, so a kill loses them all.
+
 
 class PlayedDeals(NamedTuple):
     deals: list[DealResult]
     samples: list[tuple[Sample, Record]]  # Each bot's first of each kind.
+    seconds: list[float]  # For which each of the two bots was awaited in a match, on average.
 
 
 def play_deals(schedule: Schedule, deals: Sequence[int], referee: Referee) -> PlayedDeals:
-    matches, places = list(schedule.scheduled_matches(deals)), schedule.matches_per_deal
-    # One place in the rotation at a time, since one process of each bot can play all of that.
-    by_place = [referee.play_batch(schedule, matches[n::places]).outcomes for n in range(places)]
-    results = []
+    """As many of `deals` as there is time for, and at least one."""
+    results, awaited = [], [0.0, 0.0]
     samples: dict[tuple[int, SampleKind], tuple[Sample, Record]] = {}
-    for deal, outcomes in zip(deals, zip(*by_place, strict=True), strict=True):
-        score = sum(share(schedule.rules, outcome, 0) for outcome in outcomes) / places
+    for outcomes in _play_while_time_lasts(schedule, deals, referee):
+        score = sum(share(schedule.rules, outcome, 0) for outcome in outcomes) / len(outcomes)
         forfeits = [(o.forfeit.entrant, o.forfeit.reason) for o in outcomes if o.forfeit]
-        results.append(DealResult(deal, score, forfeits))
+        results.append(DealResult(outcomes[0].scheduled.deal, score, forfeits))
         for outcome in outcomes:
+            assert outcome.record
             for sample in _samples_of(schedule, outcome):
                 samples.setdefault((sample.bot, sample.kind), (sample, outcome.record))
-    return PlayedDeals(results, list(samples.values()))
+            for bot, seconds in zip(outcome.scheduled.lineup, outcome.seconds, strict=True):
+                awaited[bot] += seconds
+    matches = len(results) * schedule.matches_per_deal
+    return PlayedDeals(results, list(samples.values()), [s / matches for s in awaited])
+
+
+def _play_while_time_lasts(
+    schedule: Schedule, deals: Sequence[int], referee: Referee
+) -> Iterator[tuple[Outcome, ...]]:
+    began, done, places = monotonic(), 0, schedule.matches_per_deal
+    while done < len(deals):
+        matches = list(schedule.scheduled_matches(deals[done : 2 * done + 1]))
+        # One place in the rotation at a time, since one process of each bot can play all of that.
+        batches = [referee.play_batch(schedule, matches[n::places]) for n in range(places)]
+        yield from zip(*(batch.outcomes for batch in batches), strict=True)
+        done = 2 * done + 1
+        if monotonic() - began >= TASK_SECONDS:
+            return
 
 
 def _samples_of(schedule: Schedule, outcome: Outcome) -> Iterator[Sample]:
+    deal = outcome.scheduled.deal
     if outcome.forfeit:
-        yield Sample(outcome.forfeit.entrant, "forfeit", outcome.forfeit.report)
+        yield Sample(outcome.forfeit.entrant, "forfeit", deal, outcome.forfeit.report)
         return
     for bot in (0, 1):
         if (won := share(schedule.rules, outcome, bot)) in (0, 1):
-            yield Sample(bot, "win" if won else "loss")
+            yield Sample(bot, "win" if won else "loss", deal)

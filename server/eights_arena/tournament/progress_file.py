@@ -40,6 +40,7 @@ class Sample(Struct, frozen=True):
 
     bot: int
     kind: SampleKind
+    deal: int
     report: str = ""  # Of a forfeit.
 
 

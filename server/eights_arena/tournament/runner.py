@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, combinations
 from pathlib import Path
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from msgspec import structs
 
@@ -22,6 +22,7 @@ from eights_arena.referee_team import RefereeTeam
 from eights_arena.schedule import Schedule, derived_seed
 from eights_arena.tournament.entries import Entry
 from eights_arena.tournament.file_names import LOG_FOLDER, log_path, record_path
+from eights_arena.tournament.notices import Notices
 from eights_arena.tournament.pairings import PlayedDeals, play_deals
 from eights_arena.tournament.progress_file import PairKey, Played, ProgressFile, Sample, SampleKind
 from eights_arena.tournament.ranking import rank
@@ -30,9 +31,20 @@ from eights_arena.trials import Broken, find_unable_to_finish
 from eights_protocol.errors import EightsError
 
 MATCHES_PER_BOT = 2_000  # By default. That measures a rating to within about 15 points.
-MAX_DEALS_A_TASK = 64  # A task may have to start its bots' processes, and a kill loses it whole.
+MAX_DEALS_A_TASK = 64  # Enough to be worth starting its bots' processes for.
 
 _Pair = tuple[int, int]
+
+
+class _SavedSample(NamedTuple):
+    """The earliest is the one that is kept, in whatever order the matches were played."""
+
+    pair: _Pair
+    deal: int
+    report: str
+
+
+_Samples = dict[tuple[int, SampleKind], _SavedSample]  # By the bot's number.
 
 
 class Tournament:
@@ -83,16 +95,19 @@ class Tournament:
             raise EightsError(f"fewer than two entries work; see {self._folder / LOG_FOLDER}")
         self._entries.sort(key=lambda entry: entry.name)
 
-    def play(self, team: RefereeTeam, on_matches: Callable[[int], object]) -> None:
-        work = [
-            (pair, deals) for pair in self._pairs for deals in _split(self._missing_deals(pair))
-        ]
-        tasks = (partial(play_deals, self._schedule(pair), deals) for pair, deals in work)
-        sampled = set(self._samples())
-        for (pair, deals), played in zip(work, team.results(tasks), strict=True):
-            samples = self._save_new_samples(pair, played, sampled)
-            self._progress.add(Played(self._key(pair), played.deals, samples))
-            on_matches(len(deals) * self._like.matches_per_deal)
+    def play(
+        self, team: RefereeTeam, on_matches: Callable[[int], object], tell: Callable[[str], object]
+    ) -> None:
+        samples = self._samples()
+        notices = Notices(tell, 2 * self.total_matches // len(self._entries))
+        # A task that runs out of time leaves its other deals for the next round.
+        while work := [(p, deals) for p in self._pairs for deals in _split(self._missing_deals(p))]:
+            tasks = (partial(play_deals, self._schedule(pair), deals) for pair, deals in work)
+            for (pair, _), played in zip(work, team.results(tasks), strict=True):
+                saved = self._save_earlier_samples(pair, played, samples)
+                self._progress.add(Played(self._key(pair), played.deals, saved))
+                notices.take([self._entries[bot].name for bot in pair], played)
+                on_matches(len(played.deals) * self._like.matches_per_deal)
 
     def results(self) -> Results:
         scores, samples, like = {}, self._samples(), self._like
@@ -152,24 +167,30 @@ class Tournament:
         played = self._progress.deals[self._key(pair)]
         return [deal for deal in range(self._deals) if deal not in played]
 
-    def _samples(self) -> dict[tuple[int, SampleKind], Sample]:
-        return {
-            (pair[sample.bot], sample.kind): sample
-            for pair in self._pairs
-            for sample in self._progress.samples[self._key(pair)]
-        }
+    def _samples(self) -> _Samples:
+        earliest: _Samples = {}
+        for pair in self._pairs:
+            for sample in self._progress.samples[self._key(pair)]:
+                _keep_if_earlier(earliest, pair, sample)
+        return earliest
 
-    def _save_new_samples(
-        self, pair: _Pair, played: PlayedDeals, sampled: set[tuple[int, SampleKind]]
+    def _save_earlier_samples(
+        self, pair: _Pair, played: PlayedDeals, earliest: _Samples
     ) -> list[Sample]:
         saved = []
         for sample, record in played.samples:
-            if (key := (pair[sample.bot], sample.kind)) not in sampled:
-                sampled.add(key)
+            if _keep_if_earlier(earliest, pair, sample):
                 entry = self._entries[pair[sample.bot]]
                 (self._folder / record_path(entry.name, sample.kind)).write_bytes(record.to_json())
                 saved.append(structs.replace(sample, report=_without_folder(sample.report, entry)))
         return saved
+
+
+def _keep_if_earlier(earliest: _Samples, pair: _Pair, sample: Sample) -> bool:
+    key, new = (pair[sample.bot], sample.kind), _SavedSample(pair, sample.deal, sample.report)
+    if is_earlier := key not in earliest or new < earliest[key]:
+        earliest[key] = new
+    return is_earlier
 
 
 def _split(deals: list[int]) -> list[list[int]]:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from eights_arena.tournament import notices, pairings
 from eights_cli.main import main
 from tests.support.bots import program, write
 from tests.support.processes import EIGHTS, Running, eights
@@ -111,6 +112,27 @@ def test_a_run_that_is_killed_carries_on_to_the_same_files_with_any_jobs():
     assert "Carrying on" in eights(*words, "killed", "--jobs", 2).stderr
     eights(*words, "whole", "--jobs", 0)
     assert published("killed") == published("whole")
+
+
+def test_slow_matches_are_saved_a_few_at_a_time_and_give_the_same_files(monkeypatch):
+    write("in/flaky.py", FLAKY)
+    words = "in", "easy", "random", "--seed", "1"
+    tournament(*words, out="quick")
+    monkeypatch.setattr(pairings, "TASK_SECONDS", 0)
+    tournament(*words, out="slow")
+    assert len(Path("slow/progress.jsonl").read_bytes().splitlines()) == 1 + 3 * 5
+    assert published("slow") == published("quick")
+
+
+def test_the_organiser_hears_once_of_a_bot_that_forfeits_or_is_slow(capsys, monkeypatch):
+    write("in/flaky.py", FLAKY)
+    tournament("in", "easy", "random", "--seed", "1")
+    news = capsys.readouterr().err
+    assert news.count("flaky.py has lost a match because it raised IndexError") == 1
+    assert "thinks for" not in news
+    monkeypatch.setattr(notices, "SLOW_MINUTES", 0)
+    tournament("in", "easy", "random", out="slow")
+    assert capsys.readouterr().err.count("flaky.py thinks for 0.0 s a match, so its 20 ") == 1
 
 
 def test_a_mended_entry_plays_its_own_matches_again_and_no_others(capsys):

@@ -1,0 +1,33 @@
+"""Tells the organiser, while a tournament runs, which bots forfeit and which hold it up."""
+
+from collections.abc import Callable, Sequence
+
+from eights_arena.tournament.pairings import PlayedDeals
+
+SLOW_MINUTES = 20  # For all of one bot's matches. A simple bot's take well under one.
+
+
+class Notices:
+    """Each thing is said once for each bot."""
+
+    def __init__(self, tell: Callable[[str], object], matches_per_bot: int) -> None:
+        self._tell = tell
+        self._matches = matches_per_bot
+        self._forfeited: set[str] = set()
+        self._slow: set[str] = set()
+
+    def take(self, names: Sequence[str], played: PlayedDeals) -> None:
+        for deal in played.deals:
+            for bot, reason in deal.forfeits:
+                if names[bot] not in self._forfeited:
+                    self._forfeited.add(names[bot])
+                    self._tell(f"{names[bot]} has lost a match because {reason}")
+        for name, seconds in zip(names, played.seconds, strict=True):
+            minutes = seconds * self._matches / 60
+            if minutes >= SLOW_MINUTES and name not in self._slow:
+                self._slow.add(name)
+                self._tell(
+                    f"{name} thinks for {seconds:.1f} s a match, so its {self._matches:,} matches "
+                    f"need about {minutes:,.0f} minutes of one core. To finish sooner, press "
+                    "Ctrl-C and run this again with fewer --matches; no result is lost."
+                )
