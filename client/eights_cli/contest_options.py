@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from eights_arena.bot_limits import Limits
+from eights_arena.bot_limits import LIMIT_FLAGS, Limits
 from eights_arena.referee_team import MAX_JOBS, RefereeTeam
 from eights_cli.arguments import seconds, whole_number
 
@@ -19,14 +19,14 @@ MAX_MIB = 1024 * 1024
 def add_limits(parser: argparse.ArgumentParser, defaults: Limits) -> None:
     group = parser.add_argument_group("limits for each of your own bots")
     time, size = (_some_seconds, "SECONDS"), (whole_number(1, MAX_MIB), "MIB")
-    for flag, (kind, unit), default, meaning in (
-        ("--move-time", time, defaults.move_seconds, "for one move"),
-        ("--start-time", time, defaults.start_seconds, "for starting up and loading"),
-        ("--memory", size, defaults.memory_mib, "with all of its processes"),
-        ("--max-output", size, defaults.output_mib, "that it may print in a match"),
+    for name, (kind, unit), meaning in (
+        ("move_seconds", time, "for one move"),
+        ("start_seconds", time, "for starting up and loading"),
+        ("memory_mib", size, "with all of its processes"),
+        ("output_mib", size, "that it may print in a match"),
     ):
-        help = f"{meaning} (default: %(default)s)"
-        group.add_argument(flag, type=kind, default=default, metavar=unit, help=help)
+        default, help = getattr(defaults, name), f"{meaning} (default: %(default)s)"
+        group.add_argument(LIMIT_FLAGS[name], type=kind, default=default, metavar=unit, help=help)
 
 
 def chosen_limits(args: argparse.Namespace) -> Limits:

@@ -16,5 +16,12 @@ class Limits:
     output_mib: int = 4  # In one match. A bot that prints its whole view at each move stays below.
 
 
+LIMIT_FLAGS = {
+    "move_seconds": "--move-time",
+    "start_seconds": "--start-time",
+    "memory_mib": "--memory",
+    "output_mib": "--max-output",
+}
+
 # At a table one match is played, not thousands, and the table may have a clock of its own.
 TABLE_LIMITS = Limits(move_seconds=120, start_seconds=120)

@@ -107,6 +107,8 @@ def _advice(source: str, attribute: str, module: ModuleType) -> str:
     for name, value in vars(module).items():
         if inspect.isclass(value) and callable(getattr(value, "choose", None)):
             return f"; to play its class, write {source}:{name}"
+    if source.endswith(".py") and b"sys.stdin" in Path(str(module.__file__)).read_bytes():
+        return f'; if it is a program that reads its input, name it as "python {source}"'
     return (
         f"{nearest(attribute, vars(module))}; a bot begins "
         f"`def {attribute}(view):` and returns one of view.legal"

@@ -15,7 +15,7 @@ DEFAULT_MARGIN = 0.05  # A lead in matches won, as between 52.5% and 47.5%.
 
 Verdict = Literal["first", "second", "close"]
 
-# Either test may find a lead between equals. Half of the risk for each is too much at a wide margin,
+# Either test may find a lead between equals. Half of the risk each is too much at a wide margin,
 # where the variance is judged from few deals, so each has a third.
 _ACCEPT_LEAD = log(3 / RISK)
 _REJECT_LEAD = log(0.6 * RISK)  # At RISK itself, bots that mostly play alike were missed too often.

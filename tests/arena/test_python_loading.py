@@ -91,6 +91,7 @@ def test_a_file_that_fails_to_import_shows_its_authors_traceback(code, told):
     ("spec", "advice"),
     [
         ("classy.py", "write classy.py:Bot"),
+        ("reader.py", 'name it as "python reader.py"'),
         ("no.such:choose", "there is no module no.such"),
         ("mybot.py", r"no choose \(did you mean chose\?\); a bot begins `def choose\(view\):`"),
         ("mybot:number", "8 is not a bot"),
@@ -98,6 +99,7 @@ def test_a_file_that_fails_to_import_shows_its_authors_traceback(code, told):
 )
 def test_what_is_no_bot_is_refused_with_advice(spec, advice):
     write("classy.py", "class Bot:\n    def choose(self, view): ...")
+    write("reader.py", "import sys\nlines = sys.stdin")
     write("mybot.py", "number = 8\ndef chose(view): ...")
     with pytest.raises(EightsError, match=advice):
         load_bot(spec)

@@ -13,7 +13,6 @@ examples:
 import argparse
 import json
 from contextlib import suppress
-from pathlib import Path
 
 import eights_arena as arena
 from eights_arena.record_folder import RecordFolder
@@ -28,6 +27,7 @@ from eights_cli.arguments import add_rules, chosen_rules, whole_number
 from eights_cli.contest_options import BOT_HELP, referee_team, tell
 from eights_cli.exit_status import INTERRUPTED
 from eights_cli.progress_bar import progress_bar
+from eights_client.user_files import user_path
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
 from eights_protocol.safe_text import printable
@@ -66,7 +66,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, metavar="N", help="repeat a run (default: a new one)")
     contest_options.add_jobs(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.add_argument("--save", type=Path, metavar="DIR", help="write each match's record there")
+    parser.add_argument(
+        "--save", type=user_path, metavar="DIR", help="write each match's record there"
+    )
     parser.add_argument(
         "--losses-only", action="store_true", help="save only matches that the first bot lost"
     )

@@ -30,9 +30,9 @@ MAX_COMMAND_LENGTH = 8_192
 
 _SCRIPTS = frozenset({".py", *INTERPRETERS})
 # Anything else that cannot be run is reported, so that nobody's entry is passed over in silence.
-_NOT_ENTRIES = frozenset(
-    {".md", ".txt", ".json", ".toml", ".yaml", ".yml", ".csv", ".ini", ".log", ".db", ".lock"}
-)
+_DOCUMENTS = "readme license .md .txt .rst .pdf .doc .docx .odt .xls .xlsx .ods .png .jpg .jpeg"
+_DATA = ".json .jsonl .toml .yaml .yml .csv .ini .log .lock .db .sqlite .dat .pkl .npy .npz .pt"
+_NOT_ENTRIES = frozenset(f"{_DOCUMENTS} {_DATA}".split())
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def _entries_in(folder: Path, out: Path) -> Iterator[Entry | Broken]:
     for path in paths:
         name = printable(path.name) or "unnamed"
         try:
-            is_document = path.suffix.lower() in _NOT_ENTRIES and path.is_file()
+            is_document = (path.suffix or path.name).lower() in _NOT_ENTRIES and path.is_file()
             if is_document or path.resolve() == out or (path / PROGRESS_FILE).exists():
                 continue
             bot = _bot_in_folder(path) if path.is_dir() else _bot_in_file(path)
@@ -104,6 +104,9 @@ def _bot_in_folder(folder: Path) -> BotSource:
     runnable = scripts + [path for path in files if path.suffix.lower() in ("", ".exe")]
     named = ([path for path in runnable if path.stem.lower() == stem] for stem in GENERIC_STEMS)
     candidates = next(filter(None, named), scripts)
+    inner = [path for path in _contents(folder) if path.is_dir() and not path.is_symlink()]
+    if not candidates and len(inner) == 1:  # Unpacking an archive often adds a level.
+        return _bot_in_folder(inner[0])
     if len(candidates) != 1:
         raise EightsError(
             f"its folder needs one file called bot or main, such as bot.py, or a {COMMAND_FILE}"

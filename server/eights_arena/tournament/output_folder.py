@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
-from msgspec import json, structs
+from msgspec import json
 
-from eights_arena.bot_limits import Limits
+from eights_arena.bot_limits import LIMIT_FLAGS, Limits
 from eights_arena.entrants import house
 from eights_arena.schedule import Schedule, new_seed
 from eights_arena.tournament.file_names import (
@@ -25,6 +25,7 @@ from eights_arena.tournament.progress_file import ProgressFile, Settings
 from eights_arena.tournament.results import Results
 from eights_arena.tournament.runner import Tournament
 from eights_protocol.errors import EightsError
+from eights_protocol.game.rule_parsing import read_rules, rules_title
 from eights_protocol.game.rules import Rules
 
 _FORMATS = {JSON_FILE: as_json, CSV_FILE: as_csv, PAGE_FILE: as_page}
@@ -70,15 +71,27 @@ def _agree_settings(folder: Path, progress: ProgressFile, like: Schedule, seed: 
     if seed is None:
         seed = kept.seed if kept else new_seed()
     asked = Settings(seed, like.rules.as_options(), like.players, asdict(like.limits))
-    if kept is None:
-        if taken := [name for name in (*_FORMATS, *_FOLDERS) if (folder / name).exists()]:
-            raise EightsError(f"{folder} already has {taken[0]}; choose another folder for --out")
+    if kept is None and (taken := [n for n in (*_FORMATS, *_FOLDERS) if (folder / n).exists()]):
+        raise EightsError(f"{folder} already has {taken[0]}; choose another folder for --out")
+    if kept is None or not progress.deals:  # Until something is played, nothing is settled.
         progress.begin(asked)
-        return seed
-    as_read_back = json.decode(json.encode(asked))
-    if changed := [name for name, was in structs.asdict(kept).items() if was != as_read_back[name]]:
+    elif changed := _differences(kept, json.decode(json.encode(asked), type=Settings)):
         raise EightsError(
-            f"the tournament in {folder} was begun with other settings ({', '.join(changed)}); "
+            f"the tournament in {folder} was begun with {', '.join(changed)}; "
             "give the same options to carry on, or another folder for --out"
         )
     return seed
+
+
+def _differences(kept: Settings, asked: Settings) -> list[str]:
+    """The options that gave `kept`, where `asked` has others."""
+    was, now = _by_flag(kept), _by_flag(asked)
+    changed = [f"{flag} {value}" for flag, value in was.items() if value != now[flag]]
+    if kept.rules != asked.rules:
+        changed.insert(0, f"the rules {rules_title(read_rules(kept.rules))}")
+    return changed
+
+
+def _by_flag(settings: Settings) -> dict[str, str]:
+    limits = {LIMIT_FLAGS[name]: f"{value:.10g}" for name, value in settings.limits.items()}
+    return {"--seed": str(settings.seed), "--seats": str(settings.seats), **limits}

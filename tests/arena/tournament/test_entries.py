@@ -14,9 +14,10 @@ def found(*specs):
 
 
 def test_each_file_or_folder_is_an_entry_but_for_documents_hidden_files_and_results():
-    entries = "ada.py bo/main.py bo/brain.py cy/anything.py"
+    entries = "ada.py bo/main.py bo/brain.py cy/anything.py di/di/bot.py di/essay.pdf"
     others = (
-        "README.md .DS_Store _shared.py __MACOSX/x.py node_modules/x.js out/x old/progress.jsonl"
+        "README.md .DS_Store _shared.py __MACOSX/x.py node_modules/x.js out/x old/progress.jsonl "
+        "README rubric.PDF written_by_ada.pkl"
     )
     for name in f"{entries} {others}".split():
         write(f"in/{name}", "")
@@ -25,6 +26,7 @@ def test_each_file_or_folder_is_an_entry_but_for_documents_hidden_files_and_resu
         "ada.py": PythonCode("ada.py", "choose", folder),
         "bo": PythonCode("main.py", "choose", folder / "bo"),
         "cy": PythonCode("anything.py", "choose", folder / "cy"),
+        "di": PythonCode("bot.py", "choose", folder / "di" / "di"),
     }
 
 

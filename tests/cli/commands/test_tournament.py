@@ -153,7 +153,8 @@ def test_a_mended_entry_plays_its_own_matches_again_and_no_others(capsys):
         ("in easy", "in", "a folder apart from the entries"),
         ("easy normal", "site", "site already has index.html"),
         ("easy normal", "site/index.html", "cannot keep the results"),
-        ("easy normal --seed 2 --move-time 1", "out", "other settings (seed, limits)"),
+        ("easy normal --seed 2 --move-time 1", "out", "begun with --seed 1, --move-time 5; give"),
+        ("easy normal --set jokers=1", "out", "begun with the rules deckhand; give"),
     ],
 )
 def test_a_mistake_gets_advice_and_overwrites_nothing(words, out, advice, capsys):
@@ -164,6 +165,13 @@ def test_a_mistake_gets_advice_and_overwrites_nothing(words, out, advice, capsys
     assert tournament(*words.split(), out=out) == 1
     assert advice in capsys.readouterr().err.splitlines()[-1]
     assert (published("out"), Path("site/index.html").read_text()) == (before, "mine")
+
+
+def test_the_options_may_change_while_nothing_has_been_played():
+    write("in/typo.py", "def")
+    assert tournament("in", "easy") == 1
+    assert tournament("in", "easy", "normal", "--start-time", "60") == 0
+    assert results()["limits"]["start_seconds"] == 60
 
 
 def test_two_runs_cannot_share_a_folder(capsys):
