@@ -23,7 +23,7 @@ INTERPRETERS = {
     ".rb": ("ruby",),
     ".sh": ("sh",),
 }
-GENERIC_STEMS = ("bot", "main")  # Such a file is known by its folder.
+GENERIC_STEMS = ("bot", "main", "index")  # Such a file is known by its folder.
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class PythonCode:
 
     @property
     def file(self) -> Path | None:
-        return expanded_path(self.source, self.directory) if self.source.endswith(".py") else None
+        return expanded_path(self.source, self.directory) if is_python_file(self.source) else None
 
 
 @dataclass(frozen=True)
@@ -64,19 +64,23 @@ def read_bot(spec: str, directory: Path | None = None) -> BotSource:
     if not (source and attribute.isidentifier()):
         source, attribute = spec, "choose"
     is_module = source != spec and all(part.isidentifier() for part in source.split("."))
-    if source.endswith(".py") and _is_file(expanded_path(source, directory)):
+    if is_python_file(source) and _is_file(expanded_path(source, directory)):
         return PythonCode(source, attribute, directory)
-    if is_module and not source.endswith(".py"):
+    if is_module and not is_python_file(source):
         return PythonCode(source, attribute, directory)
     if _is_file(expanded_path(spec, directory)):
         return program_in_file(expanded_path(spec, directory), directory)
     try:
         return _read_command(spec, directory)
     except EightsError as error:
-        if not source.endswith(".py"):
+        if not is_python_file(source):
             raise
         missing = f"there is no file {source} (looked in {expanded_path(source, directory).parent})"
         raise EightsError(f"{missing}, and {error}" if " " in source else missing) from None
+
+
+def is_python_file(name: str) -> bool:
+    return name.lower().endswith(".py")
 
 
 def program_in_file(file: Path, directory: Path) -> Program:
@@ -84,6 +88,8 @@ def program_in_file(file: Path, directory: Path) -> Program:
         if not (found := shutil.which(interpreter[0])):
             raise EightsError(f"{file.name} needs {interpreter[0]}, which is not on the PATH")
         return Program((found, *interpreter[1:], str(file)), directory)
+    if file.suffix.lower() == ".txt":  # An editor may add that, and Windows then hides it.
+        raise EightsError(f"{file.name} is a text file; if it is a script, rename it {file.stem}")
     if not shutil.which(file):
         raise EightsError(
             f"{file.name} is not executable; make it so, or give the command line that runs it"
@@ -99,6 +105,8 @@ def _read_command(line: str, directory: Path) -> Program:
         raise EightsError(f"cannot read the command {line!r}: {str(error).lower()}") from None
     if words and (executable := _find_executable(words[0], directory)):
         return Program((executable, *map(os.path.expanduser, words[1:])), directory)
+    if line.strip() and os.path.isdir(expanded_path(line, directory)):  # noqa: PTH112 (as below)
+        raise EightsError(f"{line} is a folder; name the bot's file in it")
     if len(words) > 1:
         raise EightsError(f"there is no program {words[0]!r} to run {line!r}")
     files = [

@@ -4,13 +4,13 @@ import inspect
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import cast
 
-from eights_arena.bot_sources import PythonCode
+from eights_arena.bot_sources import PythonCode, is_python_file
 from eights_protocol.bot_interface import BOT_ERRORS, Bot, BotFailed, Callbacks, loading_bot
 from eights_protocol.errors import EightsError
 from eights_protocol.suggestions import nearest
@@ -81,7 +81,7 @@ def load(name: str, code: PythonCode, modules: OwnModules) -> Callbacks:
 def _load(name: str, code: PythonCode, modules: OwnModules) -> Callbacks:
     source, attribute, file = code.source, code.attribute, code.file
     with _running_bots_code(name):
-        found = spec_from_file_location(f"_bot_{file.stem}", file) if file else _find(source)
+        found = _spec_of(file) if file else _find(source)
         module = modules.execute(found) if found else None
     if module is None:
         raise EightsError(f"there is no module {source} here or among the installed packages")
@@ -92,6 +92,12 @@ def _load(name: str, code: PythonCode, modules: OwnModules) -> Callbacks:
         bot = cast(Bot, named() if inspect.isclass(named) else named)
     sys.path[:] = dict.fromkeys(sys.path)  # A bot that adds a folder does so at every load.
     return Callbacks.of(bot, module)
+
+
+def _spec_of(file: Path) -> ModuleSpec | None:
+    """The loader is named, since Python would not know a file that ends in .PY."""
+    name = f"_bot_{file.stem}"
+    return spec_from_file_location(name, file, loader=SourceFileLoader(name, str(file)))
 
 
 def _find(name: str) -> ModuleSpec | None:
@@ -107,7 +113,7 @@ def _advice(source: str, attribute: str, module: ModuleType) -> str:
     for name, value in vars(module).items():
         if inspect.isclass(value) and callable(getattr(value, "choose", None)):
             return f"; to play its class, write {source}:{name}"
-    if source.endswith(".py") and b"sys.stdin" in Path(str(module.__file__)).read_bytes():
+    if is_python_file(source) and b"sys.stdin" in Path(str(module.__file__)).read_bytes():
         return f'; if it is a program that reads its input, name it as "python {source}"'
     return (
         f"{nearest(attribute, vars(module))}; a bot begins "

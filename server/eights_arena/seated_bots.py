@@ -13,7 +13,6 @@ from eights_arena.python_bot import PythonBot, is_debugger_exit
 from eights_arena.python_loading import load, own_modules
 from eights_protocol.bot_interface import Bot, BotFailed, Callbacks
 from eights_protocol.game.cards import Move
-from eights_protocol.game.errors import UnreadableMove
 from eights_protocol.messages.replies import TableInfo, Update
 
 
@@ -57,7 +56,7 @@ class InOwnProcess:
             move = Move(next(self._process.ask(messages, 1)))
         except TimedOut:
             raise
-        except (ProcessFailed, UnreadableMove):
+        except ProcessFailed:
             return None
         return move if move in legal else None
 

@@ -1,5 +1,6 @@
 """Tries entrants before a run, so that one that is broken is reported and left out."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -7,15 +8,18 @@ from time import monotonic
 
 from eights_arena.bot_sources import HouseLevel, Program, PythonCode
 from eights_arena.entrants import Entrant, house
-from eights_arena.match_runner import reason_for
+from eights_arena.match_runner import MAX_REASON_LENGTH, reason_for
 from eights_arena.referee import Referee
 from eights_arena.referee_team import RefereeTeam
 from eights_arena.schedule import Schedule, ScheduledMatch, derived_seed
 from eights_protocol.bot_interface import BotFailed
+from eights_protocol.safe_text import printable
 
 # A bot that fails only now and then should play, and forfeit those matches.
 TRIES_TO_START = 3
 TRIES_TO_FINISH = 10
+
+_ERROR_LINE = re.compile(r"^[\w.]*(?:Error|Exception)\b.*", re.MULTILINE)  # Python's, or Node's.
 
 
 @dataclass(frozen=True)
@@ -79,10 +83,18 @@ def _try_once(
         outcome = referee.play(trial, scheduled)
         forfeit = outcome.forfeit
         if forfeit and (must_finish or not outcome.moves[forfeit.seat]):
-            return Broken(name, forfeit.reason, forfeit.report)
+            return _broken(name, forfeit.reason, forfeit.report)
         return None
     try:
         referee.load(trial, scheduled, seat)
     except BotFailed as failure:
-        return Broken(name, reason_for(name, failure), failure.report)
+        return _broken(name, reason_for(name, failure), failure.report)
     return None
+
+
+def _broken(name: str, reason: str, report: str) -> Broken:
+    """Its reason ends with the error's own words, which may name a package to install."""
+    if errors := _ERROR_LINE.findall(report):
+        is_raised = reason.startswith("it raised ")
+        reason = f"it raised {errors[-1]}" if is_raised else f"{reason} after {errors[-1]}"
+    return Broken(name, printable(reason)[:MAX_REASON_LENGTH], report)

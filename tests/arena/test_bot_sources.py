@@ -40,6 +40,7 @@ def test_a_file_is_a_program_if_it_is_executable_or_a_known_kind_of_script():
         ("~nobodyx/b.py", "there is no file ~nobodyx/b.py"),
         ("nodde bot.mjs", "there is no program 'nodde'"),
         ("node 'bot.mjs", "no closing quotation"),
+        (".", "is a folder; name the bot's file"),
         ("", "there is no bot"),
         (".:choose", "there is no bot"),
         ("x" * 5_000, "there is no bot"),

@@ -15,6 +15,7 @@ import json
 from contextlib import suppress
 
 import eights_arena as arena
+from eights_arena.bot_folders import read_bot_or_folder
 from eights_arena.record_folder import RecordFolder
 from eights_arena.referee_team import RefereeTeam
 from eights_arena.report_formats import as_json, as_text
@@ -111,7 +112,7 @@ def _schedule(args: argparse.Namespace) -> arena.Schedule:
     if args.until_decided and len(args.bots) != 2:
         raise EightsError("--until-decided takes exactly two bots; `eights tournament` ranks more")
     return arena.Schedule(
-        tuple(arena.Entrant(printable(spec), arena.read_bot(spec)) for spec in args.bots),
+        tuple(arena.Entrant(printable(spec), read_bot_or_folder(spec)) for spec in args.bots),
         chosen_rules(args),
         args.matches or (MAX_MATCHES if args.until_decided else DEFAULT_MATCHES),
         seed=new_seed() if args.seed is None else args.seed,

@@ -13,7 +13,7 @@ import argparse
 
 from eights_arena.bot_limits import Limits
 from eights_arena.tournament.entries import find_entries
-from eights_arena.tournament.file_names import PAGE_FILE
+from eights_arena.tournament.file_names import LOG_FOLDER, PAGE_FILE
 from eights_arena.tournament.formats import as_text
 from eights_arena.tournament.output_folder import Options, open_tournament, publish
 from eights_arena.tournament.runner import MATCHES_PER_BOT
@@ -60,7 +60,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     limits = contest_options.chosen_limits(args)
     options = Options(chosen_rules(args), args.seats, args.matches, args.seed, limits)
-    found = find_entries(args.entries, args.out)
+    others: list[str] = []
+    found = find_entries(args.entries, args.out, others.append)
+    if others:
+        tell(f"These are not entries: {', '.join(others)}")
     if len(found) < 2:
         raise EightsError(f"a tournament needs at least two entries, but found {len(found)}")
     try:
@@ -81,5 +84,6 @@ def run(args: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         tell("Interrupted. The same command carries on from here.")
         return INTERRUPTED
-    print(f"{as_text(results)}\n\nThe page is {args.out / PAGE_FILE}")
+    print(f"{as_text(results)}\n\nEach bot's output and errors are in {args.out / LOG_FOLDER}")
+    print(f"The page is {args.out / PAGE_FILE}")
     return 0

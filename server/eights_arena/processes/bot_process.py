@@ -24,6 +24,8 @@ from eights_arena.processes import pipes
 from eights_arena.processes.bot_log import BotLog
 from eights_arena.processes.guard import Guard
 from eights_protocol.bot_interface import BotFailed
+from eights_protocol.game.cards import Move
+from eights_protocol.game.errors import UnreadableMove
 from eights_protocol.safe_text import printable, printable_lines
 
 MAX_LINE_BYTES = 256 * 1024  # A move is a few bytes, but a Python bot's traceback comes this way.
@@ -31,6 +33,11 @@ MAX_BACKLOG_BYTES = 4 * MIB  # Of messages that it has not read: the longest han
 LAST_WORDS_BYTES = 2_000  # Of its standard error, shown with the news of its death.
 QUIT_SECONDS = 2  # From the end of its input, for saving its files.
 LOOK_SECONDS = 0.2  # Between looks at a silent process. On Windows, Ctrl-C waits this long.
+
+_OUTPUT_ADVICE = (
+    "Standard output is only for moves, such as 7C, 8H:S or draw, without quotes. "
+    "Print anything else to standard error, as console.error does."
+)
 
 _encode_lines = Encoder(enc_hook=str.__str__).encode_lines  # Cards and moves are kinds of str.
 _decode_answer = Decoder(Done | Failed).decode
@@ -144,7 +151,17 @@ class BotProcess:
             line = self._read_line(seconds, "for a move")
         if self.is_python and line.startswith(b"{"):
             self._take_answer(line)
-        return line.decode(errors="replace").strip()
+        text = line.decode(errors="replace").strip()
+        if not self.is_python:
+            try:
+                Move(text)
+            except UnreadableMove:
+                self.stop()
+                details = f"It printed {text[:200]!r}. {_OUTPUT_ADVICE}"
+                raise ProcessFailed.because(
+                    self.name, "printed a line that is no move", details
+                ) from None
+        return text
 
     def _await_done(self, seconds: float, doing: str) -> None:
         self._take_answer(self._read_line(seconds, doing))

@@ -1,10 +1,13 @@
 """Plays some deals between two bots, in a worker, and keeps only what a tournament needs."""
 
+import os
 from collections.abc import Iterator, Sequence
 from time import monotonic
 from typing import NamedTuple
 
+from eights_arena.bot_sources import Program, PythonCode
 from eights_arena.match_runner import Outcome
+from eights_arena.processes.bot_log import BotLog
 from eights_arena.referee import Referee
 from eights_arena.report import share
 from eights_arena.schedule import Schedule
@@ -32,6 +35,8 @@ def play_deals(schedule: Schedule, deals: Sequence[int], referee: Referee) -> Pl
             assert outcome.record
             for sample in _samples_of(schedule, outcome):
                 samples.setdefault((sample.bot, sample.kind), (sample, outcome.record))
+                if sample.kind == "forfeit":
+                    _log_forfeit(schedule, sample)
             for bot, seconds in zip(outcome.scheduled.lineup, outcome.seconds, strict=True):
                 awaited[bot] += seconds
     matches = len(results) * schedule.matches_per_deal
@@ -55,8 +60,21 @@ def _play_while_time_lasts(
 def _samples_of(schedule: Schedule, outcome: Outcome) -> Iterator[Sample]:
     deal = outcome.scheduled.deal
     if outcome.forfeit:
-        yield Sample(outcome.forfeit.entrant, "forfeit", deal, outcome.forfeit.report)
+        bot, report = outcome.forfeit.entrant, outcome.forfeit.report
+        yield Sample(bot, "forfeit", deal, without_folder(report, schedule.entrants[bot].bot))
         return
     for bot in (0, 1):
         if (won := share(schedule.rules, outcome, bot)) in (0, 1):
             yield Sample(bot, "win" if won else "loss", deal)
+
+
+def _log_forfeit(schedule: Schedule, forfeit: Sample) -> None:
+    account = f"[It forfeited a match against {schedule.names[1 - forfeit.bot]}.]\n{forfeit.report}"
+    BotLog(schedule.entrants[forfeit.bot].log).write(f"{account}\n\n".encode(errors="replace"))
+
+
+def without_folder(report: str, bot: object) -> str:
+    """A page that is published should not show the organiser's own paths."""
+    if isinstance(bot, PythonCode | Program):
+        return report.replace(f"{bot.directory}{os.sep}", "")
+    return report

@@ -4,7 +4,6 @@ A pair's decks follow from the seed and the two names alone. So a result does no
 order of play, and an entry that is added or mended costs only its own matches.
 """
 
-import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,9 +12,6 @@ from itertools import chain, combinations
 from pathlib import Path
 from typing import NamedTuple, get_args
 
-from msgspec import structs
-
-from eights_arena.bot_sources import HouseLevel
 from eights_arena.entrants import Entrant
 from eights_arena.processes.bot_log import BotLog
 from eights_arena.referee_team import RefereeTeam
@@ -23,7 +19,7 @@ from eights_arena.schedule import Schedule, derived_seed
 from eights_arena.tournament.entries import Entry
 from eights_arena.tournament.file_names import LOG_FOLDER, log_path, record_path
 from eights_arena.tournament.notices import Notices
-from eights_arena.tournament.pairings import PlayedDeals, play_deals
+from eights_arena.tournament.pairings import PlayedDeals, play_deals, without_folder
 from eights_arena.tournament.progress_file import PairKey, Played, ProgressFile, Sample, SampleKind
 from eights_arena.tournament.ranking import rank
 from eights_arena.tournament.results import RankedBot, Results
@@ -84,11 +80,16 @@ class Tournament:
             if isinstance(entry, Broken):
                 broken = entry
             elif verdict := next(verdicts):
-                broken = replace(verdict, report=_without_folder(verdict.report, entry))
+                reason, report = (
+                    without_folder(text, entry.bot) for text in (verdict.reason, verdict.report)
+                )
+                broken = Broken(entry.name, reason, report)
             else:
                 self._entries.append(entry)
                 continue
-            BotLog(self._log(entry)).write(f"{broken.report}\n".encode())
+            log, account = self._log(entry), f"{broken.report}\n".encode(errors="replace")
+            if account not in log.read_bytes():  # As when the same command is run again.
+                BotLog(log).write(account)
             self._broken.append(broken)
             on_broken(broken)
         if len(self._entries) < 2:
@@ -182,7 +183,7 @@ class Tournament:
             if _keep_if_earlier(earliest, pair, sample):
                 entry = self._entries[pair[sample.bot]]
                 (self._folder / record_path(entry.name, sample.kind)).write_bytes(record.to_json())
-                saved.append(structs.replace(sample, report=_without_folder(sample.report, entry)))
+                saved.append(sample)
         return saved
 
 
@@ -197,10 +198,3 @@ def _split(deals: list[int]) -> list[list[int]]:
     return [
         deals[first : first + MAX_DEALS_A_TASK] for first in range(0, len(deals), MAX_DEALS_A_TASK)
     ]
-
-
-def _without_folder(report: str, entry: Entry) -> str:
-    """A page that is published should not show the organiser's own paths."""
-    if isinstance(entry.bot, HouseLevel):
-        return report
-    return report.replace(f"{entry.bot.directory}{os.sep}", "")

@@ -57,8 +57,9 @@ def either_kind_of_pipes(request, monkeypatch):
     ("misdeed", "reason"),
     [
         *MISDEEDS,
-        ("print('thinking')", "it returned 'thinking'"),
-        ("os.write(1, b'\\xff\\n')", "it returned '\ufffd'"),
+        ("print('thinking')", "it printed a line that is no move"),
+        ("print('XX:S')", "it returned 'XX:S'"),
+        ("os.write(1, b'\\xff\\n')", "it printed a line that is no move"),
         ("for _ in range(99): os.write(1, b'x' * 9_999)", "it flooded its standard output"),
         ("os.close(1); time.sleep(20)", "it closed its standard output"),
     ],

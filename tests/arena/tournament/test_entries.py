@@ -10,14 +10,14 @@ from tests.support.bots import write
 
 
 def found(*specs):
-    return {entry.name: entry for entry in find_entries(specs or ["in"], Path("in/out"))}
+    return {entry.name: entry for entry in find_entries(specs or ["in"], Path("in/out"), print)}
 
 
-def test_each_file_or_folder_is_an_entry_but_for_documents_hidden_files_and_results():
+def test_each_file_or_folder_is_an_entry_but_for_documents_hidden_files_and_results(capsys):
     entries = "ada.py bo/main.py bo/brain.py cy/anything.py di/di/bot.py di/essay.pdf"
     others = (
         "README.md .DS_Store _shared.py __MACOSX/x.py node_modules/x.js out/x old/progress.jsonl "
-        "README rubric.PDF written_by_ada.pkl"
+        "README rubric.PDF debug.out"
     )
     for name in f"{entries} {others}".split():
         write(f"in/{name}", "")
@@ -28,6 +28,38 @@ def test_each_file_or_folder_is_an_entry_but_for_documents_hidden_files_and_resu
         "cy": PythonCode("anything.py", "choose", folder / "cy"),
         "di": PythonCode("bot.py", "choose", folder / "di" / "di"),
     }
+    named = capsys.readouterr().out.split()
+    assert named == ["README", "README.md", "_shared.py", "debug.out", "node_modules", "rubric.PDF"]
+
+
+def test_a_folder_with_several_scripts_may_call_its_first_one_index():
+    for name in ("index.py", "lib.py"):
+        write(f"in/fay/{name}", "")
+    assert found()["fay"].bot.source == "index.py"
+
+
+@pytest.mark.parametrize(
+    ("script", "imports", "helper", "further"),
+    [
+        ("bo.py", "import os, helper as h", "helper.py", "from _deep import x"),
+        ("bo.sh", "import { x } from './helper.mjs'", "helper.mjs", "require('./_deep.py')"),
+    ],
+)
+def test_a_file_that_an_entry_imports_is_part_of_it(script, imports, helper, further):
+    write(f"in/{script}", imports)
+    write(f"in/{helper}", further)
+    write("in/_deep.py", "x = 1")
+    write("in/ada.py", "")
+    before = found()
+    assert list(before) == ["ada.py", script]
+    write("in/_deep.py", "x = 2")
+    assert [name for name, entry in found().items() if entry != before[name]] == [script]
+
+
+def test_an_entry_that_another_imports_is_still_an_entry():
+    write("in/ada.py", "def choose(view): ...")
+    write("in/bo.py", "from ada import choose")
+    assert list(found()) == ["ada.py", "bo.py"]
 
 
 def test_a_command_file_may_be_saved_as_windows_saves_it():
@@ -39,7 +71,8 @@ def test_a_command_file_may_be_saved_as_windows_saves_it():
     ("files", "cause"),
     [
         ({"x.zip": ""}, "x.zip is not executable"),
-        ({"x/a.py": "", "x/b.py": ""}, "needs one file called bot or main"),
+        ({"x/a.py": "", "x/b.py": ""}, "needs one file called bot, main or index"),
+        ({"tim.py.txt": ""}, "rename it tim.py"),
         ({"x/command.txt": ""}, "one command on one line"),
         ({"x/command.txt": "nodde bot.js"}, "there is no program 'nodde'"),
     ],

@@ -17,7 +17,7 @@ from eights_arena.processes.process_pool import LONG_WAIT_SECONDS
 from eights_cli.main import main
 from eights_protocol.game.rule_parsing import read_rules
 from eights_protocol.game.rules import PRESETS
-from tests.support.bots import program
+from tests.support.bots import program, write
 from tests.support.processes import EIGHTS, eights, is_alive
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and terminals")
@@ -196,18 +196,25 @@ def test_a_bot_that_does_not_load_stops_the_run_with_its_traceback():
 
 
 def test_bots_that_cannot_start_are_reported_and_the_rest_play(capsys):
-    Path("typo.py").write_text("def choose(view)\n")
-    dead = program("dead.py", "sys.exit('no brain')")
+    Path("typo.py").write_text("import nowhere\n")
+    dead = program("dead.py", "sys.exit('Error: no brain')")
     words = ["easy", "typo.py", dead, "normal", "--matches", "2", "--jobs", "0", "--json"]
     assert main(["arena", *words]) == 0
     out, errors = capsys.readouterr()
     report = json.loads(out)
     assert [(bot["name"], bot["matches"]) for bot in report["bots"]] == [("easy", 2), ("normal", 2)]
     assert report["broken"] == [
-        {"name": "typo.py", "reason": "it raised SyntaxError"},
-        {"name": dead, "reason": "it exited with status 1"},
+        {"name": "typo.py", "reason": "it raised ModuleNotFoundError: No module named 'nowhere'"},
+        {"name": dead, "reason": "it exited with status 1 after Error: no brain"},
     ]
-    assert "Its last output:\nno brain" in errors
+    assert "Its last output:\nError: no brain" in errors
+
+
+def test_a_folder_plays_as_in_a_tournament_whatever_the_case_of_its_suffix(capsys):
+    write("my entry/Sam.PY", "choose = lambda view: view.legal[0]")
+    assert main(["arena", "my entry", "easy", "--matches", "2", "--jobs", "1", "--json"]) == 0
+    mine, _ = json.loads(capsys.readouterr().out)["bots"]
+    assert (mine["name"], mine["matches"], mine["forfeits"]) == ("my entry", 2, 0)
 
 
 def test_many_bots_get_a_ranking_and_advice_rather_than_a_sentence_for_each_pair(capsys):

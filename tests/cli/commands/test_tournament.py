@@ -47,6 +47,9 @@ def test_a_folder_becomes_a_ranking_with_logs_and_records_and_without_its_broken
     )
     assert list(bots["flaky.py"]["forfeit_reasons"]) == ["it raised IndexError"]
     assert "hello" in Path("out", bots["ada.py"]["log"]).read_text()
+    log = Path("out", bots["flaky.py"]["log"]).read_text()
+    assert log.count("IndexError") == bots["flaky.py"]["forfeits"]
+    assert str(Path.cwd()) not in log
     [broken] = results()["broken"]
     assert 'File "typo.py", line 1' in Path("out", broken["log"]).read_text()
     table = results()["crosstable"]
@@ -172,6 +175,7 @@ def test_the_options_may_change_while_nothing_has_been_played():
     assert tournament("in", "easy") == 1
     assert tournament("in", "easy", "normal", "--start-time", "60") == 0
     assert results()["limits"]["start_seconds"] == 60
+    assert Path("out/logs/typo.py.log").read_text().count("SyntaxError") == 1
 
 
 def test_two_runs_cannot_share_a_folder(capsys):

@@ -1,0 +1,82 @@
+"""Finds the bot in a folder that its author has handed in. Nothing is run here."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from eights_arena.bot_sources import (
+    GENERIC_STEMS,
+    INTERPRETERS,
+    BotSource,
+    PythonCode,
+    expanded_path,
+    is_python_file,
+    program_in_file,
+    read_bot,
+)
+from eights_protocol.errors import EightsError
+from eights_server.bots import LEVELS
+
+COMMAND_FILE = "command.txt"
+MAX_COMMAND_LENGTH = 8_192
+SCRIPTS = frozenset({".py", *INTERPRETERS})
+
+
+def read_bot_or_folder(spec: str) -> BotSource:
+    """So that an author can try an entry exactly as a tournament will run it."""
+    if not names_a_folder(spec):
+        return read_bot(spec)
+    try:
+        return bot_in_folder(expanded_path(spec, Path.cwd()))
+    except (EightsError, OSError) as error:
+        raise EightsError(f"{spec} cannot be run: {getattr(error, 'strerror', error)}") from None
+
+
+def names_a_folder(spec: str) -> bool:
+    with suppress(OSError):  # A command line may be too long for a name.
+        return spec.lower() not in ("", *LEVELS) and expanded_path(spec, Path()).is_dir()
+    return False
+
+
+def visible_contents(folder: Path) -> list[Path]:
+    return sorted((path for path in folder.iterdir() if not is_hidden(path.name)), key=str)
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith((".", "_")) or name in ("node_modules", "venv")
+
+
+def bot_in_folder(folder: Path) -> BotSource:
+    if (folder / COMMAND_FILE).is_file():
+        return read_bot(_read_command(folder / COMMAND_FILE), folder)
+    files = [path for path in visible_contents(folder) if path.is_file()]
+    scripts = [path for path in files if path.suffix.lower() in SCRIPTS]
+    runnable = scripts + [path for path in files if path.suffix.lower() in ("", ".exe")]
+    named = ([path for path in runnable if path.stem.lower() == stem] for stem in GENERIC_STEMS)
+    candidates = next(filter(None, named), scripts)
+    inner = [path for path in visible_contents(folder) if path.is_dir() and not path.is_symlink()]
+    if not candidates and len(inner) == 1:  # Unpacking an archive often adds a level.
+        return bot_in_folder(inner[0])
+    if len(candidates) != 1:
+        raise EightsError(
+            f"its folder needs one file called bot, main or index, or a {COMMAND_FILE}"
+        )
+    return bot_in_file(candidates[0])
+
+
+def _read_command(file: Path) -> str:
+    try:
+        with file.open(encoding="utf-8-sig") as text:
+            line = text.read(MAX_COMMAND_LENGTH + 1)
+    except UnicodeDecodeError:
+        raise EightsError(f"{file.name} is not UTF-8 text; save it as UTF-8") from None
+    if len(line) > MAX_COMMAND_LENGTH or len(line.strip().splitlines()) != 1 or "\0" in line:
+        raise EightsError(f"{file.name} must hold one command on one line")
+    return line.strip()
+
+
+def bot_in_file(file: Path) -> BotSource:
+    if not file.is_file():
+        raise EightsError("it is not a file that can be read")
+    if is_python_file(file.name):
+        return PythonCode(file.name, "choose", file.parent)
+    return program_in_file(file, file.parent)
