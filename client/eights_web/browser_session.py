@@ -22,7 +22,7 @@ from eights_protocol.game.illegal_moves import why_illegal
 from eights_protocol.messages import replies, requests
 from eights_web import page_messages
 from eights_web.browser_limits import MESSAGE_PAUSE, BoundedConnection
-from eights_web.finding_a_seat import find_place
+from eights_web.finding_a_seat import find_place, offer_change
 from eights_web.page_messages import (
     AskWhyNot,
     CheckKey,
@@ -33,7 +33,7 @@ from eights_web.page_messages import (
     UseLinkCode,
 )
 from eights_web.page_state import PageState
-from eights_web.views.parts import View, button, line_view, problem_text
+from eights_web.views.parts import View, line_view, problem_text
 from eights_web.views.rules import read_change
 from eights_web.views.scores import standings_view
 
@@ -109,12 +109,8 @@ class BrowserSession:
         await self._send({"you": {"name": self._client.name, "token": self._client.token}})
 
     async def _arrive(self, enter: Enter, seating_turn: asyncio.Lock) -> None:
-        here = self._client.table
-        if here and enter.finds_seat and enter.table not in (None, here.code):
-            assert enter.table
-            question = f"You are at table {here.code}. Give that place up for {enter.table}?"
-            moving = requests.Leave(), requests.Join(enter.table, wait=True)
-            await self._send({"offer": button("Change tables", *moving, confirm=question)})
+        if enter.finds_seat and enter.table:
+            await self._send(await offer_change(self._client, enter.table.upper()))
         await find_place(self._client, enter, seating_turn)
 
     async def _show_lobby(self) -> None:

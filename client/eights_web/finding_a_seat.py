@@ -3,7 +3,9 @@
 import asyncio
 
 from eights_client.client import Client
+from eights_protocol.messages.requests import Join, Leave
 from eights_web.page_messages import Enter
+from eights_web.views.parts import View, button
 
 
 async def find_place(client: Client, enter: Enter, turn: asyncio.Lock) -> None:
@@ -17,6 +19,18 @@ async def find_place(client: Client, enter: Enter, turn: asyncio.Lock) -> None:
     elif enter.finds_seat and not enter.is_screen:
         async with turn:
             await _sit_down(client)
+
+
+async def offer_change(client: Client, code: str) -> View:
+    """For a link to another table. Leaving comes first, so a stale link must not lead to it."""
+    here = client.table
+    if here is None or here.code == code:
+        return {}
+    is_in_match = here.state == "playing" and here.seat is not None
+    if is_in_match or code not in {listing.code for listing in await client.tables()}:
+        return {"notice": f"You are still at table {here.code}. The link was for another table."}
+    question = f"You are at table {here.code}. Give that place up for {code}?"
+    return {"offer": button("Change tables", Leave(), Join(code, wait=True), confirm=question)}
 
 
 async def _sit_down(client: Client) -> None:

@@ -83,6 +83,27 @@ async def test_a_latecomer_gets_in_line_and_can_be_given_a_bots_seat(site):
             await cy.until("lines", lambda lines: "goes to Cy" in text_of(lines[-1]))
 
 
+async def test_a_link_to_another_table_offers_a_change_only_if_nothing_can_be_lost(site):
+    async def answer_to_link(code):
+        async with socket_page(site, token=ann.state["you"]["token"], table=code) as tab:
+            await tab.send("standings")
+            await tab.next("standings")
+        return {"offer", "notice"} & set(tab.state)
+
+    async with socket_page(site, "Ann") as ann, socket_page(site, "Bo", finds_seat=False) as bo:
+        own = (await ann.until("table"))["code"]
+        await bo.send("create")
+        other = (await bo.until("table"))["code"]
+        assert await answer_to_link(other) == {"offer"}
+        assert await answer_to_link("ZZZZZ") == {"notice"}
+        assert await answer_to_link(own.lower()) == set()
+        async with socket_page(site, token=ann.state["you"]["token"]) as tab:
+            await tab.until("table")
+            await tab.press("Play with a house bot")
+            await tab.until("play")
+        assert await answer_to_link(other) == {"notice"}
+
+
 async def test_a_page_is_sent_no_card_of_another_seat_and_a_screen_none_at_all(site, pair):
     ann, bo = await deal(*pair, hand_size="12")
     async with socket_page(site, is_screen=True, token=ann.state["you"]["token"]) as screen:
@@ -177,6 +198,18 @@ async def test_the_host_is_told_before_dealing_that_the_deck_is_too_small(site, 
     assert status.startswith("Hand size 20 leaves fewer than")
     await ann.press("Deal")
     assert await ann.next("problem") == status
+
+
+async def test_a_suit_that_a_wild_card_names_is_marked_on_the_pile(pair):
+    mover, other = await deal(*pair, hand_size="2", free_draw="on")
+    assert not other.state["play"]["is_suit_named"]
+    play = mover.state["play"]
+    while not (wild := [card for card in play["hand"] if len(card["ways"]) > 1]):
+        await mover.send("move", move="draw", seq=play["seq"])
+        play = await mover.next("play")
+    move = next(way["move"] for way in wild[0]["ways"] if way["suit"] != wild[0]["suit"])
+    await mover.send("move", move=move, seq=play["seq"])
+    assert (await other.until("play", lambda play: play["is_own_turn"]))["is_suit_named"]
 
 
 async def test_a_pause_lowers_the_cards_and_stops_the_clock(pair):

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsers import CHROMIUM, LAPTOP, PHONE, SETTLE_MS, chromium, enter, held, tap
+from tests.support.certificates import write_certificate
 from tests.support.pages import ServedPage
 from tests.support.processes import EIGHTS, Running, eights
 from tests.support.relay import Relay
@@ -153,6 +154,7 @@ def test_a_phone_plays_a_match_with_a_terminal_and_a_bot_through_a_break_and_a_r
 
         result = page.locator("#result .line").first.inner_text()
         expect(page.locator("#result")).to_contain_text("Wins tonight")
+        expect(page.locator("#result tr.winner").first).to_be_in_viewport()
         terminal.expect(r"(wins?|share) the match")
     assert "the match" in result
     assert traffic.problems == []
@@ -261,6 +263,32 @@ def test_the_keyboard_plays_and_a_screen_reader_is_told(device, data):
         assert len(held(page)) == 16
 
 
+def test_the_keyboard_goes_from_the_stock_to_a_drawn_card_that_can_be_played(device, data):
+    with ServedPage(data, "--set", "hand_size=2", "--set", "target=10000") as served:
+        page = deal_against_a_bot(device(LAPTOP, reduced_motion="reduce"), served.link)
+        while not page.locator(".card.playable:focus").count():
+            page.wait_for_selector(".own-turn, #result [data-key='Next hand']")
+            seq = page.get_attribute("#felt", "data-seq")
+            if page.locator("#stock.playable").count():
+                page.keyboard.press("ArrowRight")
+                page.keyboard.press("Enter")
+            elif page.locator(".own-turn").count():
+                page.locator(".card.playable").first.dispatch_event("click")
+                if page.locator("#ways").is_visible():
+                    page.locator(".way").first.dispatch_event("click")
+            else:
+                page.locator("[data-key='Next hand']").dispatch_event("click")
+            wait_for_update_after(page, seq)
+            assert not page.locator(".own-turn #stock:focus:not(.playable)").count()
+
+
+def test_a_page_plays_over_https(device, data, tmp_path):
+    certificate, key = write_certificate(tmp_path)
+    with ServedPage(data, "--web-cert", certificate, "--web-key", key) as served:
+        assert served.link.startswith("https://")
+        assert held(deal_against_a_bot(device(ignore_https_errors=True), served.link))
+
+
 def test_a_host_sees_the_game_and_the_code_at_once_and_a_mended_mistake_goes(device, data):
     with ServedPage(data) as served:
         page = enter(device(), served.link, "Ann")
@@ -295,6 +323,27 @@ def test_a_replaced_link_is_refused_before_a_name_is_typed(device, data):
     with ServedPage(data) as served:
         (page := device()).goto(f"{served.origin}/#stale")
         expect(page.locator("#halt")).to_contain_text("has been replaced")
+
+
+def test_a_screen_has_room_for_hollywoods_whole_sheet_at_a_full_table(device, data):
+    options = ("--rules", "hollywood", "--set", "target=1", "--set", "hand_size=1")
+    with ServedPage(data, *options) as served:
+        host = enter(device(reduced_motion="reduce"), served.link, "Ann")
+        set_pace_to_zero(host)
+        for seated in range(2, 9):
+            host.get_by_role("button", name="easy: add").dispatch_event("click")
+            expect(host.locator("#room .rows li")).to_have_count(seated)
+            host.wait_for_timeout(SETTLE_MS)
+        screen = device({"viewport": {"width": 1280, "height": 720}})
+        screen.goto(f"{served.link}/screen")
+        host.get_by_role("button", name="Deal").tap()
+        while host.wait_for_selector(".own-turn, #result tr.winner").get_attribute("id"):
+            seq = host.get_attribute("#felt", "data-seq")
+            take_turn(host)
+            wait_for_update_after(host, seq)
+        expect(screen.locator("#side tr.winner").first).to_be_visible()
+        expect(screen.locator("#side tbody td").last).to_be_in_viewport(ratio=0.99)
+        expect(screen.locator("#result .line").last).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_screen_shows_the_table_and_names_and_chat_stay_text(device, data):

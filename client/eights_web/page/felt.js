@@ -34,6 +34,7 @@ function showSeats(play) {
   const order = play.seats.map((_, step) => (first + step) % play.seats.length);
   const others = order.filter((seat) => seat !== play.own_seat);
   byId("seats").classList.toggle("crowded", others.length > 3);
+  byId("seats").classList.toggle("threes", others.length === 5 || others.length === 6);
   redraw(byId("seats"), [play.seats, play.turn, others], () =>
     others.map((number) => {
       const seat = play.seats[number];
@@ -81,6 +82,7 @@ function showPiles(play) {
   byId("suit").className = `suit-${play.suit}`;
   redraw(byId("suit"), play.suit, () => [icon(`suit-${play.suit}`)]);
   byId("suit-name").textContent = play.suit_name;
+  byId("piles").classList.toggle("suit-named", play.is_suit_named);
   const arrows = byId("direction");
   arrows.classList.toggle("reversed", play.direction < 0);
   arrows.classList.toggle("unneeded", play.seats.length < 3);
@@ -102,8 +104,10 @@ export function showResult({ result, scores, table, tally }, send) {
     html(
       "div",
       { class: "outcome" },
-      ...result.lines.map(lineElement),
-      ...gridElements({ ...scores, title: "" }),
+      scores.winning_rows.length > 0 && html("div", { class: "crowned" }, icon("court-K")),
+      html("header", {}, lineElement(result.lines[0])),
+      html("div", { class: "player-only" }, ...gridElements({ ...scores, title: "" })),
+      ...result.lines.slice(1).map(lineElement),
       tally && html("p", { class: "faint" }, tally),
     ),
     html("footer", {}, ...nextSteps(steps, send)),

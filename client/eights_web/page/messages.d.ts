@@ -86,6 +86,7 @@ interface Grid {
   rows: string[][];
   footings: string[];
   own_row: number | null;
+  winning_rows: number[];
   notes: string[];
 }
 
@@ -110,6 +111,7 @@ interface Play {
   pile: Card[]; // From the top down.
   suit: Suit;
   suit_name: string;
+  is_suit_named: boolean; // It is not that of the top card.
   direction: 1 | -1;
   direction_name: string;
   stock: number;

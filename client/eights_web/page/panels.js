@@ -5,11 +5,11 @@ import { byId, html, icon, redraw, redrawAll, svg } from "./dom.js";
 
 /** @param {Grid} grid */
 export function gridElements(grid) {
-  /** @param {string[]} cells @param {boolean} isOwn */
-  const row = ([name, ...figures], isOwn) =>
+  /** @param {string[]} cells @param {number} index */
+  const row = ([name, ...figures], index) =>
     html(
       "tr",
-      { class: isOwn && "own" },
+      { class: grid.winning_rows.includes(index) ? "winner" : index === grid.own_row && "own" },
       html("th", { scope: "row" }, name),
       ...figures.map((figure) => html("td", {}, figure)),
     );
@@ -21,8 +21,8 @@ export function gridElements(grid) {
       {},
       html("tr", {}, ...grid.headings.map((text) => html("th", { scope: "col" }, text))),
     ),
-    html("tbody", {}, ...grid.rows.map((cells, index) => row(cells, index === grid.own_row))),
-    grid.footings.length > 0 && html("tfoot", {}, row(grid.footings, false)),
+    html("tbody", {}, ...grid.rows.map(row)),
+    grid.footings.length > 0 && html("tfoot", {}, row(grid.footings, -1)),
   );
   return [
     grid.title && html("h2", {}, grid.title),

@@ -36,7 +36,11 @@ export class Turn {
     byId("hint").hidden = !play.can_hint;
     byId("stock").classList.toggle("playable", play.can_draw);
     byId("stock").classList.toggle("only-move", this.#mustDraw());
-    return showHand(play, (card, click) => isMeant(click) && this.#choose(card));
+    const newCards = showHand(play, (card, click) => isMeant(click) && this.#choose(card));
+    // The keyboard goes on from a stock that has nothing more to give.
+    if (!play.can_draw && byId("stock").matches(":focus-visible"))
+      newCards.find((card) => card.classList.contains("playable"))?.focus();
+    return newCards;
   }
 
   /** After a refusal or a break, the move that was sent may not have counted. */

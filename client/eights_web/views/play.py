@@ -35,6 +35,7 @@ def play_view(table: TableInfo, progress: Progress, names: PlayerNames, order: s
         "pile": [face_view(card) for card in islice(_pile(progress.history), PILE_CARDS_SHOWN)],
         "suit": position.suit,
         "suit_name": SUIT_PLURALS[position.suit],
+        "is_suit_named": position.suit != position.top.suit,
         "direction": position.direction,
         "direction_name": f"Play goes {direction_word(position.direction)}",
         "stock": position.stock,

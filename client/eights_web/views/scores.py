@@ -18,17 +18,23 @@ def scores_view(progress: Progress, names: PlayerNames) -> View:
     grid = score_grid(
         names, progress.scores, points=points_just_scored(progress), next_win=next_win(progress)
     )
-    statuses = [column.status for column in grid.columns]
+    end = progress.history[-1]
+    winners = set(end.winners if isinstance(end, MatchOver) and not end.stopped else ())
+    statuses = [] if winners else [column.status for column in grid.columns]
+    notes = [line.text for line in what_is_at_stake(progress)]
+    if names.rules.has_columns and any(progress.scores.games_won):
+        notes.append("★ marks the winner of a game.")
     return {
         "title": f"Hand {progress.hand_number}",
         "headings": [grid.heading, *(column.heading for column in grid.columns)],
         "rows": [
-            [side, *(column.figures[row] for column in grid.columns)]
+            [side, *(column.figures[row].replace("*", "★") for column in grid.columns)]
             for row, side in enumerate(grid.sides)
         ],
         "footings": ["", *statuses] if any(statuses) else [],
         "own_row": next((n for n, side in enumerate(names.sides) if names.own_seat in side), None),
-        "notes": [line.text for line in what_is_at_stake(progress)],
+        "winning_rows": [n for n, side in enumerate(names.sides) if winners.intersection(side)],
+        "notes": notes,
     }
 
 
@@ -59,5 +65,6 @@ def standings_view(asked: AskStandings, standings: Standings) -> View:
         "rows": grid.rows,
         "footings": [],
         "own_row": grid.own_row,
+        "winning_rows": [],
         "notes": grid.notes,
     }

@@ -198,7 +198,8 @@ def _menu(table: TableInfo) -> Iterator[View]:
     if is_host(table) and is_playing:
         if not table.paused:
             yield button("Pause", requests.Pause())
-        yield button("Stop the match", requests.Stop(), confirm="End the match for good?")
+        question = "End the match for good? It may count as a loss for you."
+        yield button("Stop the match", requests.Stop(), confirm=question)
     forfeit = "Leave? A house bot takes your seat for good, and the match counts as a loss."
     question = forfeit if is_playing and table.seat is not None else ""
     yield button("Leave the table", requests.Leave(), confirm=question)
