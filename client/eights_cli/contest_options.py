@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from eights_arena.bot_limits import LIMIT_FLAGS, Limits
-from eights_arena.referee_team import MAX_JOBS, RefereeTeam
+from eights_arena.match_workers import MAX_JOBS, MatchWorkers
 from eights_cli.arguments import seconds, whole_number
 
 BOT_HELP = 'a house level, file.py, module:name, or a program such as "node bot.mjs"'
@@ -44,13 +44,13 @@ def add_jobs(parser: argparse.ArgumentParser) -> None:
 
 
 @contextmanager
-def referee_team(args: argparse.Namespace) -> Iterator[RefereeTeam]:
+def match_workers(args: argparse.Namespace) -> Iterator[MatchWorkers]:
     """While it works, SIGTERM acts as Ctrl-C does."""
     with ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
             before = signal.signal(signal.SIGTERM, signal.default_int_handler)
             stack.callback(signal.signal, signal.SIGTERM, before)
-        yield stack.enter_context(RefereeTeam(args.jobs))
+        yield stack.enter_context(MatchWorkers(args.jobs))
 
 
 def tell(news: str) -> None:

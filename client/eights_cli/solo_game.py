@@ -192,13 +192,13 @@ def _tidy(data: Path, just_ended: Path | None = None) -> None:
 def _load(spec: str, running: ExitStack) -> _OwnBot:
     from eights_arena.bot_limits import TABLE_LIMITS
     from eights_arena.bot_sources import PythonCode, read_bot, short_name
-    from eights_arena.processes.table_bot import table_bot
+    from eights_arena.processes.bot_at_table import bot_at_table
 
     source = read_bot(spec)
     if isinstance(source, PythonCode) and source.file:
         spec = str(source.file) + spec.removeprefix(source.source)
     name = short_name(source)
-    return _OwnBot(spec, name, running.enter_context(table_bot(name, source, TABLE_LIMITS)))
+    return _OwnBot(spec, name, running.enter_context(bot_at_table(name, source, TABLE_LIMITS)))
 
 
 def _names_a_file(spec: str) -> bool:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from eights_arena.bot_sources import HouseLevel
 from eights_arena.entrants import HouseBot
-from eights_arena.mailbox import Mailbox, SeatedBot
 from eights_arena.schedule import Schedule, ScheduledMatch
+from eights_arena.seat_channel import SeatChannel, SeatedBot
 from eights_arena.seeded_match import SeededMatch
 from eights_protocol.bot_interface import BotFailed
 from eights_protocol.game import record
@@ -68,8 +68,8 @@ class _MatchRunner:
         self._names = [schedule.names[entrant] for entrant in scheduled.lineup]
         self._game = SeededMatch(schedule, scheduled)
         self._house_bots: dict[int, HouseBot] = {}
-        self._mailboxes: dict[int, Mailbox] = {}
-        self._listeners: list[Mailbox] = []  # Those that get an update for every move.
+        self._channels: dict[int, SeatChannel] = {}
+        self._listeners: list[SeatChannel] = []  # Those that get an update for every move.
         self._failure: _Failure | None = None  # The earliest in the match.
         self._seconds = [0.0] * schedule.players
 
@@ -103,8 +103,8 @@ class _MatchRunner:
             except BotFailed as error:
                 self._failure = _Failure(0, seat, error)
                 return
-            self._mailboxes[seat] = Mailbox(self._names[seat], bot, seat, self._game.match)
-        self._listeners = [box for box in self._mailboxes.values() if box.bot.hears_events]
+            self._channels[seat] = SeatChannel(self._names[seat], bot, seat, self._game.match)
+        self._listeners = [one for one in self._channels.values() if one.bot.hears_events]
 
     def _play_move(self, seat: int) -> None:
         game = self._game
@@ -115,21 +115,21 @@ class _MatchRunner:
             self._seconds[seat] += perf_counter() - began
             game.play(move)
             return
-        mailbox = self._mailboxes[seat]
+        channel = self._channels[seat]
         try:
-            move = mailbox.choose(len(game.history))
+            move = channel.choose(len(game.history))
         except BotFailed as error:
-            self._blame(mailbox, error)
+            self._blame(channel, error)
         else:
-            mailbox.drawn = game.play(move)
+            channel.drawn = game.play(move)
 
     def _catch_up(self) -> None:
-        for mailbox in self._mailboxes.values():
+        for channel in self._channels.values():
             try:
-                mailbox.catch_up()
+                channel.catch_up()
             except BotFailed as error:
-                self._blame(mailbox, error)
-            self._seconds[mailbox.seat] = mailbox.seconds
+                self._blame(channel, error)
+            self._seconds[channel.seat] = channel.seconds
 
     def _tell_the_end(self) -> None:
         match = self._game.match
@@ -137,16 +137,16 @@ class _MatchRunner:
             if not match.over:
                 match.stop()
             match.hand.events[-1] = MatchOver(self._winners(), True, match.sheet)
-        for mailbox in self._mailboxes.values():
+        for channel in self._channels.values():
             try:
-                mailbox.finish(len(self._game.history))
+                channel.finish(len(self._game.history))
             except BotFailed as error:
-                self._blame(mailbox, error)
+                self._blame(channel, error)
 
-    def _blame(self, mailbox: Mailbox, error: BotFailed) -> None:
-        mailbox.bot.discard()
-        if self._failure is None or mailbox.last_asked < self._failure.moves_made:
-            self._failure = _Failure(mailbox.last_asked, mailbox.seat, error)
+    def _blame(self, channel: SeatChannel, error: BotFailed) -> None:
+        channel.bot.discard()
+        if self._failure is None or channel.last_asked < self._failure.moves_made:
+            self._failure = _Failure(channel.last_asked, channel.seat, error)
 
     def _go_back(self, moves_made: int) -> None:
         """To the turn at which a bot failed, since play may have gone on before that was known."""
@@ -172,7 +172,7 @@ class _MatchRunner:
         game, forfeit = self._game, None
         if self._failure:
             _, seat, error = self._failure
-            if seat in self._mailboxes and (view := game.match.view(seat)).legal:
+            if seat in self._channels and (view := game.match.view(seat)).legal:
                 error = error.at(view)
             reason = reason_for(self._names[seat], error)
             forfeit = Forfeit(self._scheduled.lineup[seat], seat, reason, error.report)

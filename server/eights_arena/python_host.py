@@ -1,8 +1,8 @@
 """Makes a program of a Python bot: `python -m eights_arena.python_host mybot.py`.
 
-The arena starts one for each Python bot, and sends it the lines of host_messages.py as well. It
-also works as a plain program, as in a container: it then loads the bot at each new match, and
-exits if the bot fails.
+The arena starts one for each Python bot, and sends it the lines of python_host_messages.py as
+well. It also works as a plain program, as in a container: it then loads the bot at each new match,
+and exits if the bot fails.
 """
 
 import gc
@@ -18,8 +18,8 @@ from typing import BinaryIO
 from msgspec.json import Decoder, encode
 
 from eights_arena.bot_sources import PythonCode, read_bot
-from eights_arena.host_messages import Done, Failed, Flush, Load
 from eights_arena.python_bot import PythonBot, is_debugger_exit
+from eights_arena.python_host_messages import Done, Failed, Flush, Load
 from eights_arena.python_loading import load, own_modules
 from eights_protocol.bot_interface import BotFailed
 from eights_protocol.errors import EightsError

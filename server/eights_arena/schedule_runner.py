@@ -14,8 +14,8 @@ from functools import partial
 from eights_arena.bot_limits import MAX_KEPT_PROCESSES
 from eights_arena.bot_sources import Program, PythonCode
 from eights_arena.match_runner import Outcome
+from eights_arena.match_workers import MatchWorkers, Task
 from eights_arena.referee import Batch, Referee
-from eights_arena.referee_team import RefereeTeam, Task
 from eights_arena.report import Report, Scoreboard
 from eights_arena.schedule import Schedule
 
@@ -42,13 +42,13 @@ def run(schedule: Schedule, *, jobs: int | None = None, on_match: Observer | Non
 
     Whatever the bots print goes to standard error.
     """
-    with RefereeTeam(jobs) as team:
-        return play_schedule(schedule, team, on_match=on_match)
+    with MatchWorkers(jobs) as workers:
+        return play_schedule(schedule, workers, on_match=on_match)
 
 
 def play_schedule(
     schedule: Schedule,
-    team: RefereeTeam,
+    workers: MatchWorkers,
     *,
     margin: float | None = None,
     on_played: Observer | None = None,
@@ -61,7 +61,7 @@ def play_schedule(
     """
     scoreboard = Scoreboard(schedule, margin)
     try:
-        for deal in _Stages(schedule, team).deals(on_played or (lambda _: None)):
+        for deal in _Stages(schedule, workers).deals(on_played or (lambda _: None)):
             if on_match:
                 for outcome in deal:
                     on_match(outcome)
@@ -75,19 +75,19 @@ def play_schedule(
 
 
 class _Stages:
-    def __init__(self, schedule: Schedule, team: RefereeTeam) -> None:
+    def __init__(self, schedule: Schedule, workers: MatchWorkers) -> None:
         self._schedule = schedule
-        self._team = team
+        self._workers = workers
         self._least = self._most = 1
-        if _processes_needed(schedule, team.jobs) > MAX_KEPT_PROCESSES:
+        if _processes_needed(schedule, workers.jobs) > MAX_KEPT_PROCESSES:
             self._least = self._most = CROWDED_STAGE_DEALS
-        elif team.jobs:
+        elif workers.jobs:
             self._most = max(1, MAX_STAGE_MATCHES // schedule.matches_per_deal)
         self._size = self._least
 
     def deals(self, on_played: Observer) -> Iterator[list[Outcome]]:
         stage: list[list[Outcome]] = []
-        for outcomes, seconds in self._team.results(self._tasks()):
+        for outcomes, seconds in self._workers.results(self._tasks()):
             for outcome in outcomes:
                 on_played(outcome)
             fitting = int(BATCH_SECONDS * len(outcomes) / seconds)

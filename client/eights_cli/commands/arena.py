@@ -16,16 +16,16 @@ from contextlib import suppress
 
 import eights_arena as arena
 from eights_arena.bot_folders import read_bot_or_folder
+from eights_arena.entrant_checks import Broken, without_broken
+from eights_arena.match_workers import MatchWorkers
 from eights_arena.record_folder import RecordFolder
-from eights_arena.referee_team import RefereeTeam
 from eights_arena.report_formats import as_json, as_text
 from eights_arena.schedule import DEFAULT_MATCHES, new_seed
 from eights_arena.schedule_runner import play_schedule
 from eights_arena.sequential_test import DEFAULT_MARGIN
-from eights_arena.trials import Broken, without_broken
 from eights_cli import contest_options
 from eights_cli.arguments import add_rules, chosen_rules, whole_number
-from eights_cli.contest_options import BOT_HELP, referee_team, tell
+from eights_cli.contest_options import BOT_HELP, match_workers, tell
 from eights_cli.exit_status import INTERRUPTED
 from eights_cli.progress_bar import progress_bar
 from eights_client.user_files import user_path
@@ -81,16 +81,16 @@ def run(args: argparse.Namespace) -> int:
     broken: list[Broken] = []
     records: RecordFolder | None = None
     try:
-        with referee_team(args) as team:
+        with match_workers(args) as workers:
             first = schedule.entrants[0]
-            schedule, broken = without_broken(schedule, team)
+            schedule, broken = without_broken(schedule, workers)
             for bot in broken:
                 tell(f"{bot.name} is left out.\n{bot.report}\n")
             if args.losses_only and schedule.entrants[0] is not first:
                 raise EightsError(f"--losses-only is about {first.name}, which cannot play")
             if args.save:
                 records = RecordFolder(args.save, schedule, losses_only=args.losses_only)
-            report = _play(args, schedule, team, records)
+            report = _play(args, schedule, workers, records)
     except arena.Interrupted as interruption:
         report = interruption.report
 
@@ -125,7 +125,7 @@ def _schedule(args: argparse.Namespace) -> arena.Schedule:
 def _play(
     args: argparse.Namespace,
     schedule: arena.Schedule,
-    team: RefereeTeam,
+    workers: MatchWorkers,
     records: RecordFolder | None,
 ) -> arena.Report:
     margin = (args.margin or DEFAULT_MARGIN) if args.until_decided else None
@@ -141,7 +141,9 @@ def _play(
                 tell(f"{schedule.names[forfeit.entrant]} has lost a match because {forfeit.reason}")
 
         on_match = records.add if records else None
-        return play_schedule(schedule, team, margin=margin, on_played=on_played, on_match=on_match)
+        return play_schedule(
+            schedule, workers, margin=margin, on_played=on_played, on_match=on_match
+        )
 
 
 def _margin(text: str) -> float:

@@ -19,7 +19,7 @@ from functools import partial
 
 from eights_arena.bot_limits import TABLE_LIMITS
 from eights_arena.bot_sources import read_bot, short_name
-from eights_arena.processes.table_bot import table_bot
+from eights_arena.processes.bot_at_table import bot_at_table
 from eights_cli import server_choice
 from eights_cli.arguments import (
     add_data,
@@ -90,7 +90,7 @@ def run(args: argparse.Namespace) -> int:
     source = read_bot(args.bot)
     args.name = args.name or short_name(source)
     try:
-        with table_bot(args.name, source, chosen_limits(args)) as bot:
+        with bot_at_table(args.name, source, chosen_limits(args)) as bot:
             asyncio.run(_play(bot, args, results.append))
     except asyncio.CancelledError:
         return TERMINATED

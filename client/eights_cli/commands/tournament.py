@@ -12,14 +12,14 @@ examples:
 import argparse
 
 from eights_arena.bot_limits import Limits
-from eights_arena.tournament.entries import find_entries
+from eights_arena.tournament.entry_discovery import find_entries
 from eights_arena.tournament.file_names import LOG_FOLDER, PAGE_FILE
-from eights_arena.tournament.formats import as_text
 from eights_arena.tournament.output_folder import Options, open_tournament, publish
+from eights_arena.tournament.result_formats import as_text
 from eights_arena.tournament.runner import MATCHES_PER_BOT
 from eights_cli import contest_options
 from eights_cli.arguments import add_rules, chosen_rules, whole_number
-from eights_cli.contest_options import BOT_HELP, referee_team, tell
+from eights_cli.contest_options import BOT_HELP, match_workers, tell
 from eights_cli.exit_status import INTERRUPTED
 from eights_cli.progress_bar import progress_bar
 from eights_client.user_files import user_path
@@ -67,9 +67,11 @@ def run(args: argparse.Namespace) -> int:
     if len(found) < 2:
         raise EightsError(f"a tournament needs at least two entries, but found {len(found)}")
     try:
-        with open_tournament(args.out, options) as tournament, referee_team(args) as team:
+        with open_tournament(args.out, options) as tournament, match_workers(args) as workers:
             tell(f"Trying {len(found)} entries.")
-            tournament.admit(found, team, lambda bot: tell(f"{bot.name} is left out: {bot.reason}"))
+            tournament.admit(
+                found, workers, lambda bot: tell(f"{bot.name} is left out: {bot.reason}")
+            )
             total, played = tournament.total_matches, tournament.matches_played
             tell(
                 f"Carrying on after {played:,} of {total:,} matches."
@@ -78,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
             )
             with progress_bar("matches", total, shown=args.jobs != 0) as advance:
                 advance(played)
-                tournament.play(team, advance, tell)
+                tournament.play(workers, advance, tell)
             results = tournament.results()
             publish(args.out, results)
     except KeyboardInterrupt:

@@ -19,10 +19,10 @@ from msgspec.json import Decoder, Encoder
 
 from eights_arena.bot_limits import MIB, Limits
 from eights_arena.bot_sources import Program, PythonCode
-from eights_arena.host_messages import Done, Failed, Flush, Load
 from eights_arena.processes import pipes
 from eights_arena.processes.bot_log import BotLog
-from eights_arena.processes.guard import Guard
+from eights_arena.processes.watchdog import Watchdog
+from eights_arena.python_host_messages import Done, Failed, Flush, Load
 from eights_protocol.bot_interface import BotFailed
 from eights_protocol.game.cards import Move
 from eights_protocol.game.errors import UnreadableMove
@@ -59,7 +59,7 @@ class BotProcess:
         name: str,
         bot: PythonCode | Program,
         limits: Limits,
-        guard: Guard,
+        watchdog: Watchdog,
         log: BotLog,
     ) -> None:
         self.name = name
@@ -69,13 +69,13 @@ class BotProcess:
         self.awaited_since: float | None = None
         self.is_stopped = False
         self._limits = limits
-        self._guard = guard
+        self._watchdog = watchdog
         self._log = log
         self._output = self._last_words = b""
         self._printed = self._unanswered = 0
         self._started_at = monotonic()
         try:
-            self._process = process = guard.start(
+            self._process = process = watchdog.start(
                 _command(bot), bot.directory, _environment(), limits.memory_mib * MIB
             )
         except OSError as error:
@@ -139,7 +139,7 @@ class BotProcess:
         if self.is_stopped:
             return False
         self.is_stopped, self.awaited_since = True, None
-        was_too_large = self._guard.end(self._process)
+        was_too_large = self._watchdog.end(self._process)
         self._pipes.close()
         return was_too_large
 

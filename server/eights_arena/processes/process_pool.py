@@ -14,7 +14,7 @@ from eights_arena.bot_sources import Program, PythonCode
 from eights_arena.entrants import Entrant
 from eights_arena.processes.bot_log import BotLog
 from eights_arena.processes.bot_process import QUIT_SECONDS, BotProcess
-from eights_arena.processes.guard import Guard
+from eights_arena.processes.watchdog import Watchdog
 
 SHARE_OF_MEMORY = 0.25  # Of the machine's, for the waiting processes of all pools together.
 LONG_WAIT_SECONDS = 1  # A bot that has been silent so long is named when the run is cut short.
@@ -34,7 +34,7 @@ class ProcessPool:
     def __init__(self, pools: int) -> None:
         """`pools` is how many share this machine."""
         self._max_bytes = psutil.virtual_memory().total * SHARE_OF_MEMORY / pools
-        self._guard = Guard()
+        self._watchdog = Watchdog()
         self._kept: list[_Kept] = []
         self._logs: dict[Entrant, BotLog] = {}
         self._match = 0
@@ -49,7 +49,9 @@ class ProcessPool:
         if kept is None:
             assert isinstance(entrant.bot, PythonCode | Program)
             log = self._logs.setdefault(entrant, BotLog(entrant.log))
-            kept = _Kept(entrant, BotProcess(entrant.name, entrant.bot, limits, self._guard, log))
+            kept = _Kept(
+                entrant, BotProcess(entrant.name, entrant.bot, limits, self._watchdog, log)
+            )
             self._kept.append(kept)
         kept.decks_seen.add(decks)
         kept.last_match = self._match
@@ -90,7 +92,7 @@ class ProcessPool:
             if since and (waited := monotonic() - since) >= LONG_WAIT_SECONDS:
                 news = f"The run ended after waiting {waited:.0f} s for {process.name}.\n"
                 BotLog().write(news.encode())
-        self._guard.close()
+        self._watchdog.close()
 
     def _end(self, leaving: list[_Kept]) -> None:
         for kept in leaving:

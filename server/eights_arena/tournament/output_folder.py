@@ -19,9 +19,9 @@ from eights_arena.tournament.file_names import (
     PAGE_FILE,
     RECORD_FOLDER,
 )
-from eights_arena.tournament.formats import as_csv, as_json
 from eights_arena.tournament.page import as_page
 from eights_arena.tournament.progress_file import ProgressFile, Settings
+from eights_arena.tournament.result_formats import as_csv, as_json
 from eights_arena.tournament.results import Results
 from eights_arena.tournament.runner import Tournament
 from eights_protocol.errors import EightsError

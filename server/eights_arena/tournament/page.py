@@ -8,11 +8,11 @@ from html import escape
 from math import ceil, floor
 from pathlib import Path
 
+from eights_arena.entrant_checks import Broken
 from eights_arena.tournament.file_names import CSV_FILE, JSON_FILE, log_path, record_path
-from eights_arena.tournament.formats import conclusion, introduction, possible_places
 from eights_arena.tournament.ranking import MEAN_RATING
+from eights_arena.tournament.result_formats import conclusion, introduction, possible_places
 from eights_arena.tournament.results import RankedBot, Results
-from eights_arena.trials import Broken
 
 MAX_REASONS = 5  # Shown for one bot. Each illegal move has a reason of its own.
 MAX_AXIS_STEPS = 6

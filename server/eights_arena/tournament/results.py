@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from eights_arena.bot_limits import Limits
+from eights_arena.entrant_checks import Broken
 from eights_arena.tournament.progress_file import SampleKind
 from eights_arena.tournament.ranking import Rank
-from eights_arena.trials import Broken
 from eights_protocol.game.rules import Rules
 
 

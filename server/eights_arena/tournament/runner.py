@@ -12,18 +12,18 @@ from itertools import chain, combinations
 from pathlib import Path
 from typing import NamedTuple, get_args
 
+from eights_arena.entrant_checks import Broken, find_unable_to_finish
 from eights_arena.entrants import Entrant
+from eights_arena.match_workers import MatchWorkers
 from eights_arena.processes.bot_log import BotLog
-from eights_arena.referee_team import RefereeTeam
 from eights_arena.schedule import Schedule, derived_seed
-from eights_arena.tournament.entries import Entry
+from eights_arena.tournament.entry_discovery import Entry
 from eights_arena.tournament.file_names import LOG_FOLDER, log_path, record_path
 from eights_arena.tournament.notices import Notices
 from eights_arena.tournament.pairings import PlayedDeals, play_deals, without_folder
 from eights_arena.tournament.progress_file import PairKey, Played, ProgressFile, Sample, SampleKind
 from eights_arena.tournament.ranking import rank
 from eights_arena.tournament.results import RankedBot, Results
-from eights_arena.trials import Broken, find_unable_to_finish
 from eights_protocol.errors import EightsError
 
 MATCHES_PER_BOT = 2_000  # By default. That measures a rating to within about 15 points.
@@ -68,14 +68,14 @@ class Tournament:
     def admit(
         self,
         found: Sequence[Entry | Broken],
-        team: RefereeTeam,
+        workers: MatchWorkers,
         on_broken: Callable[[Broken], object],
     ) -> None:
         """Try each entry, and keep those that work."""
         for entry in found:
             self._log(entry).touch()
         entrants = [self._entrant(entry) for entry in found if isinstance(entry, Entry)]
-        verdicts = find_unable_to_finish(entrants, self._like, team)
+        verdicts = find_unable_to_finish(entrants, self._like, workers)
         for entry in found:
             if isinstance(entry, Broken):
                 broken = entry
@@ -97,14 +97,17 @@ class Tournament:
         self._entries.sort(key=lambda entry: entry.name)
 
     def play(
-        self, team: RefereeTeam, on_matches: Callable[[int], object], tell: Callable[[str], object]
+        self,
+        workers: MatchWorkers,
+        on_matches: Callable[[int], object],
+        tell: Callable[[str], object],
     ) -> None:
         samples = self._samples()
         notices = Notices(tell, 2 * self.total_matches // len(self._entries))
         # A task that runs out of time leaves its other deals for the next round.
         while work := [(p, deals) for p in self._pairs for deals in _split(self._missing_deals(p))]:
             tasks = (partial(play_deals, self._schedule(pair), deals) for pair, deals in work)
-            for (pair, _), played in zip(work, team.results(tasks), strict=True):
+            for (pair, _), played in zip(work, workers.results(tasks), strict=True):
                 saved = self._save_earlier_samples(pair, played, samples)
                 self._progress.add(Played(self._key(pair), played.deals, saved))
                 notices.take([self._entries[bot].name for bot in pair], played)

@@ -283,7 +283,7 @@ def test_no_process_outlives_the_arena(ending, whole_group):
         if ending == "SIGINT":
             time.sleep(LONG_WAIT_SECONDS)
         (os.killpg if whole_group else os.kill)(process.pid, signal.Signals[ending])
-        _, errors = process.communicate(timeout=30)  # The guard holds the pipe until it is done.
+        _, errors = process.communicate(timeout=30)  # The watchdog holds the pipe until it is done.
     assert [one for one in started if is_alive(one) and one.num_fds()] == []
     if ending == "SIGINT":
         assert process.returncode == 130

@@ -1,4 +1,4 @@
-"""Starts processes under the watch of guard_program.py, so that none of them outlives us."""
+"""Starts processes under the watch of watchdog_program.py, so that none of them outlives us."""
 
 import os
 import secrets
@@ -12,7 +12,7 @@ from pathlib import Path
 from subprocess import PIPE, Popen
 from typing import Any
 
-from eights_arena.processes import guard_program
+from eights_arena.processes import watchdog_program
 from eights_protocol.errors import EightsError
 
 # Out of reach of Ctrl-C, and of any other signal that is sent to our whole group.
@@ -22,7 +22,7 @@ else:
     _APART: dict[str, Any] = {"start_new_session": True}
 
 
-class Guard:
+class Watchdog:
     """Any thread may close it, even while another is using it."""
 
     def __init__(self) -> None:
@@ -31,7 +31,7 @@ class Guard:
         self._numbers: dict[int, int] = {}  # By process id.
         self._lock = threading.RLock()
         self._is_closed = False
-        command = [sys.executable, "-P", guard_program.__file__, self._token]
+        command = [sys.executable, "-P", watchdog_program.__file__, self._token]
         self._process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, bufsize=0, **_APART)
 
     def start(
@@ -49,7 +49,7 @@ class Guard:
             process = Popen(
                 command,
                 cwd=directory,
-                env={**environment, guard_program.MARKER: f"{self._token} {number}"},
+                env={**environment, watchdog_program.MARKER: f"{self._token} {number}"},
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=PIPE,
@@ -68,9 +68,9 @@ class Guard:
                 self._tell(f"end {self._numbers.pop(process.pid)}")
                 answer = self._process.stdout.readline()
         with suppress(OSError, subprocess.TimeoutExpired):
-            process.kill()  # In case the guard has been killed itself.
-            process.wait(guard_program.TERM_SECONDS)
-        return answer.decode().strip() == guard_program.TOO_LARGE
+            process.kill()  # In case the watchdog has been killed itself.
+            process.wait(watchdog_program.TERM_SECONDS)
+        return answer.decode().strip() == watchdog_program.TOO_LARGE
 
     def close(self) -> None:
         """Returns once every process has ended. A signal handler may call it again meanwhile."""
@@ -80,7 +80,7 @@ class Guard:
                 pipe.close()
             # Without a timeout, `wait` holds a lock on which that second call would hang.
             with suppress(subprocess.TimeoutExpired):
-                self._process.wait(2 * guard_program.GIVE_UP_SECONDS)
+                self._process.wait(2 * watchdog_program.GIVE_UP_SECONDS)
 
     def _tell(self, command: str) -> None:
         with suppress(OSError):

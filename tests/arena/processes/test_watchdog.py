@@ -5,14 +5,14 @@ import pytest
 
 CLOSED_TWICE = """
 import signal
-from eights_arena.processes.guard import Guard
+from eights_arena.processes.watchdog import Watchdog
 
-guard = Guard()
-bot = guard.start(["sh", "-c", "trap '' TERM; echo; exec sleep 20"], ".", {}, 10**9)
+watchdog = Watchdog()
+bot = watchdog.start(["sh", "-c", "trap '' TERM; echo; exec sleep 20"], ".", {}, 10**9)
 bot.stdout.readline()
-signal.signal(signal.SIGALRM, lambda *_: guard.close())
+signal.signal(signal.SIGALRM, lambda *_: watchdog.close())
 signal.setitimer(signal.ITIMER_REAL, 0.1)
-guard.close()
+watchdog.close()
 print(bot.wait(5))
 """
 

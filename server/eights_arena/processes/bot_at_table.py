@@ -12,7 +12,7 @@ from eights_arena.bot_sources import BotSource, HouseLevel, PythonCode
 from eights_arena.entrants import HouseBot
 from eights_arena.processes.bot_log import BotLog
 from eights_arena.processes.bot_process import QUIT_SECONDS, BotProcess
-from eights_arena.processes.guard import Guard
+from eights_arena.processes.watchdog import Watchdog
 from eights_client.bot_caller import RelayedBot
 from eights_client.match_progress import Progress
 from eights_protocol.bot_interface import Bot
@@ -22,14 +22,14 @@ from eights_protocol.messages.replies import TableInfo, Update
 
 
 @contextmanager
-def table_bot(name: str, source: BotSource, limits: Limits) -> Iterator[Bot]:
+def bot_at_table(name: str, source: BotSource, limits: Limits) -> Iterator[Bot]:
     """A bot for `play_seat`. It is loaded once, so it remembers one match in the next."""
     if isinstance(source, HouseLevel):
         yield HouseBot(source.level)
         return
-    with closing(Guard()) as guard:
+    with closing(Watchdog()) as watchdog:
         log = BotLog(to_stdout=isinstance(source, PythonCode))  # Where its `print` was meant to go.
-        process = BotProcess(name, source, limits, guard, log)
+        process = BotProcess(name, source, limits, watchdog, log)
         with closing(_ProcessAtTable(process)) as bot:
             process.load(seed=None)
             yield bot
@@ -74,7 +74,7 @@ class _ProcessAtTable(RelayedBot):
             return next(self._process.ask([question], 1))
 
     def close(self) -> None:
-        """If the bot's thread is still waiting for it, closing the guard ends that wait."""
+        """If the bot's thread is still waiting for it, closing the watchdog ends that wait."""
         if self._in_use.acquire(blocking=False):
             try:
                 self._process.ask_to_quit()

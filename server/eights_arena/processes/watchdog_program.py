@@ -1,4 +1,4 @@
-"""The guard: a process that watches bots' memory, and ends them with all that they started.
+"""The watchdog: a process that watches bots' memory, and ends them with all that they started.
 
 It is a process so that it can do that after its owner has been killed outright, which it learns
 from the end of its input. It polls, because that works on every system: Windows has no resource
@@ -59,7 +59,7 @@ class _Family:
         return total
 
 
-class _Guard:
+class _Watchdog:
     def __init__(self, token: str) -> None:
         self._token = token
         self._families: dict[str, _Family] = defaultdict(_Family)
@@ -141,22 +141,22 @@ def _read_commands(commands: SimpleQueue[str]) -> None:
 
 
 def main(token: str) -> None:
-    guard, commands = _Guard(token), SimpleQueue[str]()
+    watchdog, commands = _Watchdog(token), SimpleQueue[str]()
     threading.Thread(target=_read_commands, args=[commands], daemon=True).start()
     next_check = 0.0
     try:
         while True:
             if time.monotonic() >= next_check:
-                guard.check_memory()
+                watchdog.check_memory()
                 next_check = time.monotonic() + POLL_SECONDS
             with suppress(Empty):
                 if not (line := commands.get(timeout=max(0, next_check - time.monotonic()))):
                     return
-                guard.obey(*line.split())
+                watchdog.obey(*line.split())
     except OSError:
         pass  # The owner died before it read an answer.
     finally:
-        guard.end_all()
+        watchdog.end_all()
 
 
 if __name__ == "__main__":

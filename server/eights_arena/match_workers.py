@@ -25,7 +25,7 @@ Task = Callable[[Referee], _Result]  # It must pickle.
 _workers_referee: Referee | None = None
 
 
-class RefereeTeam:
+class MatchWorkers:
     """A context, after which no process that it started is left."""
 
     def __init__(self, jobs: int | None = None) -> None:

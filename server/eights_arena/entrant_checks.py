@@ -9,8 +9,8 @@ from time import monotonic
 from eights_arena.bot_sources import HouseLevel, Program, PythonCode
 from eights_arena.entrants import Entrant, house
 from eights_arena.match_runner import MAX_REASON_LENGTH, reason_for
+from eights_arena.match_workers import MatchWorkers
 from eights_arena.referee import Referee
-from eights_arena.referee_team import RefereeTeam
 from eights_arena.schedule import Schedule, ScheduledMatch, derived_seed
 from eights_protocol.bot_interface import BotFailed
 from eights_protocol.safe_text import printable
@@ -30,13 +30,13 @@ class Broken:
 
 
 def find_unable_to_finish(
-    entrants: Sequence[Entrant], like: Schedule, team: RefereeTeam
+    entrants: Sequence[Entrant], like: Schedule, workers: MatchWorkers
 ) -> Iterator[Broken | None]:
     """For each entrant, None if it can finish a match under the rules and limits of `like`."""
-    return team.results(partial(_try, _trial(one, like), must_finish=True) for one in entrants)
+    return workers.results(partial(_try, _trial(one, like), must_finish=True) for one in entrants)
 
 
-def without_broken(schedule: Schedule, team: RefereeTeam) -> tuple[Schedule, list[Broken]]:
+def without_broken(schedule: Schedule, workers: MatchWorkers) -> tuple[Schedule, list[Broken]]:
     """Leave out the bots that cannot even start. Raises BotFailed if too few are left."""
     # Only a match can test a program, and between two bots the forfeits will tell as much.
     kinds = (PythonCode, Program) if len(schedule.entrants) > 2 else (PythonCode,)
@@ -45,7 +45,7 @@ def without_broken(schedule: Schedule, team: RefereeTeam) -> tuple[Schedule, lis
         for index, entrant in enumerate(schedule.entrants)
         if isinstance(entrant.bot, kinds)
     }
-    verdicts = team.results(partial(_try, trial, must_finish=False) for trial in tried.values())
+    verdicts = workers.results(partial(_try, trial, must_finish=False) for trial in tried.values())
     broken = {index: found for index, found in zip(tried, verdicts, strict=True) if found}
     sound = tuple(entrant for index, entrant in enumerate(schedule.entrants) if index not in broken)
     if len(sound) < 2:

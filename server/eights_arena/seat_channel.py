@@ -32,7 +32,7 @@ class SeatedBot(Protocol):
         """It has forfeited, so nothing of it may reach its next match."""
 
 
-class Mailbox:
+class SeatChannel:
     def __init__(self, name: str, bot: SeatedBot, seat: int, match: Match) -> None:
         self.bot = bot
         self.seat = seat
