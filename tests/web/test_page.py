@@ -354,6 +354,7 @@ def test_a_screen_shows_the_table_and_names_and_chat_stay_text(device, data):
         screen = device(LAPTOP)
         screen.goto(served.link)
         screen.get_by_role("button", name="table screen").click()
+        expect(screen.locator("#room")).to_contain_text("Bo")
         host.get_by_role("button", name="Deal").tap()
         guest.locator("#side").get_by_label("Message").fill(markup)
         guest.keyboard.press("Enter")
