@@ -1,22 +1,30 @@
-"""Tells the organiser, while a tournament runs, which bots forfeit and which hold it up."""
+"""Tells the organiser, while a tournament runs, how far it is and which bots hold it up."""
 
 from collections.abc import Callable, Sequence
+from time import monotonic
 
 from eights_arena.tournament.pairings import PlayedDeals
 
 SLOW_MINUTES = 20  # For all of one bot's matches. A simple bot's take well under one.
+PROGRESS_SECONDS = 60  # A log has no progress bar, and a run may take hours.
 
 
 class Notices:
-    """Each thing is said once for each bot."""
+    """What is said about a bot is said only once."""
 
     def __init__(self, tell: Callable[[str], object], matches_per_bot: int) -> None:
         self._tell = tell
         self._matches = matches_per_bot
         self._forfeited: set[str] = set()
         self._slow: set[str] = set()
+        self._last_progress = monotonic()
 
-    def take(self, names: Sequence[str], played: PlayedDeals) -> None:
+    def take_progress(self, played: int, total: int) -> None:
+        if monotonic() - self._last_progress >= PROGRESS_SECONDS:
+            self._last_progress = monotonic()
+            self._tell(f"Played {played:,} of {total:,} matches.")
+
+    def take_deals(self, names: Sequence[str], played: PlayedDeals) -> None:
         for deal in played.deals:
             for bot, reason in deal.forfeits:
                 if names[bot] not in self._forfeited:

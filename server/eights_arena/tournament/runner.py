@@ -102,16 +102,19 @@ class Tournament:
         on_matches: Callable[[int], object],
         tell: Callable[[str], object],
     ) -> None:
-        samples = self._samples()
-        notices = Notices(tell, 2 * self.total_matches // len(self._entries))
+        samples, done, total = self._samples(), self.matches_played, self.total_matches
+        notices = Notices(tell, 2 * total // len(self._entries))
         # A task that runs out of time leaves its other deals for the next round.
         while work := [(p, deals) for p in self._pairs for deals in _split(self._missing_deals(p))]:
             tasks = (partial(play_deals, self._schedule(pair), deals) for pair, deals in work)
             for (pair, _), played in zip(work, workers.results(tasks), strict=True):
                 saved = self._save_earlier_samples(pair, played, samples)
                 self._progress.add(Played(self._key(pair), played.deals, saved))
-                notices.take([self._entries[bot].name for bot in pair], played)
-                on_matches(len(played.deals) * self._like.matches_per_deal)
+                notices.take_deals([self._entries[bot].name for bot in pair], played)
+                matches = len(played.deals) * self._like.matches_per_deal
+                done += matches
+                on_matches(matches)
+                notices.take_progress(done, total)
 
     def results(self) -> Results:
         scores, samples, like = {}, self._samples(), self._like

@@ -138,6 +138,12 @@ def test_the_organiser_hears_once_of_a_bot_that_forfeits_or_is_slow(capsys, monk
     assert capsys.readouterr().err.count("flaky.py thinks for 0.0 s a match, so its 20 ") == 1
 
 
+def test_a_long_run_says_how_far_it_is_even_without_a_terminal(capsys, monkeypatch):
+    monkeypatch.setattr(notices, "PROGRESS_SECONDS", 0)
+    tournament("easy", "normal", "random")
+    assert re.findall(r"Played (\d+) of 30", capsys.readouterr().err) == ["10", "20", "30"]
+
+
 def test_a_mended_entry_plays_its_own_matches_again_and_no_others(capsys):
     write("in/ada.py", FLAKY)
     tournament("in", "easy", "normal")
