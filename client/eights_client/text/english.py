@@ -44,7 +44,7 @@ def with_notes(text: str, notes: Sequence[str]) -> str:
 
 
 def direction_word(direction: int) -> str:
-    return "left" if direction == 1 else "right"
+    return "clockwise" if direction == 1 else "anticlockwise"
 
 
 def game_range(numbers: Sequence[int]) -> str:

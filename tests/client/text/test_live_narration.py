@@ -33,7 +33,7 @@ def test_specials_are_told():
         "You play Q♥",
         "West is skipped",
         "North plays A♥",
-        "Play turns round and goes right",
+        "Play turns round and goes anticlockwise",
         "West draws 3, passes",
         "You play 2♥",
         "North draws 0 of the 2 owed",

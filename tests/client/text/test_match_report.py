@@ -32,7 +32,7 @@ def test_specials_are_told_with_their_effects():
     told = report(written_match(hand, players=["Ann", "Bo", "Cy"], specials=True))
     assert (
         "     1  Ann plays A♥ (last card!)\n"
-        "        Play turns round and goes right\n"
+        "        Play turns round and goes anticlockwise\n"
         "     2  Cy plays Q♥ (last card!)\n"
         "        Bo is skipped\n"
     ) in told
