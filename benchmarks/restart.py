@@ -30,7 +30,11 @@ def copy_finished_match(folder: Path, copies: int) -> None:
                 "WHERE id = ?",
                 (model,),
             ).lastrowid
-            run_sql("INSERT INTO history (match_id) VALUES (?)", (copy,))
+            run_sql(
+                "INSERT INTO history (match_id, finished_at) "
+                "SELECT id, finished_at FROM matches WHERE id = ?",
+                (copy,),
+            )
             run_sql(
                 "INSERT INTO hands SELECT NULL, ?, number, seq, sheet, deck, reshuffles, moves, "
                 "finished, movers, moves_before FROM hands WHERE match_id = ?",

@@ -17,7 +17,7 @@ BENCHMARKS = ROOT / "benchmarks"
     [
         ("load.py --tables 4 --seconds 0.5", "saturated"),
         ("load.py --tables 4 --seconds 0.2 --tls --flush-ms 10", "saturated"),
-        ("large_data.py history --matches 100", "last_20"),
+        ("large_data.py history --matches 100 --players 8", "last_20"),
         ("large_data.py replay --mib 1", "text"),
         ("endless.py --tables 2 --hand 10 --span 3", "from_hand_10_us"),
         ("neighbours.py --tables 2 --seconds 2", "p99_ms"),

@@ -29,6 +29,7 @@ async def visit(address, times):
             await client.leave()
 
 
+@pytest.mark.timeout(1200)  # Each visit has a TLS handshake and several flushes.
 async def test_memory_stays_flat_over_ten_thousand_visits(served):
     async def visits(count):
         await asyncio.gather(*(visit(served.address, count // 20) for _ in range(20)))
