@@ -1,8 +1,16 @@
+import signal
+
 import pytest
 
 from eights_server.core import Config
 from eights_server.server import Server
 from tests.support.processes import Served
+
+
+@pytest.fixture(autouse=True, scope="session")
+def ctrl_c():
+    """A shell's background job ignores Ctrl-C, and so would every process that a test starts."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

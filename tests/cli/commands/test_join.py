@@ -95,7 +95,7 @@ def test_a_table_that_is_playing_is_watched_and_an_unknown_one_is_an_error(serve
         start_against_a_bot(ada)
         code = served.expect(r"(\w+): opened")[1]
         watcher = eights("join", served.address, "--table", code.lower(), "--name", "Bob")
-    assert "Bob is watching, and is next in line" in served.output
+    served.expect("Bob is watching, and is next in line")
     assert "Your hand" not in watcher.stdout
     missing = eights("join", served.address, "--table", "AAAA", "--name", "Cy")
     assert (missing.returncode, missing.stderr) == (1, "eights: there is no table 'AAAA'\n")
