@@ -230,15 +230,10 @@ class Connection(asyncio.BufferedProtocol):
             return
         if self._held is not None:
             self._held += data
-            return
-        if tls := self._tls:
-            data = tls.encrypt(data) if tls.is_ready else b""
-        if self._backlog is not None:
+        elif self._tls is None:
             self._send(data)
-        elif not self._transport.is_closing():  # As `_send` would, but it is the busiest line.
-            self._transport.write(data)
-            if self._backlog is not None:
-                self._group.count_queued(self, len(data))
+        elif self._tls.is_ready:
+            self._send(self._tls.encrypt(data))
 
     def pause_writing(self) -> None:
         """In one piece: the transport's own queue takes five times the size of small writes."""
