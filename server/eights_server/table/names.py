@@ -29,7 +29,3 @@ def index_of_name(name: str, names: Sequence[str]) -> int | None:
     if name in names:
         return names.index(name)
     return next((i for i, other in enumerate(names) if appearance(other) == appearance(name)), None)
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.messages.replies import Admitted, Chat, Intent, Left, Notice, TableState
+from eights_protocol.word_lists import and_list
 from eights_server.storage.formats import StoredTable
 from eights_server.table.barring import Barring
 from eights_server.table.effects import Output
-from eights_server.table.names import bot_name, distinct_name, index_of_name, listed
+from eights_server.table.names import bot_name, distinct_name, index_of_name
 from eights_server.table.seating import Seat, Seating
 from eights_server.table.visitor import Visitor
 from eights_server.table.waiting_line import LineUp, WaitingLine
@@ -319,7 +320,7 @@ class People:
             for seat in seats:
                 self._put_in_line(seat)
             if seats:
-                self._out.announce(f"{news}: {listed([seat.name for seat in seats])}")
+                self._out.announce(f"{news}: {and_list([seat.name for seat in seats])}")
         self._out.save_and_show()
 
     def _drop_spectator(self, key: str) -> None:

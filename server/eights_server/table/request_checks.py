@@ -15,7 +15,7 @@ from eights_protocol.messages.requests import BOT_LEVELS, TableChanges
 from eights_protocol.safe_text import printable
 from eights_protocol.suggestions import nearest
 from eights_protocol.table_settings import TableSettings
-from eights_server.table.names import listed
+from eights_protocol.word_lists import and_list
 from eights_server.table.seating import Seat
 from eights_server.table.waiting_line import LineUp
 
@@ -65,7 +65,7 @@ def check_line_up(settings: TableSettings, line_up: LineUp) -> None:
     except BadRules as error:
         missing = {"away": line_up.away, "sitting out": line_up.sitting_out}
         notes = [
-            f"{why}: {listed([s.name for s in seats])}" for why, seats in missing.items() if seats
+            f"{why}: {and_list([s.name for s in seats])}" for why, seats in missing.items() if seats
         ]
         raise Refusal(Code.BAD_RULES, "; ".join([str(error), *notes])) from None
 

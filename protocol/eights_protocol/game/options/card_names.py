@@ -7,11 +7,12 @@
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from eights_protocol.game.cards import JOKER, RANKS, SUIT_NAMES, SUIT_PLURALS, SUIT_SYMBOLS, Card
 from eights_protocol.game.errors import BadRules
+from eights_protocol.word_lists import and_list
 
 NAME_PATTERN = rf"\A({JOKER.rank}|{JOKER}|[{RANKS}][CDHS]?)\Z"
 MAX_NAMES_LENGTH = 2_000  # In characters: room to spell out every card with a number.
@@ -92,10 +93,6 @@ def spell_name(name: str) -> str:
 
 def spell_names(names: Iterable[str]) -> str:
     return and_list([spell_name(name) for name in names])
-
-
-def and_list(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def in_order(names: Iterable[str]) -> tuple[str, ...]:

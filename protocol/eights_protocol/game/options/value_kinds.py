@@ -13,13 +13,13 @@ from msgspec import Struct, ValidationError, convert
 
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.options.card_names import (
-    and_list,
     in_order,
     read_names,
     spell_name,
     spell_names,
 )
 from eights_protocol.suggestions import nearest
+from eights_protocol.word_lists import and_list
 
 _NULL_WORDS = ("auto", "none", "endless", "null", "unlimited")
 _ON_WORDS = ("on", "true", "yes")
