@@ -24,18 +24,30 @@ def best_move(view: View, rng: Random) -> Choice:
     plays = candidates(view)
     if len(plays) == 1:
         return Choice(plays[0].first)
-    is_duel = len(view.counts) == 2
-    table = "duel" if is_duel else "table"
-    network = neural_network.load(f"house-{table}" if has_house_rules(view.rules) else table)
-    scored = zip(plays, map(network.score, describe(view, plays)), strict=True)
-    scores: dict[Move, float] = {}  # Best first.
-    for play, score in sorted(scored, key=lambda pair: pair[1], reverse=True):
-        scores.setdefault(play.first, score)
+    scores = _scores(view, plays)
     if view.stock or view.rules.reshuffle:
         return Choice(next(iter(scores)))
-    if is_duel:
+    if len(view.counts) == 2:
         return endgame_solver.solve(view, list(scores), rng)
     return Choice(endgame_playouts.best(view, scores, rng))
+
+
+def move_scores(view: View) -> dict[Move, float]:
+    """The network's score for the first move of each candidate, best first.
+
+    A score is the logarithm of how readily the network makes the move, so only differences count.
+    """
+    return _scores(view, candidates(view))
+
+
+def _scores(view: View, plays: list[Play]) -> dict[Move, float]:
+    table = "duel" if len(view.counts) == 2 else "table"
+    network = neural_network.load(f"house-{table}" if has_house_rules(view.rules) else table)
+    scored = zip(plays, map(network.score, describe(view, plays)), strict=True)
+    scores: dict[Move, float] = {}
+    for play, score in sorted(scored, key=lambda pair: pair[1], reverse=True):
+        scores.setdefault(play.first, score)
+    return scores
 
 
 def candidates(view: View) -> list[Play]:
