@@ -11,37 +11,29 @@ import json
 import sys
 from collections import deque
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import chain, islice
-from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
 from msgspec import to_builtins
 
 from eights_cli import arguments
+from eights_cli.match_loading import MATCH_HELP, load_match
 from eights_cli.progress_bar import progress_bar
 from eights_client.text.ascii_fallback import Glyphs
 from eights_client.text.match_report import tell_match
-from eights_client.user_files import expand_wildcards, read_bytes
+from eights_client.user_files import expand_wildcards
 from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRecord
-from eights_protocol.game.record import Record, read_record
+from eights_protocol.game.record import Record
 from eights_protocol.game.replay import ReplayedHand, Replayer
 from eights_protocol.safe_text import printable
 
-MAX_RECORD_BYTES = 64 * 1024 * 1024  # A hand takes about 1 KB, so this is some 60,000 of them.
 MAX_REPORT_IN_MEMORY = 8 * 1024 * 1024  # Longer JSON waits in a temporary file.
 HANDS_WORTH_A_BAR = 2000  # Fewer are checked within a second.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "files",
-        nargs="+",
-        metavar="FILE|NUMBER",
-        help=f"a match record of up to {MAX_RECORD_BYTES >> 20} MiB, or a match's number in "
-        "`eights history`",
-    )
+    parser.add_argument("files", nargs="+", metavar="FILE|NUMBER", help=MATCH_HELP)
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
     arguments.add_data(parser)
 
@@ -51,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     gap = ""
     for path in chain.from_iterable(map(expand_wildcards, args.files)):
         try:
-            title, record = _read(path, args)
+            title, record = load_match(path, args)
             try:  # A fault can be in the last move, and a faulty record prints only its error.
                 if args.json:
                     _print_json(record, title)
@@ -65,22 +57,6 @@ def run(args: argparse.Namespace) -> int:
             print(Glyphs(sys.stderr.encoding).fit(message), file=sys.stderr, flush=True)
             status = 1
     return status
-
-
-def _read(path: Path, args: argparse.Namespace) -> tuple[str, Record]:
-    """What to call a record, and the record. A file may have a number for its name."""
-    if str(path).isdecimal() and len(str(path)) < 20 and not path.is_file():
-        from eights_server.storage.history import History  # Late, since a file needs no database.
-
-        with closing(History(arguments.existing_data_folder(args))) as history:
-            number = int(str(path))
-            if history.problems and number > history.last_number:
-                raise history.problems[-1]
-            return f"match {number}", history.record(number)
-    try:
-        return str(path), read_record(read_bytes(path, MAX_RECORD_BYTES))
-    except BadRecord as error:
-        raise BadRecord(f"{path}: {error}") from None
 
 
 def _print_text(record: Record, heading: str) -> None:
