@@ -10,10 +10,17 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 LAPTOP = {"viewport": {"width": 1280, "height": 760}}
 SETTLE_MS = 380  # For this long after a change, the page takes a tap for a stray one.
 
-# Moves the page's stopwatch on, which saves waiting before each of a match's taps.
-_SKIP_AHEAD = """ms => {
-    window.skipped = (window.skipped ?? 0) + ms;
-    performance.now = () => Performance.prototype.now.call(performance) + window.skipped;
+# From its first use on, the page's stopwatch stands still, so no tap depends on speed.
+_PASS_TIME = """ms => {
+    window.stopwatch = performance.now() + ms;
+    performance.now = () => window.stopwatch;
+    Object.defineProperty(Event.prototype, "timeStamp", {get: performance.now, configurable: true});
+}"""
+_EXPECT_CLICK = """() => {
+    window.clicked = new Promise((resolve, reject) => {
+        addEventListener("click", () => resolve(), {capture: true, once: true});
+        setTimeout(() => reject(new Error("the tap made no click")), 30_000);
+    });
 }"""
 _QUIET = (
     *("--disable-gpu", "--disable-quic", "--disable-background-networking"),
@@ -42,7 +49,15 @@ def held(page, which=".card"):
     return page.locator(f"#hand {which}").evaluate_all("all => all.map(card => card.dataset.card)")
 
 
+def pass_time(page, ms=SETTLE_MS):
+    page.evaluate(_PASS_TIME, ms)
+
+
 def tap(page, selector):
     """Near the top left corner, which is all that shows of a card in a full hand."""
-    page.evaluate(_SKIP_AHEAD, SETTLE_MS)
-    page.locator(selector).first.tap(position={"x": 20, "y": 20})
+    target = page.locator(selector).first
+    target.wait_for()
+    pass_time(page)
+    page.evaluate(_EXPECT_CLICK)
+    target.tap(position={"x": 20, "y": 20})
+    page.evaluate("window.clicked")  # The browser makes it some time after the touch.

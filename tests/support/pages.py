@@ -5,8 +5,9 @@ import json
 from contextlib import asynccontextmanager
 
 from websockets.asyncio.client import connect
+from websockets.sync.client import connect as connect_blocking
 
-from tests.support.processes import Served, eights
+from tests.support.processes import WAIT, Served, eights
 
 
 class ServedPage(Served):
@@ -59,6 +60,15 @@ class SocketPage:
             return next((p for p in people if p["name"] == name and is_wanted(p)), None)
 
         return find(await self.until("table", find))
+
+
+def wait_for_table_to_pass(served, seq):
+    """Watches the only table as a screen until it has made an update after `seq`."""
+    origin = f"http://127.0.0.1:{served.web_port}"
+    with connect_blocking(f"ws://127.0.0.1:{served.web_port}/play", origin=origin, proxy=None) as s:
+        s.send(json.dumps({"type": "enter", "key": served.key, "is_screen": True}))
+        while (json.loads(s.recv(WAIT)).get("play") or {}).get("seq", 0) <= seq:
+            pass
 
 
 def open_socket(port, source="127.0.0.1", **options):

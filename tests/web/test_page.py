@@ -10,9 +10,19 @@ from itertools import count
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsers import CHROMIUM, LAPTOP, PHONE, SETTLE_MS, chromium, enter, held, tap
+from tests.support.browsers import (
+    CHROMIUM,
+    LAPTOP,
+    PHONE,
+    SETTLE_MS,
+    chromium,
+    enter,
+    held,
+    pass_time,
+    tap,
+)
 from tests.support.certificates import write_certificate
-from tests.support.pages import ServedPage
+from tests.support.pages import ServedPage, wait_for_table_to_pass
 from tests.support.processes import EIGHTS, Running, eights
 from tests.support.relay import Relay
 
@@ -21,6 +31,8 @@ expect.set_options(timeout=20_000)
 
 # With these, a first turn all but surely has a card to play.
 LARGE_HANDS = ("--set", "wild=twos,threes", "--set", "hand_size=17")
+# Not the moment in which only passing is left, since the bridge passes by itself.
+OWN_CHOICE = ".own-turn:has(.playable)"
 
 
 @pytest.fixture(scope="module")
@@ -94,13 +106,18 @@ def deal_against_a_bot(page, link):
 def take_turn(page):
     """Plays sets and calls the last card whenever it can."""
     if page.locator("#call").is_visible():
-        page.locator("#call").tap()
+        tap(page, "#call")
     if not held(page, ".playable"):
         tap(page, "#pass" if page.locator("#pass").is_visible() else "#stock")
         return
     tap(page, ".card.playable")
     if page.locator("#ways").is_visible():
         tap(page, ".way")
+
+
+def wait_for_choice(page, ending):
+    """Returns False if the match is over instead, as `ending` shows."""
+    return page.wait_for_selector(f"{OWN_CHOICE}, {ending}").get_attribute("id") == "felt"
 
 
 def wait_for_update_after(page, seq):
@@ -131,12 +148,11 @@ def test_a_phone_plays_a_match_with_a_terminal_and_a_bot_through_a_break_and_a_r
         page.get_by_role("button", name="Deal").tap()
 
         for turn in count():
-            page.wait_for_selector(".own-turn, #result [data-key=Rematch]")
-            if not page.locator(".own-turn").count():
+            if not wait_for_choice(page, "#result [data-key=Rematch]"):
                 if turn > 1:
                     break
                 tap(page, "#result [data-key=Rematch]")  # It was over too soon to tell.
-                page.wait_for_selector(".own-turn")
+                page.wait_for_selector(OWN_CHOICE)
             seq, cards = page.get_attribute("#felt", "data-seq"), held(page)
             if turn == 0:
                 served.kill()
@@ -148,7 +164,7 @@ def test_a_phone_plays_a_match_with_a_terminal_and_a_bot_through_a_break_and_a_r
                 relay.loses.add("replies")  # The move arrives, and the page never hears so.
             take_turn(page)
             if turn == 1:
-                page.wait_for_timeout(200)
+                wait_for_table_to_pass(served, int(seq))
                 relay.cut_now()
             wait_for_update_after(page, seq)
 
@@ -163,12 +179,13 @@ def test_a_phone_plays_a_match_with_a_terminal_and_a_bot_through_a_break_and_a_r
 
 
 def test_a_link_leads_to_a_first_card_with_a_name_and_one_button(device, data):
-    with ServedPage(data, *LARGE_HANDS) as served:
+    with ServedPage(data, "--set", "hand_size=20") as served:
         page = enter(device(), served.link, "Ann")
         page.get_by_role("button", name="Play with a house bot").tap()
         page.wait_for_selector(".card.playable")
-        take_turn(page)
-        expect(page.locator("#recent")).to_contain_text("You play")
+        page.wait_for_timeout(SETTLE_MS)  # Here alone, the page's stopwatch is the real one.
+        page.locator(".card.playable:not(:has(.badge))").first.tap(position={"x": 20, "y": 20})
+        expect(page.locator("#announcer")).to_contain_text("You play")
 
 
 def test_a_reload_the_back_button_a_second_tab_and_a_locked_phone_keep_the_seat(device, data):
@@ -215,12 +232,17 @@ def test_twenty_cards_can_each_be_hit_and_a_stray_tap_plays_none(device, data):
 
         tap(page, ".card:not(.playable)")
         expect(page.locator("#toast")).not_to_be_empty()
-        page.locator(".card.playable").first.click(position={"x": 20, "y": 20}, delay=800)
+        page.locator(".card.playable").first.hover(position={"x": 20, "y": 20})
+        page.mouse.down()
+        pass_time(page, 800)
+        page.mouse.up()
         assert (traffic.moves, page.locator("#ways").is_visible()) == ([], False)
 
-        stock = page.locator("#stock").bounding_box()
-        page.mouse.dblclick(stock["x"] + 20, stock["y"] + 20, delay=40)
-        page.wait_for_timeout(SETTLE_MS)
+        page.locator("#stock").click()
+        expect(page.locator("#hand .card")).to_have_count(21)
+        page.locator("#stock").click()  # By the stopwatch, in the instant of that change.
+        page.locator("#hint").click()
+        expect(page.locator("#toast")).not_to_be_empty()
         assert (len(traffic.moves), len(held(page))) == (1, 21)
 
 
@@ -238,9 +260,9 @@ def test_a_marked_move_is_made_by_touch(device, data, mark, options):
         traffic = Traffic(page := device(reduced_motion="reduce"))
         deal_against_a_bot(page, served.link)
         while not any(mark in sent["move"] for sent in traffic.moves):
-            page.wait_for_selector(".own-turn, #result [data-key=Rematch]")
+            has_choice = wait_for_choice(page, "#result [data-key=Rematch]")
             seq = page.get_attribute("#felt", "data-seq")
-            if page.locator(".own-turn").count():
+            if has_choice:
                 take_turn(page)
             else:
                 tap(page, "#result [data-key=Rematch]")
@@ -267,19 +289,17 @@ def test_the_keyboard_goes_from_the_stock_to_a_drawn_card_that_can_be_played(dev
     with ServedPage(data, "--set", "hand_size=2", "--set", "target=10000") as served:
         page = deal_against_a_bot(device(LAPTOP, reduced_motion="reduce"), served.link)
         while not page.locator(".card.playable:focus").count():
-            page.wait_for_selector(".own-turn, #result [data-key='Next hand']")
+            page.wait_for_selector(OWN_CHOICE)
             seq = page.get_attribute("#felt", "data-seq")
             if page.locator("#stock.playable").count():
                 page.keyboard.press("ArrowRight")
                 page.keyboard.press("Enter")
-            elif page.locator(".own-turn").count():
+            else:
                 page.locator(".card.playable").first.dispatch_event("click")
                 if page.locator("#ways").is_visible():
                     page.locator(".way").first.dispatch_event("click")
-            else:
-                page.locator("[data-key='Next hand']").dispatch_event("click")
             wait_for_update_after(page, seq)
-            assert not page.locator(".own-turn #stock:focus:not(.playable)").count()
+            assert not page.locator(f"{OWN_CHOICE} #stock:focus:not(.playable)").count()
 
 
 def test_a_page_plays_over_https(device, data, tmp_path):
@@ -325,6 +345,13 @@ def test_a_replaced_link_is_refused_before_a_name_is_typed(device, data):
         expect(page.locator("#halt")).to_contain_text("has been replaced")
 
 
+def test_the_games_own_port_shows_a_styled_page_that_says_what_to_do(device, data):
+    with ServedPage(data) as served:
+        (page := device()).goto(f"http://{served.address}/")
+        expect(page.locator("header")).to_have_css("text-align", "center")
+        expect(page.get_by_text("eights serve --web")).to_be_in_viewport()
+
+
 def test_a_screen_has_room_for_hollywoods_whole_sheet_at_a_full_table(device, data):
     options = ("--rules", "hollywood", "--set", "target=1", "--set", "hand_size=1")
     with ServedPage(data, *options) as served:
@@ -333,11 +360,11 @@ def test_a_screen_has_room_for_hollywoods_whole_sheet_at_a_full_table(device, da
         for seated in range(2, 9):
             host.get_by_role("button", name="easy: add").dispatch_event("click")
             expect(host.locator("#room .rows li")).to_have_count(seated)
-            host.wait_for_timeout(SETTLE_MS)
+            pass_time(host)
         screen = device({"viewport": {"width": 1280, "height": 720}})
         screen.goto(f"{served.link}/screen")
         host.get_by_role("button", name="Deal").tap()
-        while host.wait_for_selector(".own-turn, #result tr.winner").get_attribute("id"):
+        while wait_for_choice(host, "#result tr.winner"):
             seq = host.get_attribute("#felt", "data-seq")
             take_turn(host)
             wait_for_update_after(host, seq)
@@ -356,6 +383,7 @@ def test_a_screen_shows_the_table_and_names_and_chat_stay_text(device, data):
         screen.get_by_role("button", name="table screen").click()
         expect(screen.locator("#room")).to_contain_text("Bo")
         host.get_by_role("button", name="Deal").tap()
+        expect(screen.locator("#felt")).to_be_visible()  # A deal clears what was said before it.
         guest.locator("#side").get_by_label("Message").fill(markup)
         guest.keyboard.press("Enter")
         expect(screen.locator("#recent")).to_contain_text(f"Bo: {markup}")

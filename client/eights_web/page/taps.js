@@ -8,10 +8,11 @@ let changedAt = -Infinity;
 /** @type {{at: number, x: number, y: number, isAlone: boolean} | null} */
 let press = null;
 
+// An event's own time says when the finger moved, however late a busy phone hands it over.
 addEventListener(
   "pointerdown",
   (event) => {
-    press = { at: performance.now(), x: event.clientX, y: event.clientY, isAlone: event.isPrimary };
+    press = { at: event.timeStamp, x: event.clientX, y: event.clientY, isAlone: event.isPrimary };
   },
   { capture: true },
 );
@@ -29,7 +30,7 @@ export function isMeant(click) {
   return (
     last.isAlone &&
     last.at - changedAt > SETTLE_MS &&
-    performance.now() - last.at < LONGEST_PRESS_MS &&
+    click.timeStamp - last.at < LONGEST_PRESS_MS &&
     Math.hypot(click.clientX - last.x, click.clientY - last.y) < FARTHEST_SLIDE
   );
 }
