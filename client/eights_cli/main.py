@@ -29,7 +29,7 @@ COMMANDS = {
     "history": "list past matches and standings, and export records",
     "players": "list, merge or rename the players of the standings",
     "backup": "copy the games and the server's key into one file",
-    "replay": "tell what happened in a past match or a match record",
+    "replay": "step through a past match, and play on from any move",
 }
 
 

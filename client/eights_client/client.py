@@ -24,6 +24,7 @@ from eights_protocol.messages.replies import (
     LinkCode,
     Listing,
     RecordPage,
+    Review,
     Standings,
     TableInfo,
     Tables,
@@ -230,6 +231,18 @@ class Client(ReconnectingClient):
                 raise BadServer("the server sent another page of the record than was asked for")
             hands += page.record.hands
         return structs.replace(page.record, hands=hands)
+
+    async def review(self, hand: int | None = None, seat: int | None = None) -> Review:
+        """The coach's review of a finished hand, by default the latest, and of this player's seat.
+
+        It can take a few seconds, during which other requests are answered.
+        """
+        try:
+            return _expect(Review, await self.request(requests.AskReview(hand, seat)))
+        except Refusal as refusal:
+            if refusal.code != Code.UNKNOWN_TYPE:
+                raise
+        raise Refusal(Code.NO_REVIEW, "this server is too old to review; ask its host to upgrade")
 
     async def _record_page(self, number: int) -> RecordPage:
         while True:

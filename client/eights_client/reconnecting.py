@@ -251,6 +251,7 @@ class ReconnectingClient:
                 replies.Tables()
                 | replies.Hint()
                 | replies.RecordPage()
+                | replies.Review()
                 | replies.Standings()
                 | replies.LinkCode()
             ):

@@ -41,6 +41,7 @@ class Code(StrEnum):
     STALE_MOVE = auto()
     ILLEGAL_MOVE = auto()
     NO_HINT = auto()
+    NO_REVIEW = auto()
     STORAGE_FAILED = auto()
     INTERNAL_ERROR = auto()
 

@@ -39,6 +39,7 @@ TYPES = {
             replies.Player,
             replies.Waiter,
             replies.Standing,
+            replies.Mistake,
             replies.Listing,
         )
     },

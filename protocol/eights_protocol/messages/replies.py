@@ -8,7 +8,7 @@ from eights_protocol.game.cards import Card, Move
 from eights_protocol.game.events import Event
 from eights_protocol.game.position import Position
 from eights_protocol.game.record import Record
-from eights_protocol.game.rules import MAX_PLAYERS
+from eights_protocol.game.rules import MAX_PLAYERS, Rules
 from eights_protocol.messages.requests import RequestId
 from eights_protocol.safe_text import UNSAFE
 from eights_protocol.table_settings import TableSettings
@@ -17,6 +17,8 @@ Text = Annotated[str, Meta(pattern=rf"\A[^{UNSAFE}]*\Z", max_length=2_000)]
 Identifier = Annotated[str, Meta(pattern=r"\A[\w-]{1,64}\Z")]
 TableState = Literal["waiting", "playing", "over"]
 Intent = Literal["ready", "sitting_out"] | None  # For the next match.
+Chance = Annotated[float, Meta(ge=0, le=1)]
+Verdict = Literal["inaccuracy", "mistake", "blunder"]
 
 
 class Reply(Struct, tag_field="type", frozen=True):
@@ -138,6 +140,47 @@ class RecordPage(Reply, frozen=True, tag="record"):
     pages: int
 
 
+class Mistake(Struct, frozen=True):
+    """A move that the coach is sure was worse than another, with what its seat could see."""
+
+    move: int  # Its number in the hand, counted from 1.
+    position: Position
+    cards: tuple[Card, ...]  # The seat's own, in the order received.
+    legal: tuple[Move, ...]
+    played: Move
+    best: Move
+    chance: Chance  # Of winning the hand after `best`.
+    loss: Chance  # How much of that `played` gave up.
+    verdict: Verdict
+    reason: Text  # Empty if no plain fact tells the two moves apart.
+    mover: Text | None = None  # Who made the move, if the seat's player did not.
+
+
+class Review(Reply, frozen=True, tag="review"):
+    """One seat's play in one hand."""
+
+    hand: int
+    seat: int
+    players: Annotated[tuple[Text, ...], Meta(max_length=MAX_PLAYERS)]
+    rules: Rules
+    choices: int  # The seat's moves that were not forced.
+    error_rate: Chance | None  # Their mean loss. None for `expert`, whose own judge the coach is.
+    mistakes: tuple[Mistake, ...]  # The costliest first.
+    won: bool | None  # None if the hand was not played out.
+    deal_chance: Chance | None  # How often equal players win from this seat with these cards.
+
+    def __post_init__(self) -> None:
+        seats = len(self.players)
+        positions = [mistake.position for mistake in self.mistakes]
+        if not 0 <= self.seat < seats or any(
+            each.turn != self.seat
+            or len(each.counts) != seats
+            or len(each.levels) not in (0, seats)
+            for each in positions
+        ):
+            raise ValueError("its seats do not fit its players")
+
+
 class Standing(Struct, frozen=True):
     name: Text
     played: int
@@ -175,6 +218,7 @@ REPLIES: tuple[type[Reply], ...] = (
     Notice,
     Hint,
     RecordPage,
+    Review,
     Standings,
     LinkCode,
     Pong,

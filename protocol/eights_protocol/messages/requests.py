@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec import Meta, Struct, defstruct
 
 from eights_protocol import limits
+from eights_protocol.game.rules import MAX_PLAYERS
 from eights_protocol.table_settings import SETTING_TYPES
 
 BOT_LEVELS = ("random", "easy", "normal", "hard", "expert")
@@ -149,6 +150,11 @@ class AskRecord(Request, tag="record"):
     page: Annotated[int, Meta(ge=1, le=2**31)] = 1
 
 
+class AskReview(Request, tag="review"):
+    hand: Annotated[int, Meta(ge=1, le=2**31)] | None = None
+    seat: Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)] | None = None
+
+
 class AskStandings(Request, tag="standings"):
     tonight: bool = False
     versus: Annotated[list[str], Meta(min_length=1, max_length=2)] | None = None
@@ -195,6 +201,7 @@ REQUESTS: tuple[type[Request], ...] = (
     MakeMove,
     AskHint,
     AskRecord,
+    AskReview,
     AskStandings,
     AskLinkCode,
     Say,

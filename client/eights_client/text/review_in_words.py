@@ -1,0 +1,174 @@
+"""The one wording of the coach's reviews, for `eights review`, the terminal and the page.
+
+With `own`, the reader is the player who is reviewed, and is called "you".
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from eights_client.text.card_display import card_row, move_in_words
+from eights_client.text.english import counted
+from eights_client.text.line import BLANK, Line
+from eights_client.text.player_names import PlayerNames
+from eights_client.text.position_in_words import describe_position
+from eights_protocol.game.cards import Move
+from eights_protocol.messages.replies import Mistake, Player, Review, TableInfo
+
+MISTAKES_SHOWN = 3  # Of one hand. More are not read.
+MISTAKES_SHOWN_OF_A_MATCH = 5
+_NOTABLE_SHARE = 0.15  # Of a result. Less is within the noise of `deal_chance`.
+
+
+class MistakeWords(NamedTuple):
+    """The first three give nothing away, and so can pose the position as a puzzle."""
+
+    heading: Line  # "Hand 2, move 14: a blunder"
+    position: Line  # "Pile 5♥. Stock 23. Cards: Ada 4."
+    cards: Line  # "Your hand: 2♥ 8♠"
+    played: Line  # "You played 8♠ naming ♣."
+    better: Line  # "Better: play 2♥."
+    cost: Line  # "That wins the hand about 63% of the time, instead of 41%."
+    why: Line  # "Why: Ada drew on hearts twice, so lead hearts." It is empty without a reason.
+
+
+def describe_review(reviews: Sequence[Review], *, own: bool) -> list[Line]:
+    """One seat's reviews of one or more hands: the summary, and the costliest mistakes."""
+    lines = [review_heading(reviews, own=own), *review_summary(reviews, own=own)]
+    for review, mistake in costliest_mistakes(reviews):
+        heading, *rest = mistake_in_words(review, mistake, own=own)
+        lines += [BLANK, heading, *(Line("  ", line) for line in rest if line)]
+    return lines
+
+
+def review_heading(reviews: Sequence[Review], *, own: bool) -> Line:
+    last = reviews[-1]
+    hands = f"hand {last.hand}" if len(reviews) == 1 else counted(len(reviews), "hand")
+    return Line(f"{_whose(last, own)} play in {hands}", tone="strong")
+
+
+def review_summary(reviews: Sequence[Review], *, own: bool) -> list[Line]:
+    """The mistakes and the error rate, and then how much of the result was the cards."""
+    return [Line(text) for text in (_choices(reviews, own), _luck(reviews, own)) if text]
+
+
+def costliest_mistakes(reviews: Sequence[Review]) -> list[tuple[Review, Mistake]]:
+    """The few that are worth showing, the costliest first."""
+    found = [(review, mistake) for review in reviews for mistake in review.mistakes]
+    found.sort(key=lambda pair: pair[1].loss, reverse=True)
+    return found[: MISTAKES_SHOWN if len(reviews) == 1 else MISTAKES_SHOWN_OF_A_MATCH]
+
+
+def mistake_in_words(review: Review, mistake: Mistake, *, own: bool) -> MistakeWords:
+    article = "an" if mistake.verdict == "inaccuracy" else "a"
+    mover = mistake.mover or _names(review, own).of(review.seat)
+    return MistakeWords(
+        Line(
+            f"Hand {review.hand}, move {mistake.move}: {article} {mistake.verdict}", tone="strong"
+        ),
+        describe_position(reviewed_table(review, own=own), mistake.position),
+        Line(f"{_whose(review, own)} hand: ", card_row(mistake.cards, "suit")),
+        Line(f"{mover} ", _in_the_past(mistake.played, mistake.best), "."),
+        Line("Better: ", move_in_words(mistake.best), "."),
+        Line(_cost(mistake)),
+        Line(f"Why: {mistake.reason}." if mistake.reason else ""),
+    )
+
+
+def second_try_in_words(mistake: Mistake, loss: float, *, is_mistake: bool) -> Line:
+    """For another move in the position of `mistake`, given the coach's judgement of that move."""
+    if not loss:
+        return Line("Yes, the coach knows no better move.", tone="strong")
+    cost = f"about {max(loss, 0.01):.0%} less often than the best move"
+    if is_mistake:
+        return Line(f"No, that wins the hand {cost}.", tone="problem")
+    if loss < mistake.loss / 2:
+        return Line("Yes, that is close to the best move.", tone="strong")
+    return Line(f"The coach is not sure. That may win the hand {cost}.")
+
+
+def reviewed_table(review: Review, *, own: bool) -> TableInfo:
+    """The table of that hand, for whatever draws or describes a position."""
+    return TableInfo(
+        code="review",
+        seat=review.seat if own else None,
+        players=tuple(Player(name, owned=False, present=True, bot=None) for name in review.players),
+        host=None,
+        state="playing",
+        match=1,
+        watchers=(),
+        rules=review.rules,
+    )
+
+
+def _names(review: Review, own: bool) -> PlayerNames:
+    return PlayerNames(review.players, review.rules, review.seat if own else None)
+
+
+def _whose(review: Review, own: bool) -> str:
+    return "Your" if own else f"{_names(review, own).of(review.seat)}'s"
+
+
+def _in_the_past(played: Move, best: Move) -> Line:
+    if played.card is None:
+        return Line("drew" if played == "draw" else "passed")
+    cards = move_in_words(played.unmarked if played.call else played)[len("play") :]
+    call = " and called last card" if played.call else " with no call" if best.call else ""
+    return Line("played", cards, call)
+
+
+def _cost(mistake: Mistake) -> str:
+    better, worse = mistake.chance, max(0.0, mistake.chance - mistake.loss)
+    if (better, worse) == (1, 0):
+        return "That wins the hand, and the move played should lose it."
+    return f"That wins the hand about {better:.0%} of the time, instead of {worse:.0%}."
+
+
+def _choices(reviews: Sequence[Review], own: bool) -> str:
+    choices = sum(review.choices for review in reviews)
+    rated = [(r.error_rate, r.choices) for r in reviews if r.error_rate is not None and r.choices]
+    if not choices:
+        return "Every move was forced, so there is nothing to judge."
+    if not rated:
+        return "The coach is built on expert, so it cannot measure that bot's errors."
+    error_rate = sum(rate * count for rate, count in rated) / sum(count for _, count in rated)
+    mistakes = sum(len(review.mistakes) for review in reviews)
+    found = counted(mistakes, "clear mistake") if mistakes else "No clear mistake"
+    return (
+        f"{found} in {counted(choices, 'choice')}. Error rate {error_rate:.1%}, "
+        f"which is the chance of winning that {'your' if own else 'an'} average choice gave up."
+    )
+
+
+def _luck(reviews: Sequence[Review], own: bool) -> str:
+    """The share of the result is how far the cards went from an even deal towards it."""
+    chances = [review.deal_chance for review in reviews if review.deal_chance is not None]
+    if not chances:
+        return ""
+    names, hands = _names(reviews[-1], own), len(chances)
+    who = "you" if own else names.of(reviews[-1].seat)
+    won, expected, even = (
+        sum(r.won is True for r in reviews),
+        sum(chances),
+        hands / len(names.sides),
+    )
+    if hands == 1:
+        result = "the win" if won else "the loss"
+        cards = (
+            f"Among equal players, these cards win {expected:.0%} of the time for {who}, "
+            f"and an even deal {even:.0%}."
+        )
+    else:
+        result = f"winning {won}"
+        cards = (
+            f"Among equal players, these cards win {expected:.1f} of the {hands} hands for {who}, "
+            f"and even deals {even:.1f}."
+        )
+    if won == even:
+        return f"{cards} The result was {won}."
+    share = (expected - even) / (won - even)
+    if share <= -_NOTABLE_SHARE:
+        return f"{cards} So {result} came in spite of the cards."
+    if share < _NOTABLE_SHARE:
+        return f"{cards} So {result} had little to do with the cards."
+    part = "nearly all" if share >= 1 - _NOTABLE_SHARE else f"about {round(share, 1):.0%}"
+    return f"{cards} So {part} of {result} was the cards."
