@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from eights_client import Client, Notice
-from tests.support.clients import next_news, play_out
+from tests.support.clients import next_news, play_out, visit
 from tests.support.rig import packed
 
 pytestmark = pytest.mark.slow
@@ -17,16 +17,6 @@ MIB = 2**20
 
 def resident(served):
     return psutil.Process(served.process.pid).memory_info().rss
-
-
-async def visit(address, times):
-    for _ in range(times):
-        async with await Client.connect(address, name="Ada") as client:
-            await client.create({"preset": "deckhand", "hand_size": 2}, pace=0, turn_clock=3600)
-            await client.add_bot("normal")
-            await client.start()
-            await play_out(client)
-            await client.leave()
 
 
 @pytest.mark.timeout(1200)  # Each visit has a TLS handshake and several flushes.

@@ -1,6 +1,7 @@
-"""The commit thread, on a real database with real sockets."""
+"""The server on a real database, with real sockets."""
 
 import asyncio
+import gc
 import sqlite3
 from contextlib import closing
 
@@ -8,6 +9,7 @@ import pytest
 
 from eights_client import Client, Refusal
 from eights_protocol.messages.requests import Ping
+from tests.support.clients import visit
 
 
 async def test_while_another_program_locks_the_database_only_storing_waits(server):
@@ -30,3 +32,16 @@ async def test_a_lock_that_is_never_lifted_ends_in_an_error(server, monkeypatch)
             other_program.execute("BEGIN IMMEDIATE")
             with pytest.raises(Refusal, match="locked"):
                 await ada.create()
+
+
+async def test_a_closed_table_and_connection_are_freed_without_the_cycle_collector(server):
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        await visit(server.address, times=3)
+        gc.collect()
+        in_cycles = {type(item).__module__ for item in gc.garbage}
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+    assert not [name for name in in_cycles if str(name).startswith("eights_server")]

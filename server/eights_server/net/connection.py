@@ -123,6 +123,7 @@ class Connection(asyncio.BufferedProtocol):
         self._tls = self._deferred = None
         self._group.lingering.discard(self)
         self._group.receiver.disconnected(self._session)
+        del self._session  # It refers back, and a server runs its cycle collector rarely.
         self._group.turn_soon()
 
     # Reading

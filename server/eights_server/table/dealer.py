@@ -23,7 +23,7 @@ from eights_server.storage.journal import (
     StockRefilled,
 )
 from eights_server.table.effects import Output
-from eights_server.table.randomness import Randomness
+from eights_server.table.randomness import KeptShuffles, Randomness
 from eights_server.table.seating import Seating
 
 
@@ -33,11 +33,11 @@ class Dealer:
         "_finished_hands",
         "_hand_id",
         "_idle_cards",
-        "_latest_shuffle",
         "_movers",
         "_out",
         "_randomness",
         "_seating",
+        "_shuffle",
         "_start",
         "match",
         "match_count",
@@ -63,7 +63,7 @@ class Dealer:
         self._out = out
         self._randomness = randomness
         self._hand_id = self._events_told = self._finished_hands = 0
-        self._latest_shuffle: Sequence[Card] = ()  # Until it is journalled.
+        self._shuffle = KeptShuffles(randomness.shuffle)
         self._movers: list[tuple[str, Role]] = []  # By seat, as this hand's record has them by now.
         self._idle_cards: dict[int, bytes] = {}  # By seat, its packed hand while it only waits.
         if stored:
@@ -95,7 +95,6 @@ class Dealer:
             match.deal()
         assert self.match_id is not None
         self._hand_id = self._randomness.new_id()
-        deck, self._latest_shuffle = self._latest_shuffle, ()
         self._out.effects.entries.append(
             HandDealt(
                 self._hand_id,
@@ -103,7 +102,7 @@ class Dealer:
                 match.hand_number,
                 self.seq + 1,
                 match.sheet,
-                deck,
+                self._shuffle.take(),
                 tuple(self.moves_by_seat),
             )
         )
@@ -124,9 +123,8 @@ class Dealer:
         if self._movers[seat] != (name, role):
             self._movers[seat] = name, role
             entries.append(MoverChanged(self._hand_id, Mover(hand.move_count, seat, name, role)))
-        if self._latest_shuffle:
-            entries.append(StockRefilled(self._hand_id, self._latest_shuffle))
-            self._latest_shuffle = ()
+        if self._shuffle.latest:
+            entries.append(StockRefilled(self._hand_id, self._shuffle.take()))
         if not hand.legal:
             self._finish_hand()
         self._send_update(match, seat, drawn)
@@ -210,10 +208,6 @@ class Dealer:
     def _finish_hand(self) -> None:
         self._finished_hands += 1
         self._out.effects.entries.append(HandFinished(self._hand_id))
-
-    def _shuffle(self, cards: Sequence[Card]) -> Sequence[Card]:
-        self._latest_shuffle = self._randomness.shuffle(cards)
-        return self._latest_shuffle
 
     def _send_update(self, match: Match, mover: int = -1, drawn: Sequence[Card] = ()) -> None:
         self.seq = seq = self.seq + 1
