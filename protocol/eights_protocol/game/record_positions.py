@@ -1,6 +1,6 @@
 """The positions in a match record. Hands and moves are counted from 1, as in a replay."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -8,8 +8,10 @@ from eights_protocol.game.cards import Move, Shuffler
 from eights_protocol.game.errors import BadPosition
 from eights_protocol.game.events import Dealt
 from eights_protocol.game.match import Match
-from eights_protocol.game.record import Record
+from eights_protocol.game.record import HandRecord, Record
 from eights_protocol.game.replay import RecordedShuffles, Replayer
+from eights_protocol.game.rules import Rules
+from eights_protocol.game.score_sheet import Sheet
 from eights_protocol.game.view import View
 
 
@@ -22,12 +24,69 @@ class Decision(NamedTuple):
     played: Move
 
 
+class RecordedHand(NamedTuple):
+    """All that is needed to play one hand of a match again, without the hands before it."""
+
+    rules: Rules
+    players: Sequence[str]
+    bots: Sequence[str | None]
+    first_dealer: int
+    number: int
+    sheet: Sheet  # As it stood at the deal.
+    written: HandRecord
+
+    def deal(self) -> Match:
+        shuffles = RecordedShuffles([self.written.deck, *self.written.reshuffles])
+        return Match(
+            self.rules,
+            len(self.players),
+            self.first_dealer,
+            shuffles,
+            sheet=self.sheet,
+            hands_played=self.number - 1,
+        )
+
+    def played(self, moves: int | None = None) -> Match:
+        """The match after that many of the hand's moves, by default all of them."""
+        match = self.deal()
+        for move in self.written.moves[:moves]:
+            match.play(Move(move))
+        return match
+
+    def decisions(self) -> Iterator[Decision]:
+        match = self.deal()
+        for number, move in enumerate(map(Move, self.written.moves), 1):
+            yield Decision(self.number, number, match.view(match.hand.turn), move)
+            match.play(move)
+
+
+def recorded_hands(record: Record) -> Iterator[RecordedHand]:
+    """Each hand, once the replayer has found its moves legal."""
+    replayer = Replayer(record)
+    for written, replayed in zip(record.hands, replayer.hands, strict=True):
+        dealt = replayed.events[0]
+        assert isinstance(dealt, Dealt)
+        yield RecordedHand(
+            replayer.rules,
+            record.players,
+            record.bots,
+            record.dealer,
+            dealt.hand,
+            dealt.scores,
+            written,
+        )
+
+
+def recorded_hand(record: Record, hand: int) -> RecordedHand:
+    if not 1 <= hand <= len(record.hands):
+        raise BadPosition(f"there is no hand {hand}; the record has {len(record.hands)}")
+    return next(islice(recorded_hands(record), hand - 1, None))
+
+
 def decisions(record: Record) -> Iterator[Decision]:
     """Every move in order, forced ones included, in one pass over the record."""
-    for match, moves in _dealt_hands(record):
-        for number, move in enumerate(moves, 1):
-            yield Decision(match.hand_number, number, match.view(match.hand.turn), move)
-            match.play(move)
+    for hand in recorded_hands(record):
+        yield from hand.decisions()
 
 
 def view_at(record: Record, hand: int, move: int, seat: int | None = None) -> View:
@@ -47,28 +106,8 @@ def match_at(record: Record, hand: int, move: int, shuffle: Shuffler) -> Match:
 
 
 def _played_until(record: Record, hand: int, move: int) -> Match:
-    if not 1 <= hand <= len(record.hands):
-        raise BadPosition(f"there is no hand {hand}; the record has {len(record.hands)}")
-    match, moves = next(islice(_dealt_hands(record), hand - 1, None))
-    if not 1 <= move <= len(moves) + 1:
-        raise BadPosition(f"there is no move {move}; hand {hand} has {len(moves)}")
-    for earlier in moves[: move - 1]:
-        match.play(earlier)
-    return match
-
-
-def _dealt_hands(record: Record) -> Iterator[tuple[Match, list[Move]]]:
-    """Each hand as it was dealt, and its moves, which the replayer has by then found legal."""
-    replayer = Replayer(record)
-    for written, replayed in zip(record.hands, replayer.hands, strict=True):
-        dealt = replayed.events[0]
-        assert isinstance(dealt, Dealt)
-        match = Match(
-            replayer.rules,
-            len(record.players),
-            record.dealer,
-            RecordedShuffles([written.deck, *written.reshuffles]),
-            sheet=dealt.scores,
-            hands_played=dealt.hand - 1,
-        )
-        yield match, [turn.move for turn in replayed.turns]
+    recorded = recorded_hand(record, hand)
+    moves = len(recorded.written.moves)
+    if not 1 <= move <= moves + 1:
+        raise BadPosition(f"there is no move {move}; hand {hand} has {moves}")
+    return recorded.played(move - 1)
