@@ -29,7 +29,7 @@ RULES = Rules(hand_size=5)  # As at a table of four, and short enough for two mi
 _LEARNERS_CARDS = ("KH", "9C", "6S", "7D", "3D")
 _OPPONENTS_CARDS = ("9H", "4S", "7H", "JD", "2D")
 _STARTER = "5H"
-_TOP_OF_STOCK = ("AS", "7S", "KS", "QC", "4C", "8S", "7C")
+_TOP_OF_STOCK = ("AS", "7S", "KS", "QC", "4C", "8C", "7C")
 _OPPONENT_PREFERS = ("9H", "QC", "4S", "AS", "JD", "2D", "7H", "7S", "7C", "draw")
 
 

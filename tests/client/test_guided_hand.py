@@ -45,14 +45,14 @@ def test_every_way_teaches_the_whole_game_in_order(way):
 
 def test_the_lesson_after_the_eight_tells_of_the_suit_that_was_really_named():
     opening = [Move(text) for text in ("KH", "9C", "draw", "4C", "6S", "draw")]
-    assert lesson_for(after(*opening).progress).move == "8S:D"
-    assert lesson_for(after(*opening, Move("8S:C")).progress).text.text == (
+    assert lesson_for(after(*opening).progress).move == "8C:D"
+    assert lesson_for(after(*opening, Move("8C:C")).progress).text.text == (
         "You named clubs, so West had to play one. You hold none, but 7♦ has the rank of 7♣."
     )
 
 
 def test_the_score_is_explained_with_the_values_of_the_default_game():
-    way = next(way for way in every_way() if "8S:D" in way)
+    way = next(way for way in every_way() if "8C:D" in way)
     assert "7♥ + 7♠ + K♠ = 24 points" in lessons(way)[-1].text.text
     assert [RULES.points[Card(card)] for card in ("8S", "JS", "QS", "KS", "AS")] == [
         50,
