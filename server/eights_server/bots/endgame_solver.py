@@ -40,6 +40,13 @@ def solve(view: View, moves: Sequence[Move], rng: Random, steps: int = STEPS) ->
     return Choice(best, assured > 0)
 
 
+def can_win(view: View, move: Move, rng: Random, steps: int) -> bool | None:
+    """Whether `move` wins the hand against any defence, or None if the steps run out."""
+    with suppress(_OutOfSteps):
+        return _Search(view, steps).first_above(view.sample(rng), [move], 0.0) is not None
+    return None
+
+
 class _Search:
     """Alpha-beta with an empty window. A value is above 0 exactly if the hand is won."""
 
