@@ -74,15 +74,18 @@ def mistake_in_words(review: Review, mistake: Mistake, *, own: bool) -> MistakeW
     )
 
 
-def second_try_in_words(mistake: Mistake, loss: float, *, is_mistake: bool) -> Line:
+def is_good_try(mistake: Mistake, loss: float, *, is_mistake: bool) -> bool:
     """For another move in the position of `mistake`, given the coach's judgement of that move."""
-    if not loss:
-        return Line("Yes, the coach knows no better move.", tone="strong")
-    cost = f"about {max(loss, 0.01):.0%} less often than the best move"
+    return not is_mistake and loss < mistake.loss / 2
+
+
+def second_try_in_words(mistake: Mistake, loss: float, *, is_mistake: bool) -> Line:
+    if is_good_try(mistake, loss, is_mistake=is_mistake):
+        praise = "that is close to the best move" if loss else "the coach knows no better move"
+        return Line(f"Yes, {praise}.", tone="strong")
+    cost = f"about {loss:.0%} less often than the best move"
     if is_mistake:
         return Line(f"No, that wins the hand {cost}.", tone="problem")
-    if loss < mistake.loss / 2:
-        return Line("Yes, that is close to the best move.", tone="strong")
     return Line(f"The coach is not sure. That may win the hand {cost}.")
 
 
@@ -117,9 +120,10 @@ def _in_the_past(played: Move, best: Move) -> Line:
 
 
 def _cost(mistake: Mistake) -> str:
-    better, worse = mistake.chance, max(0.0, mistake.chance - mistake.loss)
-    if (better, worse) == (1, 0):
-        return "That wins the hand, and the move played should lose it."
+    if mistake.loss == 1:
+        return "That wins the hand, which the move played loses against the best replies."
+    # Playouts prove nothing, so they never say 0% or 100%.
+    better, worse = min(mistake.chance, 0.99), max(mistake.chance - mistake.loss, 0.01)
     return f"That wins the hand about {better:.0%} of the time, instead of {worse:.0%}."
 
 
@@ -158,7 +162,7 @@ def _luck(reviews: Sequence[Review], own: bool) -> str:
             f"and an even deal {even:.0%}."
         )
     else:
-        result = f"winning {won}"
+        result = f"winning {'only ' if 0 < won < even else ''}{won or 'none'}"
         cards = (
             f"Among equal players, these cards win {expected:.1f} of the {hands} hands for {who}, "
             f"and even deals {even:.1f}."

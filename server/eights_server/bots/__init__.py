@@ -3,7 +3,7 @@
 They keep nothing between moves, and the same view and random state give the same move.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 
 from eights_protocol.game.cards import Move
@@ -42,15 +42,16 @@ def choose(level: str, view: View, rng: Random) -> Move:
     return choose_random(view, rng) if _is_going_in_circles(view) else _PLAYERS[level](view, rng)
 
 
-def advise(view: View, rng: Random) -> tuple[Move, str]:
-    """The strongest level's move, and a reason for it in a player's words."""
+def advise(view: View, names: Sequence[str], rng: Random) -> tuple[Move, str]:
+    """The strongest level's move, and the coach's reason for it. `names` are by seat."""
+    from eights_server.bots.coach.reasons import BREAKS_THE_CIRCLE, why_advised, why_it_wins
     from eights_server.bots.expert_level import best_move
-    from eights_server.bots.hint_reasons import BREAKS_THE_CIRCLE, PROVED_WIN, reason_for
 
     if len(view.legal) > 1 and _is_going_in_circles(view):
         return choose_random(view, rng), BREAKS_THE_CIRCLE
-    move, wins = best_move(view, rng)
-    return move, PROVED_WIN if wins else reason_for(view, move)
+    choice = best_move(view, rng)
+    why = why_it_wins if choice.wins and len(view.hand) > 1 else why_advised
+    return choice.move, why(view, names, choice.move)
 
 
 def _is_going_in_circles(view: View) -> bool:

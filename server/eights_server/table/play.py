@@ -118,8 +118,9 @@ class Play:
         match, seq = self.dealer.running_match(), self.dealer.seq
         if match.hand.over or self._seating.seats[match.hand.turn].occupant != key:
             raise Refusal(Code.NOT_YOUR_TURN, "a hint is for your own turn")
+        names = [seat.name for seat in self._seating.seats]
         # Seeded by the position, so that asking twice gives the same advice.
-        return seq, partial(bots.advise, match.view(match.hand.turn), Random(seq))
+        return seq, partial(bots.advise, match.view(match.hand.turn), names, Random(seq))
 
     def begin(self, code: str, settings: TableSettings, now: float) -> None:
         """`deal` must follow, once the table has said that a match is on."""

@@ -4,7 +4,6 @@ import pytest
 
 from eights_protocol.game.rules import Rules
 from eights_server.bots import advise, choose, endgame_solver
-from eights_server.bots.hint_reasons import PROVED_WIN
 from eights_server.bots.match_chances import stakes_for
 from tests.server.bots.positions import after_moves, careless_views, house_options, staged
 
@@ -56,7 +55,7 @@ def test_expert_finds_the_only_order_that_wins():
 def test_no_win_is_claimed_while_a_reshuffle_or_a_third_hand_hides_cards():
     for others, options in ((["9H"], {"reshuffle": True}), (["9H", "3D"], {})):
         view = staged("KH 5C KC", *others, top="5H", stock=None, **options).view(0)
-        assert advise(view, Random(0))[1] != PROVED_WIN
+        assert "any defence" not in advise(view, "ABC", Random(0))[1]
 
 
 def test_a_copy_for_search_has_the_same_moves_as_the_hand():

@@ -1,0 +1,188 @@
+"""Facts about what the opponents can follow, from what they drew on and what is still unseen."""
+
+from collections.abc import Iterator
+
+from eights_protocol.game.cards import SUIT_NAMES, SUIT_PLURALS, Suit, rank_name
+from eights_protocol.game.events import Dealt, Drew, Passed, Played, WentDown
+from eights_protocol.game.hidden_cards.card_bitsets import OF_RANK, OF_SUIT
+from eights_protocol.game.view import View
+from eights_server.bots.card_counting import answers, wild_set
+from eights_server.bots.coach.comparison import Comparison, Fact, Option, counted, in_words
+from eights_server.bots.simple_levels import ABOUT_TO_GO_OUT
+
+TELLING_ODDS = 0.08  # A smaller difference in the chance of being stuck is not worth a sentence.
+MUCH_SCARCER = 0.8  # Nine hearts against ten clubs explain nothing.
+
+
+def drew_on_the_suit(both: Comparison) -> Fact | None:
+    suit = both.better.suit
+    if suit is None or suit == both.worse.play.last.suit:
+        return None
+    for seat, weight in _seats_to_block(both):
+        lately, in_all = times_drawn_on(both.view, seat, suit)
+        if lately and (edge := _blocking_edge(both, seat)) >= TELLING_ODDS:
+            if lately == in_all:
+                times = {1: "", 2: " twice"}.get(lately, f" {in_words(lately)} times")
+            else:
+                times = " last time" if lately == 1 else f" the last {in_words(lately)} times"
+            suits = SUIT_PLURALS[suit]
+            text = f"{both.names[seat]} drew on {suits}{times}, so lead {suits}"
+            return Fact(weight * (5 + 20 * edge), text)
+    return None
+
+
+def named_the_other_suit(both: Comparison) -> Fact | None:
+    view, suit = both.view, both.worse.suit
+    if suit is None or both.better.suit in (None, suit):
+        return None
+    for seat, weight in _seats_to_block(both):
+        last, _ = _last_turn(view, seat)
+        if last and last.wild and last.suit == suit and _blocking_edge(both, seat) >= 0:
+            suits = SUIT_PLURALS[suit]
+            text = f"{both.names[seat]} named {suits}, so lead something else"
+            return Fact(weight * (3 + 4 / view.counts[seat]), text)
+    return None
+
+
+def spent_a_wild_card_on_the_suit(both: Comparison) -> Fact | None:
+    suit = both.better.suit
+    if suit is None or suit == both.worse.play.last.suit:
+        return None
+    for seat, weight in _seats_to_block(both):
+        last, followed = _last_turn(both.view, seat)
+        is_telling = last and last.wild and followed == suit != last.suit
+        if is_telling and (edge := _blocking_edge(both, seat)) >= TELLING_ODDS:
+            suits = SUIT_PLURALS[suit]
+            text = f"{both.names[seat]} spent a wild card on {suits}, so lead {suits}"
+            return Fact(weight * (4 + 20 * edge), text)
+    return None
+
+
+def leads_a_scarcer_suit(both: Comparison) -> Fact | None:
+    better, worse, seat = both.better.suit, both.worse.suit, _follower(both)
+    if seat is None or not better or not worse:
+        return None
+    plain = ~wild_set(both.view, seat)
+    few, many = (both.odds.count_unseen(OF_SUIT[suit] & plain) for suit in (better, worse))
+    if few >= MUCH_SCARCER * many or (edge := _blocking_edge(both, seat)) < TELLING_ODDS / 2:
+        return None
+    scarce = f"{counted(few, f'plain {SUIT_NAMES[better]}')} {'is' if few == 1 else 'are'} unseen"
+    text = (
+        f"{scarce}, against {counted(many, SUIT_NAMES[worse])}, "
+        f"so {both.names[seat]} is less likely to follow {SUIT_PLURALS[better]}"
+    )
+    return Fact(2 + 20 * edge * (1 - few / many), text)
+
+
+def leaves_a_scarcer_rank(both: Comparison) -> Fact | None:
+    better, worse, seat = both.better, both.worse, _follower(both)
+    if seat is None or not better.suit or better.suit != worse.suit or better.move.wild:
+        return None
+    few, many = (_unseen_of_rank(both, option, seat) for option in (better, worse))
+    if few >= many or (edge := _blocking_edge(both, seat)) <= 0:
+        return None
+    scarce, common = (rank_name(o.cards[-1].rank).split()[1] for o in (better, worse))
+    text = (
+        f"{counted(few, f'other {scarce}')} {'is' if few == 1 else 'are'} unseen, against "
+        f"{counted(many, common)}, so {both.names[seat]} is less likely to change the suit"
+    )
+    return Fact(1 + (many - few) / 2 + 20 * edge, text)
+
+
+def is_harder_to_follow(both: Comparison) -> Fact | None:
+    """The plain odds, for when no one draw or count explains them."""
+    seat = _follower(both)
+    if seat is None or not both.better.suit or not both.worse.suit:
+        return None
+    stuck, otherwise = (_chance_stuck(both, option, seat) for option in (both.better, both.worse))
+    if stuck - otherwise < 2 * TELLING_ODDS:
+        return None
+    chances = f"about {1 - stuck:.0%} of the time, and {_led(both.worse)} {1 - otherwise:.0%}"
+    text = f"going by the play so far, {both.names[seat]} can follow {_led(both.better)} {chances}"
+    return Fact(15 * (stuck - otherwise), text)
+
+
+def times_drawn_on(view: View, seat: int, suit: Suit) -> tuple[int, int]:
+    """The turns in which `seat` drew on that suit: since it last had no need to, and in all."""
+    lately = in_all = 0
+    to_follow, has_drawn = None, False
+    for event in view.history:
+        if isinstance(event, Dealt):
+            to_follow = event.starter.suit
+        elif not isinstance(event, Played | Drew | Passed | WentDown):
+            continue
+        elif isinstance(event, Drew) and event.seat == seat:
+            if not (has_drawn or event.owed) and to_follow == suit:
+                lately, in_all = lately + 1, in_all + 1
+            has_drawn = not event.owed
+        else:
+            if event.seat == seat and not has_drawn and not isinstance(event, Passed):
+                lately *= isinstance(event, Played) and to_follow != suit
+            to_follow = event.suit if isinstance(event, Played) else to_follow
+            has_drawn = False
+    return lately, in_all
+
+
+def _last_turn(view: View, seat: int) -> tuple[Played | None, Suit | None]:
+    """The seat's last play, unless it has taken cards since, and the suit that it was made on."""
+    last, followed, to_follow = None, None, None
+    for event in view.history:
+        if isinstance(event, Dealt):
+            to_follow = event.starter.suit
+        elif isinstance(event, Played):
+            if event.seat == seat:
+                last, followed = event, to_follow
+            to_follow = event.suit
+        elif isinstance(event, Drew | WentDown) and event.seat == seat:
+            last = None
+    return last, followed
+
+
+def _follower(both: Comparison) -> int | None:
+    """The opponent who must follow either move, if it is the same one and no debt is owed."""
+    seat = both.better.next_seat
+    is_alike = seat == both.worse.next_seat and not both.better.debt and not both.worse.debt
+    return seat if is_alike and seat in both.view.opponents else None
+
+
+def _seats_to_block(both: Comparison) -> Iterator[tuple[int, float]]:
+    """The opponent who moves next, and then any who is nearly out, each with a weight."""
+    view, seat = both.view, both.better.next_seat
+    if both.better.debt or both.worse.debt or view.seat in (seat, both.worse.next_seat):
+        return
+    if seat in view.opponents:
+        yield seat, 1
+    for other in view.opponents:
+        if other != seat and view.counts[other] <= ABOUT_TO_GO_OUT:
+            yield other, 0.6
+
+
+def _blocking_edge(both: Comparison, seat: int) -> float:
+    return _chance_stuck(both, both.better, seat) - _chance_stuck(both, both.worse, seat)
+
+
+def _chance_stuck(both: Comparison, option: Option, seat: int) -> float:
+    return both.odds.chance_of_none(seat, answers(both.view, seat, option.play.last))
+
+
+def _unseen_of_rank(both: Comparison, option: Option, seat: int) -> int:
+    last = option.play.last
+    assert last.card and last.suit
+    others = OF_RANK.get(last.card.rank, 0) & ~OF_SUIT[last.suit] & ~wild_set(both.view, seat)
+    return 0 if last.wild else both.odds.count_unseen(others)
+
+
+def _led(option: Option) -> str:
+    last = option.play.last
+    assert last.suit
+    return SUIT_PLURALS[last.suit] if last.wild else last.label
+
+
+FACTS = (
+    drew_on_the_suit,
+    named_the_other_suit,
+    spent_a_wild_card_on_the_suit,
+    leads_a_scarcer_suit,
+    leaves_a_scarcer_rank,
+    is_harder_to_follow,
+)

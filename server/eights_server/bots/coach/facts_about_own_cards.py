@@ -1,0 +1,102 @@
+"""Facts about the cards that a move leaves in hand."""
+
+from eights_protocol.game.cards import SUIT_NAMES, SUIT_PLURALS, SUITS, Card
+from eights_server.bots.coach.comparison import Comparison, Fact, counted, in_words
+from eights_server.bots.possible_plays import can_still_finish, roles_of
+from eights_server.bots.simple_levels import ABOUT_TO_GO_OUT
+
+
+def keeps_a_card_to_go_out_on(both: Comparison) -> Fact | None:
+    roles = roles_of(both.view, both.view.seat)
+    if can_still_finish(both.worse.kept, roles) or not can_still_finish(both.better.kept, roles):
+        return None
+    if not (finishers := [card for card in both.spared if card not in roles.barred_last]):
+        return None
+    text = f"keep {finishers[0].label} to go out on, since a special card cannot be the last"
+    return Fact(25, text)
+
+
+def saves_a_wild_card(both: Comparison) -> Fact | None:
+    view, better, wild = both.view, both.better, both.worse.move.card
+    if not (wild and both.worse.move.wild) or better.move.wild:
+        return None
+    if better.kept == [wild] and view.can_finish_on(wild):
+        return Fact(30, f"save {wild.label} for last, since it is wild and goes out on any suit")
+    if not better.cards:
+        return Fact(8, f"save {wild.label}, since it is wild and will fit any suit later")
+    return Fact(12, f"{better.label} fits, so save the wild {wild.label} for when nothing does")
+
+
+def sheds_a_card(both: Comparison) -> Fact | None:
+    better, worse = both.better, both.worse
+    if worse.cards or not better.cards or both.view.debt:
+        return None
+    instead = "adds one" if worse.move == "draw" else "sheds none"
+    return Fact(10, f"{better.label} fits and sheds a card, where {worse.label} {instead}")
+
+
+def leads_the_longer_suit(both: Comparison) -> Fact | None:
+    better, worse = both.better, both.worse
+    if not better.suit or not worse.suit or better.suit == worse.suit:
+        return None
+    many, few = better.holds(better.suit), worse.holds(worse.suit)
+    if many <= few:
+        return None
+    text = (
+        f"leading {SUIT_PLURALS[better.suit]} leaves {in_words(many)} in hand to follow with, "
+        f"and leading {SUIT_PLURALS[worse.suit]} leaves {in_words(few) if few else 'none'}"
+    )
+    return Fact((3 if few else 7) + min(many - few, 4), text)
+
+
+def keeps_a_suit_covered(both: Comparison) -> Fact | None:
+    better, worse = both.better, both.worse
+    if sum(map(bool, map(better.holds, SUITS))) <= sum(map(bool, map(worse.holds, SUITS))):
+        return None
+    suits = [card.suit for card in both.view.hand]
+    for card in both.spared:
+        if card.suit and card in better.plain_kept and suits.count(card.suit) == 1:
+            name = SUIT_NAMES[card.suit]
+            return Fact(3.5, f"keep {card.label}, the only {name} in hand, to follow {name}s")
+    return None
+
+
+def keeps_a_pair(both: Comparison) -> Fact | None:
+    better, worse = both.better, both.worse
+    if len(better.cards) > 1 or any(_mates(card, better.plain_kept) for card in better.cards):
+        return None
+    for card in both.spared:
+        if card in better.plain_kept and (mates := _mates(card, better.plain_kept)):
+            pair = f"{card.label} and {mates[0].label}"
+            if both.view.rules.sets and len(worse.cards) == 1:
+                return Fact(4, f"keep {pair} together, since they can go in one turn")
+            return Fact(3, f"keep {pair} together, since either can change the suit on the other")
+    return None
+
+
+def sheds_points(both: Comparison) -> Fact | None:
+    """It explains a hint, and not a review's loss, which is a chance of winning the hand."""
+    view = both.view
+    more, fewer = (sum(view.rules.points[c] for c in o.cards) for o in (both.better, both.worse))
+    if view.rules.has_levels or more <= fewer:
+        return None
+    closest = min(view.opponents, key=view.counts.__getitem__)
+    sheds = f"{both.better.label} sheds {counted(more, 'point')}"
+    if view.counts[closest] <= ABOUT_TO_GO_OUT:
+        text = f"{sheds} before {both.with_count(closest)}, can go out"
+        return Fact(min(2 + (more - fewer) / 2, 20), text)
+    return Fact(0.5, f"{sheds}, and {both.worse.label} {in_words(fewer) if fewer else 'none'}")
+
+
+def _mates(card: Card, cards: list[Card]) -> list[Card]:
+    return [other for other in cards if other.rank == card.rank and other is not card]
+
+
+FACTS = (
+    keeps_a_card_to_go_out_on,
+    saves_a_wild_card,
+    sheds_a_card,
+    leads_the_longer_suit,
+    keeps_a_suit_covered,
+    keeps_a_pair,
+)

@@ -1,0 +1,145 @@
+"""Judges one move from its seat's view alone, so that no hidden card can change the judgement.
+
+A move is a mistake only if two judges agree: `expert`'s network clearly prefers another move, and
+playouts show that the other wins more hands. Playouts alone would fault whatever their own simple
+policy cannot follow up. With two players and no stock, the solver's proof replaces both.
+"""
+
+from functools import cache
+from math import fsum, inf
+from random import Random
+from typing import NamedTuple
+
+from eights_protocol.game.cards import Move
+from eights_protocol.game.events import Drew, Passed, Played
+from eights_protocol.game.view import View
+from eights_protocol.messages.replies import Verdict
+from eights_server.bots.coach.endgame_proof import can_win
+from eights_server.bots.expert_level import move_scores
+from eights_server.bots.match_chances import stakes_for
+from eights_server.bots.play_effects import plays_that_go_out
+from eights_server.bots.playouts import Estimate, Playouts
+from eights_server.bots.possible_plays import every_play, roles_of
+
+CLEAR_PREFERENCE = 1.0  # In the network's scores, which are logarithms of odds.
+SURE = 2.5  # Standard errors by which the playouts must agree.
+BEYOND_DOUBT = 5.0  # With this many, more deals would change nothing.
+VERDICTS: tuple[tuple[float, Verdict], ...] = (  # Each with the least loss that earns it.
+    (0.2, "blunder"),
+    (0.08, "mistake"),
+    (0.02, "inaccuracy"),
+)
+
+# Playouts go on in rounds, each as long as all before it, while the verdict is open.
+FIRST_ROUND_STEPS = 16_000
+ROUNDS = 4
+ROUNDS_WITHOUT_SUSPICION = 2  # Enough for the loss of a move that cannot be called a mistake.
+FEWEST_DEALS = 30  # For a verdict. The standard error of fewer is itself too uncertain.
+SOLVER_STEPS = 30_000
+USUAL_CHOICES = 16  # That a seat makes in a long hand. Later ones get less and less work.
+COUNTDOWN_LENGTH = 5  # Its hand has this many times the choices of another.
+
+
+class Judgement(NamedTuple):
+    best: Move  # The move that was played, unless another is thought better.
+    loss: float = 0.0  # The chance of winning the hand that was given up.
+    verdict: Verdict | None = None
+    chance: float = 0.0  # Of winning the hand after `best`. It is worked out only for a loss.
+    is_proved: bool = False
+    steps: int = 0  # Of playouts.
+
+
+def judge(view: View, played: Move) -> Judgement:
+    """Of any legal move. The same view and move always get the same judgement."""
+    if len(view.legal) == 1 or _goes_out(view, played):
+        return Judgement(played)
+    # Rounded, since the last digits differ between versions of Python and would break ties.
+    scores = {move: round(score, 6) for move, score in move_scores(view).items()}
+    ranked = sorted(scores, key=lambda move: (-scores[move], move))
+    if len(view.counts) == 2 and not view.stock and not view.rules.reshuffle:
+        return _judge_by_solver(view, played, ranked)
+    best = ranked[0]
+    if _are_alike(view, best, played):
+        return Judgement(played)
+    # The network gives no score to a move that it would never make, such as a forgotten call.
+    own_score = max((scores[m] for m in scores if _are_alike(view, m, played)), default=-inf)
+    is_suspect = scores[best] - own_score >= CLEAR_PREFERENCE
+    return _judge_by_playouts(view, played, best, is_suspect=is_suspect)
+
+
+def _judge_by_solver(view: View, played: Move, ranked: list[Move]) -> Judgement:
+    """It says nothing unless it proves both that the move loses and that another wins."""
+    rng, steps = _randomness(view), int(SOLVER_STEPS * _share_of_work(view))
+    if can_win(view, played, rng, steps) is False:
+        others = [move for move in ranked if move is not played]
+        for move in others:
+            if can_win(view, move, rng, steps // len(others)):
+                return Judgement(move, 1.0, _verdict(1.0), chance=1.0, is_proved=True)
+    return Judgement(played)
+
+
+def _judge_by_playouts(view: View, played: Move, best: Move, *, is_suspect: bool) -> Judgement:
+    playouts = Playouts(view, [best, played], _randomness(view))
+    steps = max(1, int(FIRST_ROUND_STEPS * _share_of_work(view)))
+    for doublings in range(ROUNDS if is_suspect else ROUNDS_WITHOUT_SUSPICION):
+        playouts.run(steps << doublings)
+        gain = playouts.gain(best, over=played)
+        if playouts.deals >= FEWEST_DEALS and _is_settled(gain):
+            break
+    loss = round(gain.mean, 4)
+    if loss <= 0:
+        return Judgement(played, steps=playouts.steps)
+    is_sure = is_suspect and playouts.deals >= FEWEST_DEALS and gain.mean > SURE * gain.error
+    is_mistake = is_sure and not _pays_in_points(view, playouts, played, best)
+    chance = round(playouts.chance(best).mean, 4)
+    return Judgement(
+        best, loss, _verdict(loss) if is_mistake else None, chance, False, playouts.steps
+    )
+
+
+def _is_settled(gain: Estimate) -> bool:
+    least_loss = VERDICTS[-1][0]
+    return gain.mean > BEYOND_DOUBT * gain.error or gain.mean + 2 * gain.error < least_loss
+
+
+def _pays_in_points(view: View, playouts: Playouts, played: Move, best: Move) -> bool:
+    """Whether `played` is better for the match, as it can be to shed a costly card in time."""
+    if view.rules.ends_at is None:
+        return False
+    worth = cache(stakes_for(view.rules, view.scores, view.seat).worth)
+    own, other = (fsum(worth(*end) for end in playouts.endings[move]) for move in (played, best))
+    return own > other
+
+
+def _verdict(loss: float) -> Verdict | None:
+    return next((verdict for least, verdict in VERDICTS if loss >= least), None)
+
+
+def _goes_out(view: View, move: Move) -> bool:
+    plays = every_play(view.legal, view.hand, roles_of(view, view.seat))
+    return bool(plays_that_go_out(view, [play for play in plays if play.first is move]))
+
+
+def _are_alike(view: View, one: Move, other: Move) -> bool:
+    """The same, but for a wild card's printed suit or the order in which a set is begun."""
+    if one.card is None or other.card is None:
+        return one is other
+    if one.more and other.more:
+        return one.card.rank == other.card.rank
+    if one.wild and other.wild:
+        has_same_effect = view.rules.effect(one.card) == view.rules.effect(other.card)
+        return has_same_effect and (one.suit, one.call) == (other.suit, other.call)
+    return one is other
+
+
+def _share_of_work(view: View) -> float:
+    """It falls as the seat's choices add up, so that even an endless hand takes bounded work."""
+    kinds = (Played, Passed, Drew) if view.rules.free_draw else (Played, Passed)
+    moves = sum(isinstance(event, kinds) and event.seat == view.seat for event in view.history)
+    length = COUNTDOWN_LENGTH if view.levels else 1
+    step_cost = 2 if view.rules.protocol_version > 1 else 1  # House rules slow the engine down.
+    return 1 / (1 + (moves / (USUAL_CHOICES * length)) ** 3) / length / step_cost
+
+
+def _randomness(view: View) -> Random:
+    return Random(f"{view.seat} {len(view.history)} {view.top} {' '.join(view.hand)}")

@@ -1,0 +1,83 @@
+"""Says why one move is better than another, for reviews and for hints.
+
+A network has no reasons of its own, so this gives the weightiest fact that favours the one move
+over the other. Every fact is read from the seat's view.
+"""
+
+from collections.abc import Callable, Sequence
+
+from eights_protocol.game.cards import Move
+from eights_protocol.game.view import View
+from eights_server.bots.coach import (
+    facts_about_opponents,
+    facts_about_own_cards,
+    facts_about_turns,
+)
+from eights_server.bots.coach.comparison import Comparison, Fact
+from eights_server.bots.expert_level import move_scores
+from eights_server.bots.possible_plays import without_missed_calls
+
+BREAKS_THE_CIRCLE = "the same few cards keep coming round, so it is a move picked by chance"
+NO_PLAIN_REASON = "no plain fact decides this one, but expert rates it highest"
+MOST_CARDS_NAMED = 6
+
+_Finder = Callable[[Comparison], Fact | None]
+FACTS: tuple[_Finder, ...] = (
+    *facts_about_turns.FACTS,
+    *facts_about_opponents.FACTS,
+    *facts_about_own_cards.FACTS,
+)
+
+
+def why_better(view: View, names: Sequence[str], better: Move, worse: Move) -> str:
+    """For the chance of winning the hand. It is empty if no fact tells the moves apart."""
+    return _weightiest(Comparison(view, names, better, worse), FACTS)
+
+
+def why_it_wins(view: View, names: Sequence[str], move: Move) -> str:
+    """For a move that the solver has proved to win, between two players with no stock."""
+    [rival], cards = view.opponents, " ".join(card.label for card in view.unseen)
+    if len(view.unseen) > MOST_CARDS_NAMED:
+        cards = "every unseen card"
+    wins = f"{move.label if move.card else 'this'} wins against any defence"
+    return f"with the stock gone, {names[rival]} must hold {cards}, and then {wins}"
+
+
+def why_advised(view: View, names: Sequence[str], move: Move) -> str:
+    """It compares the move with the next best, or failing that with the others in turn."""
+    if forced := _why_forced(view, move):
+        return forced
+    rivals = dict.fromkeys([*move_scores(view), *without_missed_calls(view.legal)])
+    for rival in rivals:
+        both = Comparison(view, names, move, rival)
+        if reason := _weightiest(both, (*FACTS, facts_about_own_cards.sheds_points)):
+            return reason
+    return NO_PLAIN_REASON
+
+
+def _weightiest(both: Comparison, finders: Sequence[_Finder]) -> str:
+    facts = filter(None, (find(both) for find in finders))
+    return max(facts, key=lambda fact: round(fact.weight, 6), default=Fact(0, "")).text
+
+
+def _why_forced(view: View, move: Move) -> str | None:
+    cards = {legal.card for legal in view.legal if legal.card}
+    if not cards:
+        return _why_nothing_is_playable(view)
+    if move.card and len(view.hand) == 1:
+        return "it is your last card"
+    has_variants = any(legal.wild or legal.more for legal in view.legal)
+    if cards == {move.card} and not has_variants and not view.debt:
+        return "it is the only card that you can play"
+    return "it is the only move that you can make" if len(view.legal) == 1 else None
+
+
+def _why_nothing_is_playable(view: View) -> str:
+    fitting = view.rules.playable(
+        view.position.last_play, view.position.level(view.seat), owing=view.debt > 0
+    )
+    if fitting.isdisjoint(view.hand):
+        return "you have no card to pass the debt on" if view.debt else "you have nothing to play"
+    if len(view.hand) == 1:
+        return "you cannot go out on a card that is wild or has an effect"
+    return "after drawing you may play only the card that you drew, and it does not fit"
