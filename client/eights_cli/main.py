@@ -30,6 +30,7 @@ COMMANDS = {
     "players": "list, merge or rename the players of the standings",
     "backup": "copy the games and the server's key into one file",
     "replay": "step through a past match, and play on from any move",
+    "review": "show where the players of a past match went wrong",
 }
 
 

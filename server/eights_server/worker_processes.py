@@ -46,7 +46,7 @@ class Workers(ProcessPoolExecutor):
     def __init__(
         self,
         count: int,
-        prepare: Callable[[], object],
+        prepare: Callable[[], object] | None = None,
         clean_up: Callable[[], object] | None = None,
     ) -> None:
         context = multiprocessing.get_context("spawn")
@@ -81,7 +81,7 @@ class Workers(ProcessPoolExecutor):
 
 def _begin(
     wait_for_parent: Callable[[], object],
-    prepare: Callable[[], object],
+    prepare: Callable[[], object] | None,
     clean_up: Callable[[], object] | None,
 ) -> None:
     def exit_now(*_: object) -> None:
@@ -102,7 +102,8 @@ def _begin(
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     del os.environ["PYTHONSAFEPATH"]  # It would break a script that a bot runs.
     threading.Thread(target=exit_with_parent, daemon=True).start()
-    prepare()
+    if prepare:
+        prepare()
 
 
 @contextmanager

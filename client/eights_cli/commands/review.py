@@ -1,0 +1,85 @@
+"""Show where the players of a match went wrong, judging by what each could see at the time.
+
+examples:
+  eights review 12
+  eights review match.json --player ada
+  eights review match.json --json
+"""
+
+import argparse
+import json
+import shutil
+import sys
+from pathlib import Path
+
+from eights_cli import arguments
+from eights_cli.match_loading import MATCH_HELP, load_match
+from eights_cli.match_review import review_match, seat_named
+from eights_client.text.ascii_fallback import Glyphs
+from eights_client.text.layout import wrap
+from eights_client.text.line import BLANK, Line
+from eights_client.text.review_in_words import describe_review
+from eights_protocol.game.errors import BadRecord
+from eights_protocol.game.record import Record
+from eights_protocol.safe_text import printable
+from eights_server.bots.coach.hand_review import SeatReview, mean_loss
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("match", type=Path, metavar="FILE|NUMBER", help=MATCH_HELP)
+    parser.add_argument("--player", metavar="NAME", help="review only this player")
+    parser.add_argument("--json", action="store_true", help="print every choice's loss as JSON")
+    arguments.add_data(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    title, record = load_match(args.match, args)
+    everyone = range(len(record.players))
+    seats = everyone if args.player is None else [seat_named(record, args.player)]
+    try:
+        reviews = review_match(record, seats)
+    except BadRecord as error:
+        raise BadRecord(f"{title}: {error}") from None
+    if args.json:
+        print(json.dumps(_as_json(record, reviews)))
+    else:
+        _print_text(printable(title), record, reviews)
+    return 0
+
+
+def _print_text(title: str, record: Record, reviews: dict[int, list[SeatReview]]) -> None:
+    lines = [Line(title if record.hands else f"{title} has no hand to review.")]
+    for hands in filter(None, reviews.values()):
+        lines += [BLANK, *describe_review([hand.review for hand in hands], own=False)]
+    if sys.stdout.isatty():
+        width = shutil.get_terminal_size().columns
+        lines = [row for line in lines for row in wrap(line, width)]
+    print(Glyphs(sys.stdout.encoding).fit("\n".join(line.text for line in lines)))
+
+
+def _as_json(record: Record, reviews: dict[int, list[SeatReview]]) -> dict[str, object]:
+    rates = {
+        seat: mean_loss([move for hand in hands for move in hand.moves])
+        for seat, hands in reviews.items()
+    }
+    decisions = [
+        {
+            "hand": hand.review.hand,
+            "move": number,
+            "seat": seat,
+            "played": played,
+            "best": judgement.best,
+            "loss": judgement.loss,
+            "verdict": judgement.verdict,
+        }
+        for seat, hands in reviews.items()
+        for hand in hands
+        for number, played, judgement in hand.moves
+    ]
+    return {
+        "players": [
+            {"name": name, "error_rate": rates.get(seat)}
+            for seat, name in enumerate(record.players)
+        ],
+        "decisions": sorted(decisions, key=lambda decision: (decision["hand"], decision["move"])),
+    }
