@@ -60,6 +60,10 @@ TABLE_MESSAGE_RESERVE = 50  # For the host, and for resuming a seat, in spite of
 GUESS_BURST = 20
 GUESSES_PER_MINUTE = 10
 
+# Reviews that the coach works out for one address, each about a second of a core. A repeat is free.
+REVIEW_BURST = 48
+REVIEWS_PER_MINUTE = 20
+
 # Answers that could otherwise grow without end.
 RECORD_PAGE_HANDS = 100
 MAX_LISTED_TABLES = 200

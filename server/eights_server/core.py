@@ -23,6 +23,7 @@ from eights_server.net.admission import SWEEP_INTERVAL, Admission
 from eights_server.net.identities import Identities
 from eights_server.net.outbox import Outbox
 from eights_server.net.rate_limits import RateLimits
+from eights_server.review_requests import Reviews
 from eights_server.router import Router
 from eights_server.slow_requests import DatabaseReads, Hints
 from eights_server.storage.database import StorageError
@@ -57,8 +58,8 @@ class Config:
 class Core:
     """Connections report to `router`. Call `turn` after that, and after each callback.
 
-    Bots think through `run_job` and the database is read through `run_read`, so that neither waits
-    for the other.
+    Bots think through `run_job`, the database is read through `run_read` and the coach works
+    through `run_review`, so that none waits for another.
     """
 
     def __init__(
@@ -69,6 +70,7 @@ class Core:
         commit: Commit,
         run_job: RunJob,
         run_read: RunJob,
+        run_review: RunJob,
     ) -> None:
         self._store = store  # Only read here, and only while no commit is under way.
         self._clock = clock
@@ -106,6 +108,7 @@ class Core:
             outbox,
             Hints(self.lobby.directory, outbox, run_job),
             DatabaseReads(store.path, outbox, run_read),
+            Reviews(store.path, outbox, clock, run_review),
             TableSettings(rules=config.rules),
         )
         self.is_committing = False

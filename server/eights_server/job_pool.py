@@ -6,11 +6,14 @@ import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
+from functools import partial
 from typing import Protocol, TypeVar
 
 log = logging.getLogger(__name__)
 
 MAX_WORKERS = 4
+# As `nice` counts them. Work of the lowest priority gives way to other jobs too.
+LOW_PRIORITY, LOWEST_PRIORITY = 10, 19
 
 _Result = TypeVar("_Result")
 
@@ -21,7 +24,8 @@ class RunJob(Protocol):
 
 
 class JobPool:
-    def __init__(self, most_workers: int = MAX_WORKERS) -> None:
+    def __init__(self, most_workers: int = MAX_WORKERS, niceness: int = LOW_PRIORITY) -> None:
+        self._niceness = niceness
         self._most_workers = most_workers
         self._pool: Executor | None = None
 
@@ -29,7 +33,7 @@ class JobPool:
         """The job's result, or None if it, its worker or the start of the pool failed."""
         pool = self._pool
         try:
-            pool = self._pool = pool or _start_pool(self._most_workers)
+            pool = self._pool = pool or _start_pool(self._most_workers, self._niceness)
             # Submitting may start a worker, which takes too long to do on the loop.
             return await asyncio.wrap_future(await asyncio.to_thread(pool.submit, job))
         except Exception as error:
@@ -43,14 +47,14 @@ class JobPool:
             await asyncio.to_thread(self._pool.shutdown, cancel_futures=True)
 
 
-def _start_pool(most_workers: int) -> Executor:
+def _start_pool(most_workers: int, niceness: int) -> Executor:
     # Imported here, since multiprocessing is slow to import and most games never need it.
     from eights_server.worker_processes import Workers, cores
 
     spare_cores = max(1, cores() - 1)
-    return Workers(min(spare_cores, most_workers), _give_way_to_the_server)
+    return Workers(min(spare_cores, most_workers), partial(_give_way_to_the_server, niceness))
 
 
-def _give_way_to_the_server() -> None:
+def _give_way_to_the_server(niceness: int) -> None:
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(niceness)

@@ -20,6 +20,7 @@ from eights_server.net.identities import Identities
 from eights_server.net.outbox import Outbox
 from eights_server.net.rate_limits import RateLimits
 from eights_server.net.session import Session, Wire
+from eights_server.review_requests import Reviews
 from eights_server.slow_requests import DatabaseReads, Hints
 from eights_server.storage.journal import Journal, PlayerRenamed
 from eights_server.table.request_checks import changed_settings, checked_chat
@@ -44,6 +45,7 @@ class Router:
         outbox: Outbox,
         hints: Hints,
         reads: DatabaseReads,
+        reviews: Reviews,
         defaults: TableSettings,
     ) -> None:
         self._admission = admission
@@ -55,6 +57,7 @@ class Router:
         self._outbox = outbox
         self._hints = hints
         self._reads = reads
+        self._reviews = reviews
         self._defaults = defaults
 
     def connect(self, wire: Wire, address: str) -> Session:
@@ -117,6 +120,9 @@ class Router:
             return
         elif isinstance(request, requests.AskRecord):
             self._reads.ask_record(self._table_of(session), session, request)
+            return
+        elif isinstance(request, requests.AskReview):
+            self._reviews.ask(self._table_of(session), session, request)
             return
         elif isinstance(request, requests.AskStandings):
             if session.table_id:

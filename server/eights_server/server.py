@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from eights_server.core import Config, Core
-from eights_server.job_pool import JobPool
+from eights_server.job_pool import LOWEST_PRIORITY, JobPool
 from eights_server.net.listener import Listener
 from eights_server.net.tls import make_key
 from eights_server.storage.commit_thread import CommitThread
@@ -33,9 +33,9 @@ class Server:
             if config.encrypt:
                 key = self.store.server_key(partial(make_key, self.store.server_id))
                 self.listener.use_key(key, data)
-            self._pools = JobPool(), JobPool(most_workers=1)
-            run_job, run_read = (partial(self._run_job, pool) for pool in self._pools)
-            self.core = Core(self.store, config, time.monotonic, self._commit, run_job, run_read)
+            self._pools = JobPool(), JobPool(most_workers=1), JobPool(niceness=LOWEST_PRIORITY)
+            runners = (partial(self._run_job, pool) for pool in self._pools)
+            self.core = Core(self.store, config, time.monotonic, self._commit, *runners)
             undo.pop_all()
         self.port = self.listener.port
         self.restored_tables = len(self.core.lobby.tables)

@@ -32,12 +32,12 @@ class Truth(NamedTuple):
     legal: tuple
 
 
-def audit(path, table_ids, sightings, records):
+def audit(path, table_ids, sightings, shown_hands):
     truths = {(table_ids[code], seq): truth for (code, seq), truth in stored_truths(path)}
     with closing(sqlite3.connect(path)) as database:
         finished = {deck for [deck] in database.execute("SELECT deck FROM hands WHERE finished")}
-    shown_decks = {" ".join(hand.deck) for record in records for hand in record.hands}
-    assert shown_decks <= finished, "a record showed the deck of a hand that is not over"
+    shown_decks = {" ".join(hand.deck) for hand in shown_hands}
+    assert shown_decks <= finished, "a record or a review showed a hand that is not over"
     holders = {}
     for name, table_id, progress, message in sightings:
         table = progress.table

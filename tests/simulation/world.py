@@ -7,12 +7,15 @@ import itertools
 import logging
 from logging.handlers import BufferingHandler
 from random import Random
+from unittest.mock import patch
 
 from eights_client.match_progress import Tracker
 from eights_protocol import limits
 from eights_protocol.codec import decode_reply
 from eights_protocol.game.rules import PRESETS
+from eights_protocol.messages.replies import Review
 from eights_server import bots
+from eights_server.bots.coach import hand_review
 from eights_server.core import STORAGE_RETRY
 from eights_server.storage.database import StorageError
 from eights_server.storage.journal import TableSaved
@@ -22,6 +25,7 @@ from tests.support.rig import Peer, Rig
 
 PEOPLE = 7
 STEPS = 250
+OVERTAKEN = ("hint", "review")  # Later answers may pass theirs.
 
 
 class Link(Peer):
@@ -52,9 +56,9 @@ class Link(Peer):
             return
         reply = decode_reply(dict(message))
         if message.get("id"):
-            oldest = next((n for n, kind in self.asked.items() if kind != "hint"), None)
+            oldest = next((n for n, kind in self.asked.items() if kind not in OVERTAKEN), None)
             kind = self.asked.pop(message["id"])  # Raises if it is answered twice.
-            assert kind == "hint" or message["id"] == oldest, "an answer overtook another"
+            assert kind in OVERTAKEN or message["id"] == oldest, "an answer overtook another"
             if (kind, message["type"]) == ("stop", "ok"):
                 self.note_deed("stopped")
         match message["type"]:
@@ -73,7 +77,7 @@ class Link(Peer):
                 table_id = self.world.table_ids[progress.table.code]
                 self.world.sightings.append(Sighting(self.person.name, table_id, progress, message))
             case "record":
-                self.world.records.append(reply.record)
+                self.world.shown_hands += reply.record.hands
             case "error":
                 assert reply.code != "internal_error"
 
@@ -125,7 +129,7 @@ class World:
         self.table_ids = {}  # By code, of which a table may have several in turn.
         self.rig = WatchedRig(folder, seed, self.table_ids)
         self.people = [Person(f"P{n}", f"192.0.2.{n % 5}") for n in range(PEOPLE)]
-        self.records = []
+        self.shown_hands = []  # In records and to the coach.
         self.deeds = []
         self.request_ids = itertools.count(1)
         self.sightings = []
@@ -141,7 +145,7 @@ class World:
                 self.step()
             self.heal()
             assert not faults.buffer, logging.Formatter().format(faults.buffer[0])
-            audit(self.rig.store.path, self.table_ids, self.sightings, self.records)
+            audit(self.rig.store.path, self.table_ids, self.sightings, self.shown_hands)
             audit_standings(self.rig.store.path, self.table_ids, self.deeds)
         finally:
             logger.removeHandler(faults)
@@ -195,6 +199,8 @@ class World:
             link.request("resume")
         elif luck < 0.1:
             link.request(rng.choice(["hint", "record", "ping", "list_tables", "chat"]), text="hi")
+        elif luck < 0.11:
+            link.request("review", hand=rng.choice([None, 1, 2]), seat=rng.choice([None, 0, 2]))
         elif link.is_host and (luck < 0.2 or link.table["state"] != "playing"):
             self.run_the_table(link)
         else:
@@ -269,7 +275,14 @@ class World:
         """Real thinking is too slow for so many seeds, so it fails, and `hard` steps in."""
         jobs, self.rig.jobs = self.rig.jobs, []
         for job, done in jobs:
-            done(None if job.func in (bots.choose, bots.advise) else run_as_worker(job))
+            with patch.object(hand_review, "review_seat", self.review_without_judging):
+                done(None if job.func in (bots.choose, bots.advise) else run_as_worker(job))
+
+    def review_without_judging(self, hand, seat):
+        self.shown_hands.append(hand.written)
+        hand.played()
+        review = Review(hand.number, seat, tuple(hand.players), hand.rules, 0, 0, (), None, None)
+        return hand_review.SeatReview(review, [])
 
     def heal(self):
         rig = self.rig

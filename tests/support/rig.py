@@ -31,7 +31,7 @@ class Rig:
         self.store = Store(self.folder)
         self.store._database.execute("PRAGMA synchronous = OFF")  # `cut_power` models the flush.
         self.core = Core(
-            self.store, self.config, lambda: self.now, self._commit, self._run_job, self._run_job
+            self.store, self.config, lambda: self.now, self._commit, *[self._run_job] * 3
         )
         self.due = self.now
 
@@ -202,7 +202,7 @@ class Peer:
         """The one `ok` or `error` that answers a request."""
         request = next(self._ids)
         self.send(kind, id=request, **fields)
-        if kind in ("record", "standings"):
+        if kind in ("record", "review", "standings"):
             self.rig.finish_jobs()
         [answer] = [message for message in self.inbox if message.get("id") == request]
         return answer

@@ -9,7 +9,9 @@ from msgspec import DecodeError, ValidationError, json
 
 from eights_protocol.game.errors import BadRecord
 from eights_protocol.game.record import RECORD_FORMAT, HandRecord, Mover, Record
+from eights_protocol.game.record_positions import RecordedHand
 from eights_protocol.game.replay import replay
+from eights_protocol.game.score_sheet import Sheet
 from eights_server.storage.database import StorageError, storage_errors
 from eights_server.storage.formats import MatchResult, MatchStart
 from eights_server.storage.move_log import read_move_log
@@ -93,6 +95,21 @@ class Archive:
                 stopped=bool(result and result.stopped),
                 faults=result.faults() if result else [],
             )
+
+    def finished_hand(self, match_id: int, number: int) -> RecordedHand | None:
+        with storage_errors(self._path):
+            row = self._database.execute(
+                "SELECT sheet, deck, reshuffles, moves, movers FROM hands "
+                "WHERE match_id = ? AND number = ? AND finished",
+                (match_id, number),
+            ).fetchone()
+            if row is None:
+                return None
+            start, sheet = self.match(match_id)[0], json.decode(row[0], type=Sheet)
+            written = hand_record(*row[1:])
+        return RecordedHand(
+            start.rules, start.players, start.bots, start.dealer, number, sheet, written
+        )
 
     def match(self, match_id: int) -> tuple[MatchStart, MatchResult | None, float | None]:
         """How it began, and how and when it ended."""

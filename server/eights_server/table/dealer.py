@@ -23,6 +23,7 @@ from eights_server.storage.journal import (
     StockRefilled,
 )
 from eights_server.table.effects import Output
+from eights_server.table.finished_hand import FinishedHand
 from eights_server.table.randomness import KeptShuffles, Randomness
 from eights_server.table.seating import Seating
 
@@ -39,6 +40,7 @@ class Dealer:
         "_seating",
         "_shuffle",
         "_start",
+        "latest_finished",
         "match",
         "match_count",
         "match_id",
@@ -57,6 +59,7 @@ class Dealer:
         self.match: Match | None = None
         self.match_id = table.match_id  # Outlives `match`, for the record.
         self.match_count = table.matches
+        self.latest_finished: FinishedHand | None = None  # It may be of the match before.
         self.seq = table.seq
         self.moves_by_seat: list[int] = []  # In this match.
         self._seating = seating
@@ -188,6 +191,8 @@ class Dealer:
             self.moves_by_seat[match.hand.turn] += 1
             match.play(Move(move))
         self._finished_hands = stored.hand_number - (not match.hand.over)
+        if self._finished_hands:
+            self._note_finished_hand()
         if stored.stopped:
             match.stop()
         match.shuffle = match.hand.shuffle = self._shuffle
@@ -208,6 +213,12 @@ class Dealer:
     def _finish_hand(self) -> None:
         self._finished_hands += 1
         self._out.effects.entries.append(HandFinished(self._hand_id))
+        self._note_finished_hand()
+
+    def _note_finished_hand(self) -> None:
+        assert self.match_id is not None
+        owners = tuple([seat.owner.key if seat.owner else None for seat in self._seating.seats])
+        self.latest_finished = FinishedHand(self.match_id, self._finished_hands, owners)
 
     def _send_update(self, match: Match, mover: int = -1, drawn: Sequence[Card] = ()) -> None:
         self.seq = seq = self.seq + 1

@@ -1,0 +1,118 @@
+"""`review`: the coach works in processes of its own, so no bot, hint or record waits for it.
+
+It reads the hand from the database, which gives out finished hands only.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from eights_protocol import limits
+from eights_protocol.codec import encode
+from eights_protocol.error_codes import Code, Refusal
+from eights_protocol.messages.requests import AskReview, RequestId
+from eights_server.job_pool import RunJob
+from eights_server.lobby.directory import OpenTable
+from eights_server.net.outbox import Outbox, answer_frame
+from eights_server.net.rate_limits import Allowances
+from eights_server.net.session import Session
+from eights_server.storage.archive import Archive
+from eights_server.storage.database import open_for_reading
+from eights_server.table.finished_hand import SeatInHand
+
+REMEMBERED_REVIEWS = 1_024  # Each takes a kilobyte or two.
+
+
+class _Ask(NamedTuple):
+    session: Session
+    request: RequestId
+    subject: SeatInHand
+
+
+class Reviews:
+    """One at a time for each address and within its allowance, so that none crowds others out."""
+
+    def __init__(
+        self, database: Path, outbox: Outbox, clock: Callable[[], float], run_job: RunJob
+    ) -> None:
+        self._database = database.absolute()
+        self._outbox = outbox
+        self._allowances = Allowances(limits.REVIEW_BURST, limits.REVIEWS_PER_MINUTE / 60, clock)
+        self._run_job = run_job
+        self._queues: dict[str, deque[_Ask]] = {}  # By network. The first is being worked out.
+        self._frames: dict[SeatInHand, bytes] = {}  # The oldest first.
+
+    def ask(self, entry: OpenTable, session: Session, request: AskReview) -> None:
+        """It begins once the hand is stored, and holds up nothing that follows."""
+        subject = entry.table.finished_hand().seat_to_review(session.key, request)
+
+        def begin(go_on: Callable[[bytes], None]) -> None:
+            self._queue(_Ask(session, request.id, subject))
+            go_on(b"")
+
+        self._outbox.defer(session, begin)
+
+    def _queue(self, ask: _Ask) -> None:
+        network = ask.session.network
+        if network not in self._queues:
+            self._queues[network] = deque([ask])
+            self._work_through(network)
+        elif not self._answer_from_memory(ask):
+            self._queues[network].append(ask)
+
+    def _work_through(self, network: str) -> None:
+        queue = self._queues[network]
+        while queue:
+            if self._start(queue[0]):
+                return
+            queue.popleft()
+        del self._queues[network]
+
+    def _start(self, ask: _Ask) -> bool:
+        """Whether it needed a job. If not, it has been answered."""
+        if ask.session.is_gone or self._answer_from_memory(ask):
+            return False
+        network = ask.session.network
+        if self._allowances.balance(network) < 1:
+            problem = "too many reviews for your address"
+            refusal = self._allowances.refusal(Code.RATE_LIMITED, problem, network, 1)
+            self._send(ask, answer_frame(ask.request, refusal))
+            return False
+        self._allowances.forget_full()
+        self._allowances.spend(network, 1)
+        job = partial(review_frame, self._database, ask.subject)
+        self._run_job(job, partial(self._finish, network))
+        return True
+
+    def _finish(self, network: str, frame: bytes | None) -> None:
+        ask = self._queues[network].popleft()
+        if frame:
+            self._frames[ask.subject] = frame
+            if len(self._frames) > REMEMBERED_REVIEWS:
+                del self._frames[next(iter(self._frames))]
+        if not self._answer_from_memory(ask):
+            failure = Refusal(Code.NO_REVIEW, "the coach could not review that hand")
+            self._send(ask, answer_frame(ask.request, failure))
+        self._work_through(network)
+
+    def _answer_from_memory(self, ask: _Ask) -> bool:
+        if frame := self._frames.get(ask.subject):
+            self._send(ask, frame + answer_frame(ask.request))
+        return bool(frame)
+
+    def _send(self, ask: _Ask, frames: bytes) -> None:
+        if not ask.session.is_gone:
+            self._outbox.send_first(ask.session, frames)
+
+
+def review_frame(path: Path, subject: SeatInHand) -> bytes | None:
+    """None if the hand is not finished after all, as storing its end failed."""
+    # Imported late, since only a worker needs the coach.
+    from eights_server.bots.coach.hand_review import review_seat
+
+    with closing(open_for_reading(path)) as database:
+        hand = Archive(database, path).finished_hand(subject.match_id, subject.hand)
+    return encode(review_seat(hand, subject.seat).review) if hand else None

@@ -1,0 +1,143 @@
+import pytest
+
+from eights_protocol import limits
+from eights_server.bots.coach import deal_luck, judging
+from tests.support.rig import on_turn
+
+SHORT_HANDS = {"rules": {"hand_size": 2, "target": 10_000}, "pace": 1}
+
+
+@pytest.fixture(autouse=True)
+def hasty_coach(monkeypatch):
+    monkeypatch.setattr(judging, "FIRST_ROUND_STEPS", 100)
+    monkeypatch.setattr(deal_luck, "MOST_PLAYOUTS", 2)
+
+
+def finish_hands(rig, peers, count=1):
+    rig.play(peers, until=lambda: len(peers[0].events("hand_over")) == count)
+
+
+def reviewed(peer, **fields):
+    peer.do("review", **fields)
+    review = peer.got("review")[-1]
+    return review["hand"], review["players"][review["seat"]]
+
+
+def test_nothing_of_an_unfinished_hand_is_reviewed(rig):
+    ada, _ = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
+    assert ada.refusal("review") == ada.refusal("review", hand=1) == "no_review"
+    finish_hands(rig, peers)
+    rig.advance(10)
+    assert len(ada.events("dealt")) == 2
+    assert ada.refusal("review", hand=2) == "no_review"
+    assert reviewed(ada) == (1, "Ada")
+
+
+def test_any_finished_hand_and_seat_can_be_asked_for(rig):
+    ada, bob = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
+    finish_hands(rig, peers, 3)
+    assert reviewed(bob) == (3, "Bob")
+    assert reviewed(ada, hand=2, seat=1) == (2, "Bob")
+    assert ada.refusal("review", seat=2) == "no_review"
+    assert ada.refusal("review", hand=0) == ada.refusal("review", seat=-1) == "bad_request"
+
+
+def test_a_spectator_must_say_whose_play_to_review(rig):
+    peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
+    finish_hands(rig, peers)
+    cy = rig.connect("Cy")
+    assert cy.refusal("review") == "not_at_table"
+    cy.do("watch", code=peers[0].table["code"])
+    assert cy.refusal("review") == "not_seated"
+    assert reviewed(cy, seat=0) == (1, "Ada")
+
+
+def test_the_last_hand_is_reviewed_after_the_match_new_seats_and_a_rematch(rig):
+    ada, bob = peers = rig.gather("Ada", "Bob", rules={"preset": "deckhand"})
+    rig.play(peers)
+    assert reviewed(ada) == (1, "Ada")
+    ada.do("arrange", order=[1, 0])
+    ada.do("configure", rules={"preset": "pesten"})
+    ada.do("start")
+    assert reviewed(bob) == (1, "Bob")
+    assert bob.got("review")[-1]["rules"]["preset"] == "deckhand"
+
+
+def test_a_hand_is_reviewed_alike_after_a_restart(rig):
+    ada, _ = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
+    finish_hands(rig, peers, 2)
+    rig.advance(10)
+    ada.do("review")
+    rig.crash()
+    back = rig.connect("Ada", token=ada.token)
+    back.do("review")
+    assert back.got("review") == ada.got("review")
+
+
+def test_a_hand_whose_end_could_not_be_stored_is_not_reviewed(rig):
+    ada, _ = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
+    [entry] = rig.core.lobby.tables.values()
+    match = entry.table._play.dealer.match
+    while True:
+        mover = on_turn(peers)
+        mover.queue("move", move=mover.update["legal"][0], seq=mover.update["seq"])
+        if match.hand.over:
+            break
+        rig.turn()
+    ada.queue("review", id="early")
+    rig.set_disk_full(True)
+    rig.turn()
+    rig.finish_jobs()
+    assert ada.got("review") == []
+    assert [m["code"] for m in ada.inbox if m.get("id") == "early"] == ["no_review"]
+
+
+def test_play_goes_on_while_the_coach_works(rig):
+    ada, _ = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
+    finish_hands(rig, peers)
+    rig.advance(10)
+    ada.send("review", id="mine")
+    seq = ada.update["seq"]
+    on_turn(peers).move()
+    assert (ada.update["seq"], ada.got("review")) == (seq + 1, [])
+    rig.finish_jobs()
+    assert [message["type"] for message in ada.inbox[-2:]] == ["review", "ok"]
+
+
+def test_an_address_has_one_review_worked_out_at_a_time_and_repeats_need_none(rig):
+    ada, bob = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
+    finish_hands(rig, peers)
+    cy = rig.connect("Cy", "192.0.2.2")
+    cy.do("watch", code=ada.table["code"])
+    for peer, seat in ((ada, 0), (ada, 0), (bob, 1), (cy, 0)):
+        peer.send("review", seat=seat)
+    rounds = []
+    while jobs := len(rig.jobs):
+        rig.finish_jobs()
+        rounds.append((jobs, [len(peer.got("review")) for peer in (ada, bob, cy)]))
+    assert rounds == [(2, [2, 0, 1]), (1, [2, 1, 1])]
+    cy.send("review", seat=1)
+    assert (rig.jobs, len(cy.got("review"))) == ([], 2)
+
+
+def test_an_address_that_has_used_its_allowance_waits_but_gets_repeats(rig, monkeypatch):
+    monkeypatch.setattr(limits, "REVIEW_BURST", 2)
+    rig.crash()
+    ada, _ = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
+    finish_hands(rig, peers, 2)
+    refusals = [ada.refusal("review", hand=h, seat=s) for h, s in ((1, 0), (1, 1), (2, 0), (1, 0))]
+    assert refusals == [None, None, "rate_limited", None]
+    rig.advance(ada.got("error")[-1]["retry_after"])
+    assert reviewed(ada, hand=2) == (2, "Ada")
+
+
+def test_a_failed_review_is_refused_and_nothing_is_worked_out_for_those_gone(rig):
+    ada, bob = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
+    finish_hands(rig, peers)
+    ada.send("review")
+    bob.send("review")
+    bob.drop()
+    rig.jobs.pop()[1](None)
+    rig.turn()
+    assert (ada.error, rig.jobs) == ("no_review", [])
+    assert reviewed(ada) == (1, "Ada")
