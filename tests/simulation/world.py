@@ -267,7 +267,7 @@ class World:
             person.last_move = {"move": str(self.rng.choice(plays)), "seq": progress.seq}
             person.link.request("move", **person.last_move)
         elif progress and progress.position.turn is None:
-            person.link.request("go_on")
+            person.link.request(self.rng.choice(["go_on", "go_on", "review"]))
         else:
             person.link.queue("ping")
 

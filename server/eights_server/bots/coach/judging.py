@@ -14,7 +14,7 @@ from eights_protocol.game.cards import Move
 from eights_protocol.game.events import Drew, Passed, Played
 from eights_protocol.game.view import View
 from eights_protocol.messages.replies import Verdict
-from eights_server.bots.coach.endgame_proof import can_win
+from eights_server.bots.endgame_solver import can_win
 from eights_server.bots.expert_level import move_scores
 from eights_server.bots.match_chances import stakes_for
 from eights_server.bots.play_effects import plays_that_go_out
