@@ -12,18 +12,19 @@ from eights_client.match_progress import Progress
 from eights_client.reconnecting import Disconnected, News
 from eights_client.text.card_display import hint_in_words
 from eights_client.text.english import counted, sentence
+from eights_client.text.guide_in_words import OFFER
 from eights_client.text.standings_in_words import tally_line
 from eights_client.text.waiting_in_words import waiting_for
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.errors import EightsError
 from eights_protocol.game.cards import PASS, Move
 from eights_protocol.game.events import MatchOver
-from eights_protocol.game.illegal_moves import why_illegal
 from eights_protocol.messages import replies, requests
 from eights_web import page_messages
 from eights_web.browser_limits import MESSAGE_PAUSE, BoundedConnection
 from eights_web.finding_a_seat import find_place, offer_change
 from eights_web.page_messages import (
+    AskGuide,
     AskWhyNot,
     CheckKey,
     Enter,
@@ -33,7 +34,9 @@ from eights_web.page_messages import (
     UseLinkCode,
 )
 from eights_web.page_state import PageState
-from eights_web.views.parts import View, line_view, problem_text
+from eights_web.views.guide import ReplayedGuide
+from eights_web.views.parts import View, line_view, problem_text, why_not_view
+from eights_web.views.review import review_view
 from eights_web.views.rules import read_change
 from eights_web.views.scores import standings_view
 
@@ -61,6 +64,8 @@ class BrowserSession:
         self._state = state
         self._is_placed = False
         self._lobby_is_due = asyncio.Event()
+        self._review_wanted = requests.AskReview()
+        self._review_is_due = asyncio.Event()
 
     async def follow_page(self, enter: Enter, seating_turn: asyncio.Lock) -> None:
         await self._attempt(self._arrive(enter, seating_turn))
@@ -88,6 +93,21 @@ class BrowserSession:
                 with suppress(Refusal):
                     await self._show_lobby()
 
+    async def follow_reviews(self) -> None:
+        """A review takes seconds, in which moves go on. Only the latest request is answered."""
+        while True:
+            await self._review_is_due.wait()
+            self._review_is_due.clear()
+            try:
+                review = await self._client.review(self._review_wanted.hand)
+                answer = review_view(review, self._state.order)
+            except Replaced:
+                raise
+            except Refusal as refusal:
+                answer = {"problem": problem_text(refusal)}
+            if not self._review_is_due.is_set():
+                await self._send({"review": answer})
+
     async def beat(self) -> None:
         while True:
             await asyncio.sleep(BEAT_INTERVAL)
@@ -106,7 +126,8 @@ class BrowserSession:
             return False
 
     async def tell_identity(self) -> None:
-        await self._send({"you": {"name": self._client.name, "token": self._client.token}})
+        you = {"name": self._client.name, "token": self._client.token}
+        await self._send({"you": you, "guide_offer": "" if self._state.is_screen else OFFER})
 
     async def _arrive(self, enter: Enter, seating_turn: asyncio.Lock) -> None:
         if enter.finds_seat and enter.table:
@@ -172,6 +193,14 @@ class BrowserSession:
                 return self._state.sort(message.order)
             case AskWhyNot():
                 return self._why_not(Move(message.move))
+            case AskGuide():
+                guide = ReplayedGuide(client.name, message.moves)
+                if message.why_not:
+                    return guide.why_not(Move(message.why_not))
+                return {"guide": guide.view(self._state.order)}
+            case requests.AskReview():
+                self._review_wanted = message
+                self._review_is_due.set()
             case SetOption():
                 await client.request(read_change(message.name, message.value))
             case UseLinkCode():
@@ -196,12 +225,11 @@ class BrowserSession:
 
     def _why_not(self, move: Move) -> View:
         table, progress = self._state.table, self._state.progress
-        if not (table and progress) or (move in progress.legal and not table.paused):
+        if not (table and progress):
             return {}
         if table.paused:
             return {"problem": waiting_for(table, None)}
-        why = why_illegal(move, table.rules, progress.position, progress.hand, progress.legal)
-        return {"problem": sentence(why)}
+        return why_not_view(move, progress)
 
 
 def _hint_view(hint: replies.Hint) -> View:

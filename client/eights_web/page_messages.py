@@ -50,11 +50,18 @@ class AskWhyNot(_Message, frozen=True, tag="why_not"):
     move: _Short
 
 
+class AskGuide(_Message, frozen=True, tag="guide"):
+    """The guided hand after all of the learner's `moves`, or why one more cannot be made."""
+
+    moves: Annotated[list[_Short], Meta(max_length=100)]
+    why_not: _Short | None = None
+
+
 class UseLinkCode(_Message, frozen=True, tag="use_link_code"):
     code: _Short
 
 
-_OwnMessage = Enter | CheckKey | SetOption | Sort | AskWhyNot | UseLinkCode
+_OwnMessage = Enter | CheckKey | SetOption | Sort | AskWhyNot | AskGuide | UseLinkCode
 PageMessage = _OwnMessage | requests.Request
 
 _OWN_TYPES = {kind.__struct_config__.tag: kind for kind in get_args(_OwnMessage)}

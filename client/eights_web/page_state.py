@@ -20,12 +20,13 @@ from eights_web.views.clock import TurnClock
 from eights_web.views.lobby import invitation_view, lobby_view
 from eights_web.views.parts import View, lines_view
 from eights_web.views.play import motions, play_view
+from eights_web.views.review import can_review
 from eights_web.views.rules import rules_view
 from eights_web.views.scores import result_view, scores_view
 from eights_web.views.table import table_view
 
 _NO_MATCH: View = dict.fromkeys(("play", "scores", "result", "tally"))
-_NO_TABLE: View = _NO_MATCH | dict.fromkeys(("table", "rules"))
+_NO_TABLE: View = _NO_MATCH | dict.fromkeys(("table", "rules", "can_review"))
 
 
 class PageState:
@@ -38,7 +39,7 @@ class PageState:
         self.table: TableInfo | None = None
         self.progress: Progress | None = None
         self._link_to = link_to
-        self._order = order if order in CARD_ORDERS else "suit"
+        self.order = order if order in CARD_ORDERS else "suit"
         self._narrator = LiveNarrator()
         self._names: PlayerNames | None = None
         self._clock = clock
@@ -68,6 +69,7 @@ class PageState:
         message = self.changes(
             table=table_view(table, is_screen=self.is_screen),
             rules=rules_view(table),
+            can_review=can_review(table, self.progress),
             invitation=invitation_view(self._link_to(table.code)),
             # A match that is under way is about to be sent, and until then the page keeps its own.
             **(self._match_parts() or ({} if table.state == "playing" else _NO_MATCH)),
@@ -84,6 +86,7 @@ class PageState:
         events = progress.events
         is_live, self._is_catching_up = not self._is_catching_up, False
         message = self.changes(**self._match_parts()) | _told(*self._narrate(before, progress))
+        message |= self.changes(can_review=can_review(progress.table, progress))
         if before is None:
             message |= self.changes(tally=None)
         if not is_live:
@@ -108,14 +111,14 @@ class PageState:
         return self.changes(**_NO_TABLE) | told
 
     def sort(self, order: str) -> View:
-        self._order = order if order in CARD_ORDERS else self._order
+        self.order = order if order in CARD_ORDERS else self.order
         return self.changes(**self._match_parts())
 
     def _match_parts(self) -> View:
         table, progress, names = self.table, self.progress, self._names
         if not (table and progress and names):
             return {}
-        play = play_view(table, progress, names, self._order)
+        play = play_view(table, progress, names, self.order)
         return {
             "play": play | {"hand": []} if self.is_screen else play,
             "scores": scores_view(progress, names),
@@ -129,7 +132,7 @@ class PageState:
             yield table_in_words.match_heading(self._names)
         elif missed := missed_hands(before, progress):
             yield missed
-        yield from self._narrator.narrate(self._names, progress, order=self._order)
+        yield from self._narrator.narrate(self._names, progress, order=self.order)
         if progress.events and isinstance(end := progress.events[-1], MatchOver):
             yield match_result(self._names, end)
 

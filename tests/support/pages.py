@@ -82,3 +82,31 @@ async def socket_page(served, name="Ann", source="127.0.0.1", **enter):
         page = SocketPage(socket)
         await page.send("enter", **{"key": served.key, "name": name, "finds_seat": True} | enter)
         yield page
+
+
+def text_of(line):
+    return "".join(text for text, _ in line["spans"])
+
+
+def first_move(play):
+    ways = [way for card in play["hand"] for way in card["ways"]]
+    return ways[0]["move"] if ways else "draw" if play["can_draw"] else "pass"
+
+
+async def deal(host, *guests, **options):
+    """Returns the pages with the one on turn first."""
+    for page in (host, *guests):
+        await page.until("table")
+    for name, value in options.items():
+        await host.send("set", name=name, value=value)
+    await host.send("start")
+    for page in (host, *guests):
+        await page.until("play")
+    return sorted((host, *guests), key=lambda page: not page.state["play"]["is_own_turn"])
+
+
+async def play_hand(page):
+    while not page.state["result"]:
+        if (play := page.state["play"])["is_own_turn"] and first_move(play) != "pass":
+            await page.send("move", move=first_move(play), seq=play["seq"])
+        await page.next("play")

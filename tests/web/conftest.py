@@ -10,6 +10,7 @@ from eights_server.core import Config
 from eights_server.server import Server
 from eights_web.bridge import Bridge, BridgeConfig
 from eights_web.invitation import new_key
+from tests.support.pages import socket_page
 
 
 @asynccontextmanager
@@ -36,3 +37,13 @@ async def site(tmp_path, request):
     """A bridge and a server with a password, on this test's own event loop."""
     async with bridged_server(tmp_path / "server", **getattr(request, "param", {})) as running:
         yield running
+
+
+@pytest.fixture
+async def pair(site):
+    async with socket_page(site, "Ann") as ann:
+        await ann.until("table")
+        async with socket_page(site, "Bo") as bo:
+            await ann.person("Bo")
+            await bo.until("table")
+            yield ann, bo

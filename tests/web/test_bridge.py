@@ -10,38 +10,7 @@ from eights_client import Client, Refusal
 from eights_protocol.game.rules import OPTIONS
 from eights_protocol.table_settings import SETTINGS
 from eights_web import browser_limits
-from tests.support.pages import socket_page
-
-
-def text_of(line):
-    return "".join(text for text, _ in line["spans"])
-
-
-def first_move(play):
-    ways = [way for card in play["hand"] for way in card["ways"]]
-    return ways[0]["move"] if ways else "draw" if play["can_draw"] else "pass"
-
-
-async def deal(host, *guests, **options):
-    """Returns the pages with the one on turn first."""
-    for page in (host, *guests):
-        await page.until("table")
-    for name, value in options.items():
-        await host.send("set", name=name, value=value)
-    await host.send("start")
-    for page in (host, *guests):
-        await page.until("play")
-    return sorted((host, *guests), key=lambda page: not page.state["play"]["is_own_turn"])
-
-
-@pytest.fixture
-async def pair(site):
-    async with socket_page(site, "Ann") as ann:
-        await ann.until("table")
-        async with socket_page(site, "Bo") as bo:
-            await ann.person("Bo")
-            await bo.until("table")
-            yield ann, bo
+from tests.support.pages import deal, play_hand, socket_page, text_of
 
 
 @pytest.mark.parametrize("key", ["", "wrong", "hearts", "é"])
@@ -264,12 +233,6 @@ async def test_the_host_sees_who_is_away_and_brings_in_a_stand_in(pair):
 
 
 async def test_a_result_stays_until_all_have_read_it_and_a_match_ends_with_the_tally(pair):
-    async def play_hand(page):
-        while not page.state["result"]:
-            if (play := page.state["play"])["is_own_turn"] and first_move(play) != "pass":
-                await page.send("move", move=first_move(play), seq=play["seq"])
-            await page.next("play")
-
     ann, bo = pair
     await asyncio.gather(*map(play_hand, await deal(ann, bo, hand_size="1", target="10000")))
     await ann.press("Next hand", (await ann.until("result", lambda r: r["buttons"]))["buttons"])

@@ -8,8 +8,10 @@ from contextlib import ExitStack, contextmanager
 from itertools import count
 
 import pytest
+from msgspec import structs
 from playwright.sync_api import expect
 
+from eights_web.views.review import review_view
 from tests.support.browsers import (
     CHROMIUM,
     LAPTOP,
@@ -22,6 +24,7 @@ from tests.support.browsers import (
     tap,
 )
 from tests.support.certificates import write_certificate
+from tests.support.made_up_review import MISTAKE, REVIEW
 from tests.support.pages import ServedPage, wait_for_table_to_pass
 from tests.support.processes import EIGHTS, Running, eights
 from tests.support.relay import Relay
@@ -88,12 +91,17 @@ class Traffic:
         self.moves.append(json.loads(text))
 
 
-def set_pace_to_zero(page):
+def change_settings(page, **seconds):
     page.get_by_role("button", name="Rules and settings").click()
-    page.get_by_label("pace").fill("0")
-    page.keyboard.press("Enter")
-    expect(page.get_by_label("pace")).to_have_value("0s")
+    for name, value in seconds.items():
+        page.locator(f"#rules [name={name}]").fill(value)
+        page.keyboard.press("Enter")
+        expect(page.locator(f"#rules [name={name}]")).to_have_value(f"{value}s")
     page.keyboard.press("Escape")
+
+
+def set_pace_to_zero(page):
+    change_settings(page, pace="0")
 
 
 def deal_against_a_bot(page, link):
@@ -300,6 +308,89 @@ def test_the_keyboard_goes_from_the_stock_to_a_drawn_card_that_can_be_played(dev
                     page.locator(".way").first.dispatch_event("click")
             wait_for_update_after(page, seq)
             assert not page.locator(f"{OWN_CHOICE} #stock:focus:not(.playable)").count()
+
+
+def test_the_guided_hand_is_offered_once_and_is_played_by_touch_through_a_reload(device, data):
+    with ServedPage(data) as served:
+        page = enter(device(reduced_motion="reduce"), served.link, "Ann")
+        tap(page, "#take-offer")
+        tap(page, "#hand .card:not(.playable)")
+        expect(page.locator("#toast")).not_to_be_empty()
+        for turn in count():
+            if not wait_for_choice(page, "#finish-guide:visible"):
+                break
+            seq, lesson = page.get_attribute("#felt", "data-seq"), page.inner_text("#lesson")
+            expect(page.locator("#announcer")).to_contain_text(lesson.splitlines()[-1])
+            if turn == 2:
+                page.reload()
+                expect(page.locator("#lesson")).to_have_text(lesson, use_inner_text=True)
+            take_turn(page)
+            wait_for_update_after(page, seq)
+        tap(page, "#finish-guide")
+        expect(page.locator("#room")).to_be_visible()
+        (second := page.context.new_page()).goto(served.link)
+        expect(second.locator("#room")).to_be_visible()
+        expect(second.locator("#offer")).to_be_hidden()
+
+
+def test_a_learner_is_brought_back_by_the_real_deal(device, data):
+    with ServedPage(data) as served:
+        host = enter(device(), served.link, "Ann")
+        guest = enter(device(), served.link, "Bo")
+        guest.get_by_role("button", name="No, thanks").tap()
+        expect(guest.locator("#offer")).to_be_hidden()
+        guest.get_by_role("button", name="Menu").tap()
+        guest.get_by_role("button", name="Learn to play").tap()
+        expect(guest.locator("#hand .card")).to_have_count(5)
+        host.get_by_role("button", name="Deal").tap()
+        expect(guest.locator("#hand .card")).to_have_count(7)
+        expect(guest.locator("#seats .name")).to_have_text(["Ann"])
+        expect(guest.locator("#lesson")).to_be_hidden()
+        expect(host.locator("#offer")).to_be_hidden()
+
+
+@pytest.mark.parametrize("clock", [{}, {"turn_clock": "3600"}], ids=["untimed", "timed"])
+def test_a_review_opens_from_the_result_and_never_hides_a_turn(device, data, clock):
+    with ServedPage(data, "--set", "hand_size=2", "--set", "target=10000") as served:
+        page = enter(device(reduced_motion="reduce"), served.link, "Ann")
+        change_settings(page, pace="0.01", **clock)
+        page.get_by_role("button", name="Play with a house bot").tap()
+        while wait_for_choice(page, "#result [data-key=review]"):
+            seq = page.get_attribute("#felt", "data-seq")
+            take_turn(page)
+            wait_for_update_after(page, seq)
+        tap(page, "#result [data-key=review]")
+        expect(page.locator("#review-title")).to_have_text("Your play in hand 1", timeout=60_000)
+        # Behind the review, as if the time for reading the result had run out.
+        page.evaluate("document.querySelector('#result:not([hidden]) .main')?.click()")
+        if clock:
+            expect(page.locator("#review")).to_be_hidden()
+            page.get_by_role("button", name="Menu").tap()
+            page.locator("#open-review").tap()
+        expect(page.locator("#review").get_by_role("alert").first).to_have_text("Your turn.")
+        page.get_by_role("button", name="Back to the table").tap()
+        expect(page.locator("#review")).to_be_hidden()
+
+
+def test_a_mistake_is_drawn_as_cards_and_its_reason_stays_text(device, data):
+    reason = "<img src=x> drew on hearts"
+    review = structs.replace(REVIEW, mistakes=(structs.replace(MISTAKE, reason=reason),))
+    answer = json.dumps({"review": review_view(review, "suit")})
+    with ServedPage(data) as served:
+        page = device()
+
+        def answer_in_place_of_the_coach(socket):
+            bridge = socket.connect_to_server()
+            socket.on_message(lambda m: socket.send(answer) if '"review"' in m else bridge.send(m))
+
+        page.route_web_socket("**/play", answer_in_place_of_the_coach)
+        enter(page, served.link, "Ann").locator("#open-review").dispatch_event("click")
+        expect(page.locator("#review .why")).to_contain_text(reason)
+        hand = page.get_by_role("img", name=re.compile("Your hand: .*K"))
+        expect(hand.locator(".face")).to_have_count(4)
+        expect(hand.locator(".small-card.better")).to_have_text("2Better")
+        expect(hand.locator(".small-card.played")).to_have_text("8Played")
+        assert page.locator("img").count() == 0
 
 
 def test_a_page_plays_over_https(device, data, tmp_path):

@@ -4,10 +4,11 @@ import { buttonElements, press } from "./buttons.js";
 import { cardBack, cardFace } from "./cards.js";
 import { all, byId, html, icon, lineElement, redraw } from "./dom.js";
 import { gridElements, nextSteps } from "./panels.js";
+import { openReview } from "./review.js";
 
 const MOST_BACKS = 8;
 
-/** @param {Play} play @param {Table} table @param {Send} send */
+/** @param {Play} play @param {{status: string, buttons: Button[]}} table @param {Send} send */
 export function showFelt(play, table, send) {
   showSeats(play);
   showPiles(play);
@@ -100,7 +101,7 @@ export function showResult({ result, scores, table, tally }, send) {
     status: result.status || table.status,
     buttons: [...result.buttons, ...table.buttons],
   };
-  redraw(panel, [result.lines, scores, tally, steps], () => [
+  redraw(panel, [result, scores, tally, steps], () => [
     html(
       "div",
       { class: "outcome" },
@@ -110,13 +111,19 @@ export function showResult({ result, scores, table, tally }, send) {
       ...result.lines.slice(1).map(lineElement),
       tally && html("p", { class: "faint" }, tally),
     ),
-    html("footer", {}, ...nextSteps(steps, send)),
+    html("footer", {}, ...nextSteps(steps, send), result.can_review && reviewButton()),
   ]);
   panel.onkeydown = (event) => {
     const [goOn] = result.buttons;
     if (goOn && event.key === "Enter" && event.target === panel && !event.repeat) press(goOn, send);
   };
   if (isNew) focusOnceShown(cover, panel);
+}
+
+function reviewButton() {
+  const button = html("button", { "data-key": "review" }, "Review my play");
+  button.onclick = openReview;
+  return button;
 }
 
 /** @param {HTMLElement} cover @param {HTMLElement} panel */

@@ -8,10 +8,12 @@ import { clearToast, closeDialog, closeDialogs, setUpDialogs, toast } from "./di
 import { all, byId, inputById, onSubmit, redraw, redrawAll } from "./dom.js";
 import { greeting, isScreen, key, remember, screenAddress } from "./entry.js";
 import { showFelt, showResult } from "./felt.js";
+import { Guide } from "./guide.js";
 import { device } from "./memory.js";
 import { setUpMenu, showMenuAnswers } from "./menu.js";
 import { prepareMotions } from "./motion.js";
 import { gridElements, showInvitation, showLobby, showTable } from "./panels.js";
+import { askAgain, giveWayToClock, setUpReview, showReview, showWhatWaits } from "./review.js";
 import { showRules } from "./rules.js";
 import { signalTurn } from "./signal.js";
 import { announce, forgetMoves, keepLatestLine, setUpTalk, tell } from "./talk.js";
@@ -19,6 +21,8 @@ import { Turn } from "./turn.js";
 
 /** @type {State} */
 const state = {};
+/** @type {Play | null | undefined} */
+let drawnPlay;
 let linkCode = "";
 let refusals = 0;
 let isOnline = false;
@@ -28,7 +32,11 @@ const connection = new Connection({
   take,
   lost: () => setOnline(false),
 });
-const turn = new Turn(send);
+const guide = new Guide(send, (motions) => {
+  turn.allowRetry();
+  draw(prepareMotions(motions));
+});
+const turn = new Turn((message) => (guide.step ? guide.answer(message) : send(message)));
 
 /** @param {Outgoing} message */
 function send(message) {
@@ -53,6 +61,8 @@ function take(message) {
     linkCode = "";
     forgetMoves();
     setOnline(true);
+    if (!isScreen) guide.resume();
+    askAgain();
   }
   if (message.problem) {
     refusals++;
@@ -63,20 +73,23 @@ function take(message) {
   const isNewMatch = message.play && !message.result && (!state.play || state.result);
   if (isNewPlace) closeDialogs();
   else if (isNewMatch) closeDialog("people");
-  const finishMotions = prepareMotions(message.motions ?? []);
+  const finishMotions = prepareMotions((!guide.step && message.motions) || []);
   Object.assign(state, message);
-  if (state.table || state.lobby) draw();
-  if (state.play && (message.play || message.table))
-    finishMotions(state.play, turn.show(state.play));
+  if (state.table || state.lobby) {
+    guide.follow(state);
+    draw(finishMotions);
+  }
   react(message);
 }
 
-function draw() {
-  const { table, play, scores, lobby, invitation, rules } = state;
-  showScreen(table ? (play ? "felt" : "room") : "lobby");
+/** @param {ReturnType<typeof prepareMotions>} finishMotions */
+function draw(finishMotions) {
+  const { table, scores, lobby, invitation, rules } = state;
+  const play = guide.step?.play ?? state.play;
+  showScreen(play ? "felt" : table ? "room" : "lobby");
   document.title = play?.is_own_turn ? `${play.prompt} Crazy Eights` : "Crazy Eights";
-  byId("heading").textContent = table ? `Table ${table.code}` : "Crazy Eights";
-  byId("subheading").textContent = table ? table.title : isScreen ? "" : (state.you?.name ?? "");
+  [byId("heading").textContent, byId("subheading").textContent] = headings();
+  byId("open-review").hidden = !state.can_review;
   for (const id of ["open-talk", "open-people", "open-rules", "side"]) byId(id).hidden = !table;
   for (const id of ["open-scores", "side-scores"]) byId(id).hidden = !scores;
   byId("open-people").classList.toggle("has-news", Boolean(table?.needs_host));
@@ -87,20 +100,35 @@ function draw() {
   if (invitation) showInvitation(invitation);
   if (table) showTable(table, send);
   if (rules) showRules(rules, send, refusals);
-  if (table && play) showFelt(play, table, send);
-  showResult(state, send);
+  if (play) showFelt(play, (!guide.step && table) || { status: "", buttons: [] }, send);
+  showResult(guide.step ? {} : state, send);
+  showWhatWaits(state);
+  const newCards = play && play !== drawnPlay ? turn.show(play) : [];
+  drawnPlay = play;
+  guide.showLesson();
+  if (play) finishMotions(play, newCards);
+}
+
+function headings() {
+  const { table, you } = state;
+  if (guide.step) return ["A guided hand", table ? `Still at table ${table.code}` : ""];
+  if (table) return [`Table ${table.code}`, table.title];
+  return ["Crazy Eights", isScreen ? "" : (you?.name ?? "")];
 }
 
 /** What happens once. @param {Message} message */
 function react(message) {
   showMenuAnswers(message);
-  if (message.lines) tell(message.lines);
+  if (message.guide) guide.take(message.guide);
+  if (message.review) showReview(message.review);
+  if (message.lines) tell(message.lines, !guide.step);
   if (message.motions?.at(-1)?.kind === "deal") keepLatestLine();
   if (message.clock !== undefined) showClock(message.clock);
   if (message.hint) turn.showHint(message.hint);
   if (message.offer) press(message.offer, send);
   if (message.problem || message.notice) toast(message.problem ?? message.notice ?? "");
   if (message.turn_begins && state.play) {
+    if (state.clock) giveWayToClock();
     announce([state.play.summary, state.play.prompt]);
     if (inputById("signal").checked) signalTurn();
   }
@@ -111,7 +139,8 @@ function showScreen(id) {
   for (const screen of all("main > section")) screen.hidden = screen.id !== id;
   document.body.dataset.screen = id;
   byId("bar").hidden = byId(id).classList.contains("cover");
-  if (byId("bar").hidden) byId("side").hidden = byId("offline").hidden = true;
+  if (byId("bar").hidden)
+    for (const other of ["side", "offline", "offer"]) byId(other).hidden = true;
 }
 
 /** @param {string} problem */
@@ -152,6 +181,7 @@ for (const place of all(".emblem")) place.append(...emblem());
 setUpTalk(send);
 setUpDialogs();
 setUpMenu(send);
+setUpReview(send);
 byId("retry").onclick = connect;
 byId("be-screen").onclick = () => location.assign(`${location.hash || `#${key}`}/screen`);
 onSubmit(byId("name-form"), () => {

@@ -55,6 +55,7 @@ interface Result {
   lines: Line[];
   status: string;
   buttons: Button[];
+  can_review: boolean;
 }
 interface Lobby {
   tables: { code: string; text: string; buttons: Button[] }[];
@@ -94,6 +95,7 @@ interface Table {
   code: string;
   title: string;
   needs_host: boolean;
+  is_dealt_in: boolean;
   is_in_line: boolean;
   groups: { heading: string; people: Person[] }[];
   bots: Button[];
@@ -133,6 +135,34 @@ type Motion =
   | { kind: "play"; seat: number; card: Card }
   | { kind: "draw"; seat: number; count: number };
 
+interface GuideStep {
+  play: Play;
+  motions: Motion[];
+  news: Line;
+  lesson: Line | null;
+  advised: string | null; // A card to point at.
+  closing: string; // Empty until the hand is over.
+}
+
+type Tag = "played" | "better";
+interface Mistake {
+  words: Record<Tag | "heading" | "position" | "cards" | "cost" | "why", Line>;
+  top: Card;
+  named_suit: Suit | null;
+  stock: number;
+  stock_tags: Tag[];
+  hand: (Card & { tags: Tag[] })[];
+  chances: Record<Tag, number>;
+}
+interface Review {
+  hand: number;
+  title: string;
+  is_faultless: boolean;
+  choices: Line;
+  luck: Line[];
+  mistakes: Mistake[];
+}
+
 /** Each part holds until a message replaces it. */
 interface State {
   you?: { name: string; token: string };
@@ -144,6 +174,9 @@ interface State {
   scores?: Grid | null;
   result?: Result | null;
   tally?: string | null;
+  can_review?: boolean | null;
+  guide_offer?: string;
+  clock?: Clock | null;
 }
 
 /** The parts that it adds to State happen once. */
@@ -151,9 +184,10 @@ interface Message extends State {
   beat?: true;
   lines?: Line[];
   motions?: Motion[];
-  clock?: Clock | null;
   turn_begins?: boolean;
   hint?: { seq: number; card: string | null; line: Line };
+  review?: Review | { problem: string };
+  guide?: { moves: string[]; steps: GuideStep[] };
   standings?: Grid;
   link_code?: { code: string; text: string };
   offer?: Button;

@@ -17,8 +17,8 @@ export function announce(sentences) {
   keepLast(byId("announcer"), 20);
 }
 
-/** @param {Line[]} lines */
-export function tell(lines) {
+/** @param {Line[]} lines @param {boolean} isInView false while the guided hand has the felt */
+export function tell(lines, isInView) {
   for (const place of all(".log > div, #recent")) {
     place.append(...lines.map(lineElement));
     keepLast(place, KEPT_LINES);
@@ -26,11 +26,11 @@ export function tell(lines) {
   // Comings and goings must not push the moves out.
   for (const older of all("#recent .notice").slice(0, -1)) older.remove();
   keepLast(byId("recent"), RECENT_LINES);
-  announce(lines.slice(-12).map(lineText));
+  if (isInView) announce(lines.slice(-12).map(lineText));
   const said = lines.filter((line) => line.tone === "chat").pop();
   if (said && !isOpen("talk") && !byId("side").offsetWidth) {
     byId("open-talk").classList.add("has-news");
-    if (byId("felt").hidden) toast(lineElement(said));
+    if (byId("felt").hidden || !isInView) toast(lineElement(said));
   }
 }
 

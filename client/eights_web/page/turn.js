@@ -25,7 +25,8 @@ export class Turn {
   show(play) {
     const before = this.#play;
     this.#play = play;
-    if (before?.seq !== play.seq || before.is_own_turn !== play.is_own_turn) {
+    const isSameUpdate = before?.deal === play.deal && before.seq === play.seq;
+    if (!isSameUpdate || before.is_own_turn !== play.is_own_turn) {
       this.#isAnswered = false;
       this.#setCalling(false);
       closeDialog("ways");

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from eights_client.match_progress import Progress
 from eights_client.text.english import sentence
 from eights_client.text.line import Line
 from eights_protocol.error_codes import Code, Refusal
-from eights_protocol.game.cards import Card
+from eights_protocol.game.cards import Card, Move
+from eights_protocol.game.illegal_moves import why_illegal
 from eights_protocol.game.options.card_names import spell_name
 from eights_protocol.game.rules import OPTIONS, Rules
 from eights_protocol.messages.requests import Request
@@ -67,6 +69,13 @@ def problem_text(error: Exception) -> str:
     text = printable(str(error))
     is_about_rules = isinstance(error, Refusal) and error.code == Code.BAD_RULES
     return sentence(with_option_labels(text) if is_about_rules else text)
+
+
+def why_not_view(move: Move, progress: Progress) -> View:
+    if move in progress.legal:
+        return {}
+    why = why_illegal(move, progress.table.rules, progress.position, progress.hand, progress.legal)
+    return {"problem": sentence(why)}
 
 
 def refusal_view(refusal: Refusal) -> View:

@@ -44,6 +44,7 @@ def table_view(table: TableInfo, *, is_screen: bool) -> View:
         "code": table.code,
         "title": with_option_labels(rules_title(table.rules)),
         "needs_host": is_host(table) and bool(table.asking),
+        "is_dealt_in": table.state == "playing" and table.seat is not None,
         "is_in_line": table.place is not None,
         "groups": [{"heading": key, "people": people} for key, people in groups.items() if people],
         "bots": [button(level, requests.AddBot(level)) for level in levels],

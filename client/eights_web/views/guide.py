@@ -1,0 +1,67 @@
+"""The guided first hand. Its page keeps the learner's moves, and the bridge keeps nothing.
+
+The hand is played again from the deal for each message, so it outlasts a reload and a restart.
+"""
+
+from collections.abc import Sequence
+
+from eights_client.guided_hand import GuidedHand
+from eights_client.match_progress import Progress
+from eights_client.text.guide_in_words import CLOSING, GOAL, lesson_for
+from eights_client.text.line import Line
+from eights_client.text.live_narration import LiveNarrator
+from eights_client.text.player_names import PlayerNames
+from eights_client.text.results_in_words import hand_result
+from eights_protocol.game.cards import Move
+from eights_protocol.game.events import HandOver
+from eights_web.views.parts import View, line_view, why_not_view
+from eights_web.views.play import motions, play_view
+
+
+class ReplayedGuide:
+    """It stops before a move that is not legal, such as one kept from another version's hand."""
+
+    def __init__(self, learner: str, moves: Sequence[str]) -> None:
+        hand = GuidedHand(learner)
+        self._moves: list[str] = []
+        self._earlier: list[Progress] = []
+        self._latest = [hand.progress]  # From the learner's last move to their next choice.
+        for move in moves:
+            if move not in hand.progress.legal:
+                break
+            self._moves.append(move)
+            self._earlier += self._latest
+            self._latest = [hand.play(Move(move))]
+            while hand.is_opponents_turn:
+                self._latest.append(hand.play_opponent())
+
+    def view(self, order: str) -> View:
+        names, narrator = PlayerNames.at(self._latest[0].table), LiveNarrator()
+        for progress in self._earlier:
+            narrator.narrate(names, progress)
+        steps, news = [], Line(GOAL, tone="strong")
+        for progress in self._latest:
+            lines = narrator.narrate(names, progress, order=order)
+            if isinstance(end := progress.history[-1], HandOver):
+                news = next(hand_result(names, end, progress.history))
+            elif self._moves:
+                news = next(filter(None, lines), news)
+            steps.append(_step_view(progress, names, news, order))
+        return {"moves": self._moves, "steps": steps}
+
+    def why_not(self, move: Move) -> View:
+        return why_not_view(move, self._latest[-1])
+
+
+def _step_view(progress: Progress, names: PlayerNames, news: Line, order: str) -> View:
+    lesson, is_over = lesson_for(progress), progress.position.turn is None
+    advised = lesson.move if lesson and not lesson.is_exercise else None
+    return {
+        "play": play_view(progress.table, progress, names, order)
+        | {"deal": "guide", "can_hint": False},
+        "motions": list(motions(progress.events)),
+        "news": line_view(news),
+        "lesson": line_view(lesson.text) if lesson else None,
+        "advised": advised.card if advised else None,
+        "closing": CLOSING if is_over else "",
+    }

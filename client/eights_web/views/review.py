@@ -1,0 +1,62 @@
+"""The coach's review of the reader's play in one hand, with each mistake's position as cards."""
+
+from eights_client.match_progress import Progress
+from eights_client.text.card_display import CARD_ORDERS
+from eights_client.text.review_in_words import (
+    costliest_mistakes,
+    mistake_in_words,
+    review_heading,
+    review_summary,
+)
+from eights_protocol.game.cards import DRAW
+from eights_protocol.game.events import HandOver
+from eights_protocol.messages.replies import Mistake, Review, TableInfo
+from eights_web.views.parts import View, card_view, face_view, line_view, lines_view
+
+
+def can_review(table: TableInfo, progress: Progress | None) -> bool:
+    """Whether to offer it. The server knows better, and says why if it has nothing to review."""
+    if table.seat is None:
+        return False
+    if progress is None:
+        return table.match > (table.state == "playing")
+    return table.match > 1 or progress.hand_number > 1 or is_played_out(progress)
+
+
+def is_played_out(progress: Progress) -> bool:
+    return any(isinstance(event, HandOver) for event in progress.history[-2:])
+
+
+def review_view(review: Review, order: str) -> View:
+    choices, *luck = review_summary([review], own=True)
+    return {
+        "hand": review.hand,
+        "title": review_heading([review], own=True).text,
+        "is_faultless": bool(review.choices)
+        and review.error_rate is not None
+        and not review.mistakes,
+        "choices": line_view(choices),
+        "luck": lines_view(luck),
+        "mistakes": [_mistake_view(*found, order) for found in costliest_mistakes([review])],
+    }
+
+
+def _mistake_view(review: Review, mistake: Mistake, order: str) -> View:
+    position, words = mistake.position, mistake_in_words(review, mistake, own=True)
+    moves = {"played": mistake.played, "better": mistake.best}
+    cards = sorted(mistake.cards, key=CARD_ORDERS[order])
+    # With two decks, only the first of two equal cards is tagged.
+    places = {tag: cards.index(move.card) for tag, move in moves.items() if move.card}
+    return {
+        "words": {part: line_view(line) for part, line in words._asdict().items()},
+        "top": face_view(position.top),
+        "named_suit": position.suit if position.suit != position.top.suit else None,
+        "stock": position.stock,
+        "stock_tags": [tag for tag, move in moves.items() if move == DRAW],
+        "hand": [
+            card_view(card, review.rules, position.level(review.seat))
+            | {"tags": [tag for tag in places if places[tag] == place]}
+            for place, card in enumerate(cards)
+        ],
+        "chances": {"played": max(0.0, mistake.chance - mistake.loss), "better": mistake.chance},
+    }

@@ -1,0 +1,20 @@
+"""A review with a known mistake, which no random deal can promise."""
+
+from eights_protocol.game.cards import DRAW, Card, Move
+from eights_protocol.game.position import Position
+from eights_protocol.game.rules import Rules
+from eights_protocol.messages.replies import Mistake, Review
+
+MISTAKE = Mistake(
+    move=5,
+    position=Position(Card("8C"), "H", 0, (4, 2), 20, 0, 1, wild=True),
+    cards=tuple(map(Card, ("8S", "2H", "KC", "2H"))),
+    legal=(Move("2H"), Move("8S:C"), DRAW),
+    played=Move("8S:C"),
+    best=Move("2H"),
+    chance=0.75,
+    loss=0.25,
+    verdict="blunder",
+    reason="Bo drew on hearts twice, so lead hearts",
+)
+REVIEW = Review(1, 0, ("Ann", "Bo"), Rules(), 4, 0.06, (MISTAKE,), won=False, deal_chance=0.4)
