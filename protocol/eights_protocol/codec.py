@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from msgspec import Struct, ValidationError, convert
+from msgpack import Packer
+from msgspec import ValidationError, convert
 from msgspec.msgpack import Encoder
 
 from eights_protocol.error_codes import Code, Refusal
@@ -71,17 +72,14 @@ def agree_version(offered: Sequence[int]) -> int:
 # An `update` is packed in two parts: what everyone gets, once, and a seat's own cards, only when
 # they change. Packing it whole for each seat takes 3 µs more of a move's 70 (benchmarks/load.py).
 
-
-class _OwnCards(Struct, gc=False):
-    """The fields with which Update ends."""
-
-    hand: Sequence[Card]
-    drawn: Sequence[Card]
-    legal: Sequence[Move]
+_pack_strings = (
+    Packer().pack
+)  # Unlike msgspec it needs no hook for cards, so it is 3 times as fast.
 
 
 def pack_own_cards(hand: Sequence[Card], drawn: Sequence[Card], legal: Sequence[Move]) -> bytes:
-    return _pack(_OwnCards(hand, drawn, legal))[1:]  # The entries, without the map's header.
+    """The fields with which Update ends, without a map's header."""
+    return _pack_strings({"hand": hand, "drawn": drawn, "legal": legal})[1:]
 
 
 NO_CARDS = pack_own_cards((), (), ())

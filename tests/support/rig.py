@@ -161,6 +161,9 @@ class Peer:
         self.session = rig.core.router.connect(self, address)
         rig.peers.append(self)
 
+    def prepare(self, frames):
+        return frames
+
     def write(self, data):
         if not self.is_closed:
             while data:  # The outbox writes whole frames.

@@ -44,6 +44,29 @@ class ConnectionGroup:
         self._queued_in_all = 0
         self._bursts_end: float | None = None
         self._handshakes: deque[Callable[[], None]] = deque()
+        self._with_input: dict[Connection, None] = {}  # In the order of arrival.
+
+    def read_soon(self, connection: "Connection") -> None:
+        if not self._with_input:
+            asyncio.get_running_loop().call_soon(self._read_all)
+            self.turn_soon()
+        self._with_input[connection] = None
+
+    def _read_all(self) -> None:
+        """One step for all, then the next: in turn with system calls, each step would find the
+        processor's caches cold. With the same for writes, that saves a tenth (benchmarks/load.py).
+        """
+        connections, self._with_input = self._with_input, {}
+        for connection in connections:
+            connection.decrypt_input()
+        self.turn_soon()
+        remaining = iter(connections)
+        try:
+            for connection in remaining:
+                connection.deliver_input()
+        finally:
+            for connection in remaining:
+                self.read_soon(connection)
 
     def has_time_for_bursts(self) -> bool:
         if self._bursts_end is None:
@@ -79,17 +102,19 @@ class ConnectionGroup:
 class Connection(asyncio.BufferedProtocol):
     __slots__ = (
         "_backlog",
-        "_deferred",
         "_frames",
         "_group",
         "_has_ended",
         "_held",
+        "_input",
         "_is_closing",
+        "_is_paused",
         "_is_writable",
         "_opening",
         "_session",
         "_tls",
         "_transport",
+        "_undelivered",
     )
 
     def __init__(self, group: ConnectionGroup) -> None:
@@ -99,7 +124,9 @@ class Connection(asyncio.BufferedProtocol):
         self._opening: bytes | None = b""  # What has come, until it is clear what to do with it.
         self._held: bytes | None = b""  # What has been written, until it can be sent.
         self._backlog: bytearray | None = None  # While the transport has something to send.
-        self._deferred: Iterator[dict[str, Any]] | None = None  # While reading is paused.
+        self._input = b""  # What has come in this pass of the loop.
+        self._undelivered: Iterator[dict[str, Any]] | None = None
+        self._is_paused = False  # Reading is.
         self._is_writable = True
         self._is_closing = False
         self._has_ended = False
@@ -120,7 +147,7 @@ class Connection(asyncio.BufferedProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_writing()
-        self._tls = self._deferred = None
+        self._tls = self._undelivered = None
         self._group.lingering.discard(self)
         self._group.receiver.disconnected(self._session)
         del self._session  # It refers back, and a server runs its cycle collector rarely.
@@ -137,23 +164,41 @@ class Connection(asyncio.BufferedProtocol):
         data = self._group.read_buffer[:nbytes].tobytes()
         if self._opening is not None and not (data := self._open(self._opening, data)):
             return
-        if self._tls:
-            data = self._decrypt(self._tls, data)
-        if self._deferred:  # Windows hands over the rest of a large read in spite of a pause.
-            self._deferred = chain(self._deferred, self._frames.feed(data))
-        elif nbytes == READ_BYTES:  # More is waiting, and uvloop would go on reading it.
-            self._defer(self._frames.feed(data))
-        else:
-            self._deliver(self._frames.feed(data))
+        self._input += data
+        self._group.read_soon(self)
+        if nbytes == READ_BYTES:  # More is waiting, and uvloop would go on reading it.
+            self._pause_reading()
 
     def eof_received(self) -> bool:
         """Stay open until the next turn has answered what came before the end."""
         self._has_ended = True
-        if self._held is not None:
-            self._release_held()
-        if not self._deferred:
-            self._deliver(iter(()))
+        self._group.read_soon(self)
         return self._is_writable or bool(self._transport.get_write_buffer_size())
+
+    def decrypt_input(self) -> None:
+        data, self._input = self._input, b""
+        if not self._is_writable:
+            return
+        if tls := self._tls:
+            data, answer = tls.decrypt(data)
+            if answer:
+                self.write(answer)
+        if self._held is not None and (
+            self._has_ended or (tls and (tls.is_ready or tls.has_ended))
+        ):
+            self._release_held()
+        frames = self._frames.feed(data)
+        self._undelivered = chain(self._undelivered, frames) if self._undelivered else frames
+
+    def deliver_input(self) -> None:
+        frames, self._undelivered = self._undelivered, None
+        if frames and self._is_writable and self._session.is_open:
+            self._deliver(frames)
+        if self._is_paused and not (
+            self._undelivered or self._has_ended or self._transport.is_closing()
+        ):
+            self._is_paused = False
+            self._transport.resume_reading()
 
     def _open(self, earlier: bytes, data: bytes) -> bytes:
         """Choose between TLS and plain frames. Returns what can be read as plain frames."""
@@ -180,27 +225,19 @@ class Connection(asyncio.BufferedProtocol):
 
     def _begin_handshake(self, context: TlsContext) -> None:
         if opening := self._opening:  # Else the client has gone while it waited.
-            self._opening, self._tls = None, context.new_stream()
-            self._deliver(self._frames.feed(self._decrypt(self._tls, opening)))
-
-    def _decrypt(self, tls: TlsStream, data: bytes) -> bytes:
-        plain, answer = tls.decrypt(data)
-        if answer:
-            self._send(answer)
-        if self._held is not None and (tls.is_ready or tls.has_ended):
-            self._release_held()
-        return plain
+            self._opening, self._tls, self._input = None, context.new_stream(), opening
+            self.decrypt_input()
+            self._group.read_soon(self)
 
     def _deliver(self, frames: Iterator[dict[str, Any]]) -> None:
         session, receiver = self._session, self._group.receiver
-        self._group.turn_soon()
-        if not session.is_open:
-            return
         is_first = True
         try:
             for fields in frames:
                 if not (is_first or self._group.has_time_for_bursts()):
-                    self._defer(chain([fields], frames))
+                    self._undelivered = chain([fields], frames)
+                    self._group.read_soon(self)
+                    self._pause_reading()
                     return
                 is_first = False
                 receiver.receive(session, fields)
@@ -212,29 +249,19 @@ class Connection(asyncio.BufferedProtocol):
             if self._has_ended or (self._tls and self._tls.has_ended):
                 receiver.hang_up(session)
 
-    def _defer(self, frames: Iterator[dict[str, Any]]) -> None:
-        self._deferred = frames
+    def _pause_reading(self) -> None:
+        self._is_paused = True
         self._transport.pause_reading()
-        asyncio.get_running_loop().call_soon(self._deliver_deferred)
-
-    def _deliver_deferred(self) -> None:
-        frames, self._deferred = self._deferred, None
-        if frames and self._is_writable:
-            self._deliver(frames)
-        if not (self._deferred or self._has_ended or self._transport.is_closing()):
-            self._transport.resume_reading()
 
     # Writing
 
-    def write(self, data: bytes) -> None:
-        if self._is_closing or not data:
-            return
+    def prepare(self, frames: bytes) -> bytes:
+        if self._is_closing or not frames:
+            return b""
         if self._held is not None:
-            self._held += data
-        elif self._tls is None:
-            self._send(data)
-        elif self._tls.is_ready:
-            self._send(self._tls.encrypt(data))
+            self._held += frames
+            return b""
+        return self._tls.encrypt(frames) if self._tls else frames
 
     def pause_writing(self) -> None:
         """In one piece: the transport's own queue takes five times the size of small writes."""
@@ -244,10 +271,10 @@ class Connection(asyncio.BufferedProtocol):
         backlog, self._backlog = self._backlog, None
         self._group.forget_queued(self)
         if backlog:
-            self._send(bytes(backlog))
+            self.write(bytes(backlog))
 
-    def _send(self, data: bytes) -> None:
-        if not self._is_writable or self._transport.is_closing():
+    def write(self, data: bytes) -> None:
+        if not (data and self._is_writable) or self._transport.is_closing():
             return
         if self._backlog is None:
             self._transport.write(data)
@@ -261,7 +288,7 @@ class Connection(asyncio.BufferedProtocol):
     def _release_held(self) -> None:
         held, self._held, self._opening = self._held, None, None
         was_closing, self._is_closing = self._is_closing, False
-        self.write(held or b"")
+        self.write(self.prepare(held or b""))
         if was_closing:
             self._is_closing = True
             self._end_output()
@@ -300,7 +327,7 @@ class Connection(asyncio.BufferedProtocol):
 
     def _end_output(self) -> None:
         if self._tls and self._tls.is_ready:
-            self._send(self._tls.close())
+            self.write(self._tls.close())
         if not self._is_writable or self._transport.is_closing():
             return
         self._is_writable = False

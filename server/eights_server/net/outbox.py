@@ -67,7 +67,7 @@ class Outbox:
         """Ahead of whatever waits for the disk or for a Deferred."""
         if session in self._with_deferred:
             self.deliver()
-            session.wire.write(frames)
+            _write(session, frames)
         else:
             self._ready[session].append(frames)
 
@@ -89,7 +89,7 @@ class Outbox:
 
         def close(_: object) -> None:
             if why:
-                session.wire.write(answer_frame(request, why))
+                _write(session, answer_frame(request, why))
             session.wire.close()
             self.forget(session)
 
@@ -132,13 +132,16 @@ class Outbox:
     def deliver(self) -> None:
         """Write once to each client that has something ready."""
         ready, self._ready = self._ready, defaultdict(list)
-        with_deferred = self._with_deferred
+        with_deferred, prepared = self._with_deferred, []
         for session, items in ready.items():
             if session in with_deferred:
                 with_deferred[session] += items
                 self._deliver_in_turn(session)
             else:
-                session.wire.write(b"".join(items))  # type: ignore[arg-type]
+                wire = session.wire
+                prepared.append((wire, wire.prepare(b"".join(items))))  # type: ignore[arg-type]
+        for wire, data in prepared:  # Apart, since a system call leaves the caches cold for TLS.
+            wire.write(data)
 
     def _mail_for(self, batch: int) -> _Mail:
         if batch <= self._stored_batch:
@@ -159,10 +162,10 @@ class Outbox:
             if isinstance(item, bytes):
                 frames.append(item)
                 continue
-            self._write(session, frames)
+            self._write_and_clear(session, frames)
             self._awaiting.add(session)
             item(partial(self._finish_deferred, session))
-        self._write(session, frames)
+        self._write_and_clear(session, frames)
 
     def _finish_deferred(self, session: Session, frames: bytes) -> None:
         if session in self._awaiting:
@@ -170,9 +173,9 @@ class Outbox:
             self._with_deferred[session].appendleft(frames)
             self._ready.setdefault(session, [])
 
-    def _write(self, session: Session, frames: list[bytes]) -> None:
+    def _write_and_clear(self, session: Session, frames: list[bytes]) -> None:
         if frames:
-            session.wire.write(b"".join(frames))
+            _write(session, b"".join(frames))
             frames.clear()
 
     def _keep_within_bounds(self) -> None:
@@ -194,6 +197,10 @@ class Outbox:
             self.forget(session)
             session.wire.abort()
         self._most_waiting = total
+
+
+def _write(session: Session, frames: bytes) -> None:
+    session.wire.write(session.wire.prepare(frames))
 
 
 def answer_frame(request: RequestId, refusal: Refusal | None = None) -> bytes:

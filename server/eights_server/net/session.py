@@ -13,6 +13,9 @@ class Wire(Protocol):
     @property
     def is_encrypted(self) -> bool: ...
 
+    def prepare(self, frames: bytes) -> bytes:
+        """What to give `write`, before any more is prepared."""
+
     def write(self, data: bytes) -> None: ...
 
     def close(self) -> None:

@@ -87,7 +87,7 @@ class TlsStream:
         self._incoming = incoming
         self._outgoing = outgoing
         self._handshake_bytes = 0
-        self.is_ready = False  # Whether `encrypt` may be called.
+        self.is_ready = False  # Until then, `encrypt` gives nothing.
         self.has_ended = False  # The client has said so, or has sent what is not valid.
 
     def decrypt(self, data: bytes | memoryview) -> tuple[bytes, bytes]:
@@ -116,6 +116,8 @@ class TlsStream:
         return plain, answer
 
     def encrypt(self, plain: bytes) -> bytes:
+        if not self.is_ready:
+            return b""
         try:
             self._tls.write(plain)
         except ssl.SSLError:  # The client stopped in the middle of a message of TLS's own.

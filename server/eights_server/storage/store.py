@@ -132,7 +132,7 @@ class Store:
             for table_id, entries in journal.items():
                 for entry in entries:
                     if type(entry) is Moved:
-                        moves[entry.hand_id] = f"{moves.get(entry.hand_id, '')}{entry.move} "
+                        moves[entry.hand_id] = moves.get(entry.hand_id, "") + entry.move + " "
                     elif type(entry) is HandFinished:
                         finished.append(entry.hand_id)
                     elif type(entry) is MatchEnded:

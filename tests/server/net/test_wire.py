@@ -49,11 +49,17 @@ class Peer:
         self.wire = Connection(group)
         self.wire.connection_made(self.transport)
 
-    def feed(self, data, step=connection.READ_BYTES):
+    def write(self, frames):
+        self.wire.write(self.wire.prepare(frames))
+
+    def arrive(self, piece):
+        self.wire.get_buffer(-1)[: len(piece)] = piece
+        self.wire.buffer_updated(len(piece))
+
+    async def feed(self, data, step=connection.READ_BYTES):
         for start in range(0, len(data), step):
-            piece = data[start : start + step]
-            self.wire.get_buffer(-1)[: len(piece)] = piece
-            self.wire.buffer_updated(len(piece))
+            self.arrive(data[start : start + step])
+            await asyncio.sleep(0)
 
     def next_flight(self):
         with suppress(ssl.SSLWantReadError):
@@ -61,8 +67,7 @@ class Peer:
         return self.outgoing.read()
 
     async def send_flight(self, **options):
-        self.feed(self.next_flight(), **options)
-        await asyncio.sleep(0)
+        await self.feed(self.next_flight(), **options)
 
     async def shake_hands(self):
         for _ in range(2):
@@ -76,8 +81,8 @@ class Peer:
     def read_to_the_end(self):
         return b"".join(iter(lambda: self.tls.read(65536), b""))
 
-    def stop_reading(self):
-        self.feed(PING)
+    async def stop_reading(self):
+        await self.feed(PING)
         self.transport.write = lambda _: self.wire.pause_writing()
         return self
 
@@ -95,19 +100,19 @@ async def test_clients_whose_bytes_come_one_at_a_time_in_turn_are_kept_apart(gro
         await bob.send_flight(step=1)
     records = ada.encrypted(packed(type="ping", id="a")), bob.encrypted(packed(type="ping", id="b"))
     for from_ada, from_bob in zip(*records, strict=True):
-        ada.feed(bytes([from_ada]))
-        bob.feed(bytes([from_bob]))
+        await ada.feed(bytes([from_ada]))
+        await bob.feed(bytes([from_bob]))
     assert group.receiver.heard == ["a", "b"]
 
 
 async def test_a_damaged_record_ends_its_connection_and_leaves_nothing_for_the_next(group):
     ada, bob = await Peer(group).shake_hands(), await Peer(group).shake_hands()
     record = ada.encrypted(PING)
-    ada.feed(record[:-1] + bytes([record[-1] ^ 1]) + ada.encrypted(PING))
-    ada.wire.write(b"for Ada")
+    await ada.feed(record[:-1] + bytes([record[-1] ^ 1]) + ada.encrypted(PING))
+    ada.write(b"for Ada")
     ada.wire.close()
-    bob.feed(bob.encrypted(PING))
-    bob.wire.write(b"for Bob" * 50_000)
+    await bob.feed(bob.encrypted(PING))
+    bob.write(b"for Bob" * 50_000)
     bob.wire.close()
     assert group.receiver.heard == ["hang up", "ping"]
     assert bob.read_to_the_end() == b"for Bob" * 50_000
@@ -118,8 +123,8 @@ async def test_a_client_that_ends_its_tls_still_gets_its_answers(group):
     peer.tls.write(PING)
     with suppress(ssl.SSLWantReadError):
         peer.tls.unwrap()
-    peer.feed(peer.outgoing.read())
-    peer.wire.write(b"pong")
+    await peer.feed(peer.outgoing.read())
+    peer.write(b"pong")
     assert group.receiver.heard == ["ping", "hang up"]
     assert peer.tls.read() == b"pong"
 
@@ -129,7 +134,7 @@ async def test_a_refusal_at_any_point_of_the_handshake_arrives_inside_tls(group,
     peer = Peer(group)
     for _ in range(flights):
         await peer.send_flight()
-    peer.wire.write(b"no")
+    peer.write(b"no")
     peer.wire.close()
     peer.wire.close()
     assert (await peer.shake_hands()).read_to_the_end() == b"no"
@@ -138,7 +143,7 @@ async def test_a_refusal_at_any_point_of_the_handshake_arrives_inside_tls(group,
 async def test_a_handshake_that_goes_on_past_the_size_of_a_hello_is_ended(group):
     peer = Peer(group)
     await peer.send_flight()
-    peer.feed(b"\x17\x03\x03\x40\x00" + bytes(limits.MAX_REQUEST_BYTES))
+    await peer.feed(b"\x17\x03\x03\x40\x00" + bytes(limits.MAX_REQUEST_BYTES))
     assert group.receiver.heard == ["hang up"]
 
 
@@ -146,7 +151,7 @@ async def test_a_read_of_many_slow_requests_is_spread_over_passes_of_the_loop(gr
     heard = group.receiver.heard
     monkeypatch.setattr(connection, "perf_counter", lambda: len(heard) * 0.001)
     peer = Peer(group)
-    peer.feed(b"".join(packed(type="ping", id=number) for number in range(1000)))
+    await peer.feed(b"".join(packed(type="ping", id=number) for number in range(1000)))
     peer.wire.eof_received()
     for _ in range(1000):
         before = len(heard)
@@ -157,13 +162,13 @@ async def test_a_read_of_many_slow_requests_is_spread_over_passes_of_the_loop(gr
 
 async def test_when_too_much_is_queued_in_all_those_with_the_most_go_first(group, monkeypatch):
     monkeypatch.setattr(limits, "MAX_QUEUED_BYTES_IN_ALL", 1000)
-    peers = small, large, caught_up, last = [Peer(group).stop_reading() for _ in range(4)]
-    caught_up.wire.write(bytes(900))
+    peers = small, large, caught_up, last = [await Peer(group).stop_reading() for _ in range(4)]
+    caught_up.write(bytes(900))
     caught_up.wire.resume_writing()
-    small.wire.write(bytes(200))
+    small.write(bytes(200))
     for _ in range(2):  # One write waits in the transport, and one behind it.
-        large.wire.write(bytes(300))
-    last.wire.write(bytes(400))
+        large.write(bytes(300))
+    last.write(bytes(400))
     assert [peer for peer in peers if peer.transport.abort.called] == [large]
 
 
@@ -175,8 +180,28 @@ async def test_handshakes_that_come_at_once_are_spread_over_passes_of_the_loop(g
 
     monkeypatch.setattr(connection, "perf_counter", lambda: answered() * 0.003)
     for peer in peers:
-        peer.feed(peer.next_flight())
+        peer.arrive(peer.next_flight())
     peers[-1].wire.connection_lost(None)
     for expected in (2, 4, 6, 8, 9):
         await asyncio.sleep(0)
         assert answered() == expected
+
+
+async def test_input_that_comes_in_one_pass_is_taken_whole_and_in_order(group):
+    ada, bob = await Peer(group).shake_hands(), Peer(group)
+    ada.arrive(ada.encrypted(packed(type="ping", id=1)))
+    bob.arrive(packed(type="ping", id=3))
+    ada.arrive(ada.encrypted(packed(type="ping", id=2)))
+    bob.wire.eof_received()
+    await asyncio.sleep(0)
+    assert group.receiver.heard == [1, 2, 3, "hang up"]
+
+
+async def test_a_fault_on_one_connection_loses_no_request_of_another(group):
+    ada, bob = Peer(group), Peer(group)
+    asyncio.get_running_loop().set_exception_handler(lambda *_: None)
+    ada.wire._session = None
+    ada.arrive(PING)
+    await bob.feed(PING)
+    await asyncio.sleep(0)
+    assert group.receiver.heard == ["ping"]
