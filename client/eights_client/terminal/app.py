@@ -7,16 +7,14 @@ from pathlib import Path
 from typing import TextIO
 
 from eights_client.client import Client
-from eights_client.terminal.commands import dispatch, lobby
-from eights_client.terminal.console import Console, Quit, TypedLine
+from eights_client.terminal.commands import lobby
+from eights_client.terminal.console import Console, Quit
+from eights_client.terminal.line_loop import carry_out, take_lines
 from eights_client.terminal.news import NewsFollower
 from eights_client.terminal.preferences import Preferences, load_preferences
 from eights_client.terminal.screen_state import ScreenState
-from eights_client.terminal.session import WAIT_FOR_ADMISSION, Action, Session
+from eights_client.terminal.session import WAIT_FOR_ADMISSION, Session
 from eights_protocol.start_up import loading_for_good
-
-# Seconds that a typed line waits for the one before it, which may be stuck on a dying link.
-COMMAND_PATIENCE = 0.5
 
 
 async def run(
@@ -41,12 +39,12 @@ async def run(
         async with asyncio.TaskGroup() as tasks:
             session = Session(client, console, tasks, screen)
             session.preferences_folder = folder
+            session.owes_guide_offer = reads_results() and not preferences.guide_offered
             tasks.create_task(console.run())
             tasks.create_task(NewsFollower(session).run())
             arrival = lobby.find_seat(session) if find_seat else _await_admission(session, watch)
-            await (_take_lines_from_script if scripted else _take_lines_from_person)(
-                session, arrival
-            )
+            await carry_out(session, arrival)
+            await take_lines_and_guides(session)
     except ExceptionGroup as ended:
         if not isinstance(cause := ended.exceptions[0], Quit):
             raise cause from cause.__cause__
@@ -56,6 +54,16 @@ async def run(
 def reads_results() -> bool:
     """Whether a person will be there to say when a hand's result has been read."""
     return _is_terminal(sys.stdin) and _is_terminal(sys.stdout)
+
+
+async def take_lines_and_guides(session: Session) -> None:
+    """The guide reads the lines that are typed during it."""
+    while True:
+        await take_lines(session)
+        # Imported late, to keep the start short.
+        from eights_client.terminal.practice.guide import take_guide
+
+        await take_guide(session)
 
 
 async def _await_admission(session: Session, watch: bool) -> None:
@@ -83,26 +91,3 @@ def _open_console(*, plain: bool) -> Console:
 
 def _is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and stream.isatty()
-
-
-async def _take_lines_from_person(session: Session, arrival: Action) -> None:
-    """A person's line is judged by what they could see, so none waits for a later turn."""
-    await asyncio.wait([session.start(arrival)], timeout=COMMAND_PATIENCE)
-    while typed := await session.console.read():
-        command = session.start(dispatch.run_line(session, typed))
-        await asyncio.wait([command], timeout=COMMAND_PATIENCE)
-    raise Quit
-
-
-async def _take_lines_from_script(session: Session, arrival: Action) -> None:
-    """A script cannot watch the screen, so each of its lines waits until it makes sense."""
-    await session.attempt(arrival)
-    while True:
-        typed = await session.console.read()
-        text = typed.text if typed else "quit"
-        await session.catch_up()
-        if dispatch.waits_for_turn(session.screen, text):
-            await session.wait_for_turn()
-        await session.attempt(
-            dispatch.run_line(session, TypedLine(text, session.screen, session.screen))
-        )

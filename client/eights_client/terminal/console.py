@@ -39,6 +39,9 @@ class Console(Protocol):
 
     def tell(self, *lines: Line) -> None: ...
 
+    def tell_in_pages(self, lines: list[Line]) -> None:
+        """Lines that may be too many for the window."""
+
     def tell_scores(self, screen: ScreenState) -> None: ...
 
     def tell_standings(self, standings: Standings, title: str) -> None: ...

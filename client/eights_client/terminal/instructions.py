@@ -10,6 +10,7 @@ from eights_client.text.card_display import suit_label
 from eights_client.text.english import listed
 from eights_client.text.line import Line, joined
 from eights_client.text.position_in_words import describe_position, own_cards, whose_turn
+from eights_client.text.rules_in_words import explain_rules, explain_turn_clock
 from eights_client.text.waiting_in_words import (
     is_sitting_out,
     own_place,
@@ -21,6 +22,7 @@ from eights_client.text.waiting_in_words import (
 )
 from eights_protocol.game.cards import DRAW, PASS, SUIT_PLURALS, SUITS, Card, Suit
 from eights_protocol.game.options.card_names import rank_word
+from eights_protocol.game.rule_parsing import rules_title
 from eights_protocol.game.rules import MIN_PLAYERS, PARTNER_PLAYERS, Rules
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.names import appearance
@@ -28,10 +30,12 @@ from eights_protocol.names import appearance
 
 def on_turn(screen: ScreenState, progress: Progress) -> str:
     position, legal = progress.position, screen.legal
-    if not screen.connected:
+    if not screen.connected or (screen.is_paging and screen.is_reading):
         return ""
     if screen.chosen is not None:
         return _on_choice(screen, screen.playable[screen.chosen])
+    if screen.practice and (advice := screen.practice.on_enter or screen.practice.how_to_type):
+        return advice
     if legal == (DRAW,):
         if position.debt:
             return f"Nothing to pass it on with: Enter draws the {position.debt}."
@@ -59,10 +63,16 @@ def _on_choice(screen: ScreenState, card: Card) -> str:
     return "Enter plays this card." + (f" Before it, type {', or '.join(ways)}." if ways else "")
 
 
+def next_step(screen: ScreenState) -> str:
+    return while_waiting(screen) if screen.awaits_result else between_matches(screen)
+
+
 def while_waiting(screen: ScreenState) -> str:
     """Why a running match stands still, and what the user can do about it."""
-    if screen.table is None or not screen.connected:
+    if screen.table is None or not screen.connected or (screen.is_paging and screen.is_reading):
         return ""
+    if screen.practice:
+        return screen.practice.on_enter
     if screen.is_reading and not screen.is_paused:
         return "Press Enter for the next hand."
     why = waiting_for(screen.table, screen.turn)
@@ -129,16 +139,31 @@ def how_to_type(rules: Rules) -> list[str]:
     return [how_to_set()] * rules.sets + [how_to_call()] * bool(rules.last_card_call)
 
 
+def rules_of(table: TableInfo) -> list[Line]:
+    sentences = explain_rules(table.rules, len(table.players)) + how_to_type(table.rules)
+    if table.turn_clock:
+        sentences.append(explain_turn_clock(table.turn_clock))
+    return [Line(f"Rules: {rules_title(table.rules)}", tone="strong"), *map(Line, sentences)]
+
+
+def lesson(screen: ScreenState) -> list[Line]:
+    text = screen.practice.lesson if screen.practice else None
+    return [Line(text, tone="strong")] if text else []
+
+
+def position(screen: ScreenState, progress: Progress) -> list[Line]:
+    pile = describe_position(screen.table or progress.table, progress.position)
+    return [pile, own_cards(screen.hand)] if screen.hand else [pile]
+
+
 def position_and_choices(screen: ScreenState, progress: Progress) -> list[Line]:
     """All that the board shows, for those who cannot see it."""
-    table = screen.table or progress.table
-    lines = [describe_position(table, progress.position)]
-    if screen.hand:
-        lines.append(own_cards(screen.hand))
+    table, lines = screen.table or progress.table, position(screen, progress)
     if screen.numbered:
         cards = (Line(f"[{number}] ", card) for number, card in screen.numbered.items())
         lines.append(Line("Playable: ", joined(", ", cards)))
     if screen.turn is not None:
+        lines += lesson(screen)
         turn = whose_turn(table, screen.turn)
         if screen.legal:
             return [*lines, Line(f"{turn} {on_turn(screen, progress)}", tone="strong")]

@@ -8,7 +8,8 @@ from eights_client.errors import ConnectionLost
 from eights_client.match_progress import Progress, is_same_table
 from eights_client.reconnecting import Disconnected, News, Reconnected
 from eights_client.terminal import instructions
-from eights_client.terminal.console import Quit
+from eights_client.terminal.console import Console, Quit
+from eights_client.terminal.local_game import LocalNews
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import Session
 from eights_client.text import table_in_words
@@ -29,27 +30,31 @@ from eights_protocol.safe_text import printable
 class NewsFollower:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._console = session.console
         self._narrator = LiveNarrator()
         self._step_told = ""
         self._error_told: tuple[Error, tuple[str, int] | None] | None = None
         self._is_catching_up = False  # The next update is of a turn that began a while ago.
         self._is_setting_up = session.screen.solo  # How a solo table was laid is no news.
         self._is_resumed = False  # The next update repeats the one from before a pause.
+        self._has_mentioned_review = session.screen.scripted
         self._table_heard_at = 0.0  # By the monotonic clock.
 
     @property
     def _screen(self) -> ScreenState:
         return self._session.screen
 
+    @property
+    def _console(self) -> Console:
+        return self._session.console
+
     async def run(self) -> None:
-        async for news in self._session.client:
+        async for news in self._session.game:
             self._take(news)
             if isinstance(news, Progress | TableInfo | Left):
                 self._tell_next_step()
         raise Quit
 
-    def _take(self, news: News) -> None:
+    def _take(self, news: News | LocalNews) -> None:
         match news:
             case Progress():
                 self._take_progress(news)
@@ -155,6 +160,7 @@ class NewsFollower:
             self._introduce_match(progress)
         self._tell_missed_hands(was.progress, progress)
         self._narrate(progress)
+        self._mention_review(progress)
         if not session.can_move:
             if screen.hand and any(isinstance(event, Dealt) for event in progress.events):
                 self._tell_unless_shown(own_cards(screen.hand))
@@ -182,8 +188,28 @@ class NewsFollower:
         if self._screen.seat is not None:
             tell(*map(Line, instructions.how_to_type(progress.table.rules)))
         tell(Line("Type help for the commands, or rules for how to play."))
+        self._offer_guide()
         if clock := progress.table.turn_clock:
             self._console.tell(Line(explain_turn_clock(clock)))
+
+    def _offer_guide(self) -> None:
+        """Once ever, and not while it would keep other people waiting."""
+        if self._session.owes_guide_offer and not self._screen.is_dealt_in_with_others:
+            from eights_client.text.guide_in_words import OFFER  # Late, as it is needed once.
+
+            self._console.tell(Line(f"{OFFER} Type guide.", tone="strong"))
+            self._session.note_guide_offered()
+
+    def _mention_review(self, progress: Progress) -> None:
+        """Once a sitting, after the first hand that the user has played."""
+        screen, has_ended = self._screen, any(isinstance(e, HandOver) for e in progress.events)
+        if (
+            has_ended
+            and screen.seat is not None
+            and not (screen.practice or self._has_mentioned_review)
+        ):
+            self._has_mentioned_review = True
+            self._console.tell(Line("Type review to see what the coach thinks of your play."))
 
     def _tell_missed_hands(self, before: Progress | None, progress: Progress) -> None:
         """Whoever arrives or returns in a later hand gets the sheet that they did not see."""
@@ -200,7 +226,7 @@ class NewsFollower:
             order=screen.preferences.sort,
             keeps_drawing=self._session.keeps_drawing,
         )
-        tell(*lines)
+        self._tell_turns(lines)
         if any(isinstance(e, MissedCall) and e.seat == screen.seat for e in progress.events):
             tell(Line(instructions.how_to_call(), tone="notice"))
         if any(isinstance(event, HandOver | MatchOver) for event in progress.events):
@@ -210,6 +236,9 @@ class NewsFollower:
             self._session.match_ended_at = time.monotonic()
             if not screen.solo:
                 self._session.start(self._tell_tally())
+
+    def _tell_turns(self, lines: list[Line]) -> None:
+        self._console.tell(*lines)
 
     async def _tell_tally(self) -> None:
         # Imported late, since its layout loads prompt_toolkit.
@@ -224,11 +253,9 @@ class NewsFollower:
         screen = self._screen
         if self._is_setting_up:
             return
-        what_next = (
-            instructions.while_waiting if screen.awaits_result else instructions.between_matches
-        )
-        if (step := what_next(screen)) and step != self._step_told:
-            self._tell_unless_shown(Line(step))
+        self._offer_guide()
+        if (step := instructions.next_step(screen)) and step != self._step_told:
+            self._tell_unless_shown(*instructions.lesson(screen), Line(step))
         self._step_told = step
 
     def _tell_unless_shown(self, *lines: Line) -> None:

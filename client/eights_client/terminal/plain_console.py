@@ -50,6 +50,9 @@ class PlainConsole:
         sys.stdout.write("".join(f"{self._glyphs.fit(line.text)}\n" for line in lines))
         sys.stdout.flush()
 
+    def tell_in_pages(self, lines: list[Line]) -> None:
+        self.tell(*lines)
+
     def tell_scores(self, screen: ScreenState) -> None:
         if progress := screen.progress:
             self.tell(*describe_scores(screen.names, progress), *what_is_at_stake(progress))

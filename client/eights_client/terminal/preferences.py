@@ -13,12 +13,13 @@ MAX_FILE_BYTES = 4096
 
 
 class Preferences(Struct, frozen=True):
-    """Each is named after its command, and holds the word that is typed after that."""
+    """Each word is what is typed after the command of the same name."""
 
     sort: Literal["suit", "rank", "dealt"] = "suit"
     bell: Literal["on", "off"] = "on"
     colours: Literal["two", "four"] = "two"
     mouse: Literal["on", "off"] = "off"
+    guide_offered: bool = False
 
 
 def load_preferences(folder: Path) -> Preferences:
@@ -31,7 +32,7 @@ def load_preferences(folder: Path) -> Preferences:
     return Preferences()
 
 
-def remember(folder: Path, name: str, value: str) -> None:
+def remember(folder: Path, name: str, value: str | bool) -> None:
     """Store one change, keeping those that another terminal has made. Raises OSError."""
     preferences = structs.replace(load_preferences(folder), **{name: value})
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)

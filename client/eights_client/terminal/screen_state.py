@@ -2,17 +2,30 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 from eights_client.match_progress import Progress
 from eights_client.terminal.card_numbers import number_cards
 from eights_client.terminal.preferences import Preferences
 from eights_client.text.card_display import CARD_ORDERS
+from eights_client.text.line import BLANK, Line
 from eights_client.text.player_names import PlayerNames
-from eights_client.text.scores_in_words import has_ended
+from eights_client.text.scores_in_words import has_ended, points_just_scored
 from eights_client.text.waiting_in_words import absent_seats, reading_seats
 from eights_protocol.game.cards import SUITS, Card, Move, Suit
 from eights_protocol.game.rules import Rules
 from eights_protocol.messages.replies import Listing, TableInfo
+
+
+class Practice(NamedTuple):
+    """What the screen says about a game that counts for nothing, and has no server."""
+
+    kind: Literal["guide", "takeover", "mistake"]
+    title: str
+    tip: str
+    lesson: Line = BLANK
+    how_to_type: str = ""  # In place of the usual advice on the user's turn.
+    on_enter: str = ""  # What Enter does, once the game waits for nothing else.
 
 
 @dataclass(frozen=True)
@@ -30,6 +43,8 @@ class ScreenState:
     has_called: bool = False  # That card came with the last-card call.
     is_start_waiting: bool = False  # The host's `start` waits for others to read a result.
     turn_began: float | None = None  # By the monotonic clock; None if the user missed it.
+    is_paging: bool = False  # Enter shows the next page of a list, and does nothing else.
+    practice: Practice | None = None
 
     @property
     def seat(self) -> int | None:
@@ -65,12 +80,25 @@ class ScreenState:
         return self.table is not None and self.table.state == "playing"
 
     @property
+    def is_dealt_in_with_others(self) -> bool:
+        """Whether other people may have to wait for the user's turn."""
+        return self.is_playing and self.seat is not None and not self.solo
+
+    @property
+    def finished_hands(self) -> int:
+        if self.progress is None:
+            return 0
+        return self.progress.hand_number - (not points_just_scored(self.progress))
+
+    @property
     def is_paused(self) -> bool:
         return self.table is not None and self.table.paused
 
     @property
     def is_reading(self) -> bool:
         """Whether the next deal waits for the user to have read the last result."""
+        if self.practice:
+            return bool(self.practice.on_enter)
         return self.table is not None and self.seat in reading_seats(self.table)
 
     @property

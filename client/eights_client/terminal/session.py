@@ -3,6 +3,7 @@
 import asyncio
 import math
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -10,7 +11,9 @@ from typing import Literal
 from eights_client.client import Client
 from eights_client.errors import BadServer, Barred, ConnectionLost, ConsentNeeded, Replaced
 from eights_client.match_progress import Progress
-from eights_client.terminal.console import Console
+from eights_client.terminal.console import CommandError, Console
+from eights_client.terminal.local_game import LocalGame
+from eights_client.terminal.preferences import remember
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.english import sentence
 from eights_client.text.line import Line
@@ -19,14 +22,19 @@ from eights_protocol.game.cards import DRAW, Move
 from eights_protocol.safe_text import printable
 
 Action = Coroutine[object, None, None]
+IN_PRACTICE = "that is for a real game; type done to leave this one"
 WAIT_FOR_ADMISSION = Line("If you wait here, you are taken in as soon as the host admits you.")
 
 
 class Session:
     def __init__(
-        self, client: Client, console: Console, tasks: asyncio.TaskGroup, screen: ScreenState
+        self,
+        game: Client | LocalGame,
+        console: Console,
+        tasks: asyncio.TaskGroup,
+        screen: ScreenState,
     ) -> None:
-        self.client = client
+        self.game = game
         self.console = console
         self.screen = screen
         self.preferences_folder: Path | None = None  # None if they are not to be remembered.
@@ -35,11 +43,21 @@ class Session:
         self.was_warned = False  # The last line needs to be typed again.
         self.match_ended_at = -math.inf  # By the monotonic clock.
         self.keeps_drawing = False
+        self.is_reviewing = False
+        self.owes_guide_offer = False
+        self.wants_guide = False
         self._tasks = tasks
         self._changed = asyncio.Event()
         self._answered: tuple[str, int] | None = None  # The update that a move is answering.
         self._rest_of_set: tuple[Move, ...] = ()
         console.show(self.screen)
+
+    @property
+    def client(self) -> Client:
+        """The game, for what only a server can do."""
+        if isinstance(self.game, LocalGame):
+            raise CommandError(IN_PRACTICE)
+        return self.game
 
     def show(self, screen: ScreenState) -> None:
         self.screen = screen
@@ -80,13 +98,17 @@ class Session:
 
     async def _send(self, move: Move, screen: ScreenState) -> None:
         try:
-            await self.client.move(move, screen.progress.seq if screen.progress else 0)
+            await self.game.move(move, screen.progress.seq if screen.progress else 0)
         except EightsError:
             if self._answered == screen.update_id:
-                self._answered = None
-                self.stop_moving()
-                self._changed.set()
+                self.take_move_back()
             raise
+
+    def take_move_back(self) -> None:
+        """The move was not made, so its update takes another."""
+        self._answered = None
+        self.stop_moving()
+        self._changed.set()
 
     def note_move(self, progress: Progress, *, is_same_turn: bool) -> None:
         """A run of draws, or a set, goes on only while the new update still allows it."""
@@ -113,15 +135,15 @@ class Session:
     async def catch_up(self) -> None:
         """Wait until what the client already knows has been told, and a run of moves is done."""
         await self.until(lambda: not (self.keeps_drawing or self._rest_of_set))
-        await self.until(lambda: self.screen.table is self.client.table)
-        await self.until(lambda: self.screen.progress is self.client.progress)
+        await self.until(lambda: self.screen.table is self.game.table)
+        await self.until(lambda: self.screen.progress is self.game.progress)
 
     async def wait_for_turn(self) -> None:
         """Wait until the user has a move to make, or no turn can come without their doing."""
 
         def is_due() -> bool:
             screen = self.screen
-            if screen.table is None or screen.seat is None:
+            if screen.table is None or screen.seat is None or screen.is_reading:
                 return True
             if screen.table.state == "waiting" or screen.is_paused:
                 return screen.is_host
@@ -133,6 +155,12 @@ class Session:
         while not is_so():
             self._changed.clear()
             await self._changed.wait()
+
+    def note_guide_offered(self) -> None:
+        if self.owes_guide_offer and self.preferences_folder:
+            with suppress(OSError):  # It is then offered again, which is no harm.
+                remember(self.preferences_folder, "guide_offered", True)
+        self.owes_guide_offer = False
 
     def say_goodbye(self) -> None:
         table = self.screen.table

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 
-from eights_client.text.english import sentence
 from eights_client.text.line import Line, joined, suit_mark
 from eights_protocol.game.cards import (
     EVERY_CARD,
@@ -46,4 +45,4 @@ def move_in_words(move: Move) -> Line:
 
 
 def hint_in_words(move: Move, reason: str, aside: str = "") -> Line:
-    return Line("Hint: ", move_in_words(move), f"{aside}. {sentence(reason)}")
+    return Line("Hint: ", move_in_words(move), f"{aside}. Why: {reason}.")

@@ -37,6 +37,9 @@ class FakeConsole:
     def tell(self, *lines):
         self.told += [line.text for line in lines]
 
+    def tell_in_pages(self, lines):
+        self.tell(*lines)
+
     def tell_scores(self, screen):
         self.tell(*describe_scores(screen.names, screen.progress))
 

@@ -3,6 +3,7 @@
 from eights_client.terminal import instructions
 from eights_client.terminal.commands import hosting as host
 from eights_client.terminal.commands import (
+    learning,
     lobby,
     playing,
     preferences,
@@ -16,6 +17,7 @@ from eights_client.terminal.commands.conditions import (
     between_matches,
     dealt,
     drawing_the_table,
+    free_to_learn,
     hints_on,
     hosting,
     hosting_or_host_absent,
@@ -23,6 +25,9 @@ from eights_client.terminal.commands.conditions import (
     not_paused,
     on_a_server,
     paused,
+    practising,
+    retrying,
+    reviewable,
     seated,
     unseated,
 )
@@ -121,6 +126,27 @@ COMMANDS = (
         is_valid=lambda screen: bool(screen.legal),
         on_turn=True,
     ),
+    Command("answer", "show the better move, and why", learning.answer, needs=(retrying,)),
+    Command("skip", "go on to the next mistake", learning.skip, needs=(retrying,)),
+    Command(
+        "done",
+        "leave this game, and go back",
+        learning.done,
+        aliases=("back",),
+        needs=(practising,),
+    ),
+    Command(
+        "review",
+        "what the coach thinks of the last hand, and why",
+        learning.review,
+        usage="[WHO] [HAND]",
+        details="As in: review, review West, or review 2 for hand 2. The coach judges each choice "
+        "only by what that player could see then.",
+        aliases=("coach",),
+        needs=(reviewable, at_table),
+        arguments=learning.reviewable,
+        is_valid=lambda screen: screen.finished_hands > 0,
+    ),
     Command(
         "hand",
         "the pile and your cards, in words",
@@ -147,6 +173,15 @@ COMMANDS = (
         offline=True,
     ),
     Command("rules", "how this table plays", playing.rules, needs=(at_table,), offline=True),
+    Command(
+        "guide",
+        "learn the game in a guided hand of two minutes",
+        learning.guide,
+        details="It counts for nothing, and a solo match waits for you meanwhile.",
+        aliases=("tutorial", "lesson", "learn"),
+        needs=(free_to_learn,),
+        offline=True,
+    ),
     Command(
         "table",
         "who is here, and the settings",

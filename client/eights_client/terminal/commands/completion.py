@@ -23,14 +23,14 @@ def complete(screen: ScreenState, line: str) -> list[Offer]:
     if space and command and not (argument and is_unfinished):
         is_open = command.arguments and _is_valid(command, screen)
         offers = command.arguments(screen, argument) if command.arguments and is_open else {}
-        return _matching(offers, argument)
+        return matching(offers, argument)
     if screen.awaiting_suit:
-        return _matching(suit_words() | {CANCEL: "keep the card"}, line)
+        return matching(suit_words() | {CANCEL: "keep the card"}, line)
     commands = {each.name: each.summary for each in COMMANDS if _is_valid(each, screen)}
     if "start" in commands and screen.table and screen.table.state == "over":
         commands = {"rematch": commands["start"]} | commands
     cards = playable_cards(screen, line) if screen.connected else {}
-    return _matching(cards | commands, line)
+    return matching(cards | commands, line)
 
 
 def _is_valid(command: Command, screen: ScreenState) -> bool:
@@ -39,7 +39,7 @@ def _is_valid(command: Command, screen: ScreenState) -> bool:
     return command.is_valid is None or command.is_valid(screen)
 
 
-def _matching(offers: Mapping[str, str], begun: str) -> list[Offer]:
+def matching(offers: Mapping[str, str], begun: str) -> list[Offer]:
     """The offers that go on from `begun`, less the words that are already complete."""
     complete_words = begun[: begun.rfind(" ") + 1]
     matches = []

@@ -1,11 +1,40 @@
 """When a command can be used. Each condition says what stands in the way, or returns None."""
 
 from eights_client.terminal.screen_state import ScreenState
+from eights_client.terminal.session import IN_PRACTICE
 
 NO_TABLE = "you are not at a table; type tables, join CODE or create"
 
 
+def in_earnest(screen: ScreenState) -> str | None:
+    return IN_PRACTICE if screen.practice else None
+
+
+def practising(screen: ScreenState) -> str | None:
+    return (
+        None if screen.practice else "that is for the guide and for practice, and this is neither"
+    )
+
+
+def retrying(screen: ScreenState) -> str | None:
+    if screen.practice and screen.practice.kind == "mistake":
+        return None
+    return "that is for trying your mistakes again, in `eights replay`"
+
+
+def reviewable(screen: ScreenState) -> str | None:
+    return None if screen.practice and screen.practice.kind == "takeover" else in_earnest(screen)
+
+
+def free_to_learn(screen: ScreenState) -> str | None:
+    if screen.is_dealt_in_with_others:
+        return "the others would have to wait. Type rules or hint now, and guide after the match"
+    return in_earnest(screen)
+
+
 def on_a_server(screen: ScreenState) -> str | None:
+    if screen.practice:
+        return IN_PRACTICE
     return "that is for tables on a server, and this is a solo game" if screen.solo else None
 
 
@@ -26,7 +55,7 @@ def seated(screen: ScreenState) -> str | None:
 def hosting(screen: ScreenState) -> str | None:
     if screen.table and screen.table.host is not None and not screen.is_host:
         return f"only the host, {screen.names.of(screen.table.host)}, can do that"
-    return seated(screen)
+    return in_earnest(screen) or seated(screen)
 
 
 def hosting_or_host_absent(screen: ScreenState) -> str | None:

@@ -54,7 +54,7 @@ async def run_line(session: Session, typed: TypedLine) -> None:
         raise CommandError("no wild card is waiting for its suit. To draw, type draw")
     if obstacle := command.obstacle(screen):
         raise CommandError(obstacle)
-    if not command.offline and not session.client.connected:
+    if not command.offline and not session.game.connected:
         raise CommandError("not connected, so that was not sent. Wait for the link, or quit")
     try:
         await command.run(Call(session, typed, argument, is_confirmed))
@@ -72,6 +72,8 @@ def parse(
     named = BY_WORD.get(split_command(argument)[0])
     if word == "set" and named and named.name in Preferences.__struct_fields__:
         word, argument = split_command(argument)  # "set mouse on" is anyone's, not the host's.
+    if word == "leave" and screen.practice:
+        word = "done"
     if word == "set" and split_command(argument)[0] == "save":
         return SAVE_RULES, argument
     is_asked = screen.awaiting_suit or was_asked_for_suit

@@ -18,8 +18,6 @@ from eights_client.terminal.parsing.cards import (
 from eights_client.terminal.parsing.plays import check_moves, read_play
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.card_display import hint_in_words, suit_label
-from eights_client.text.line import Line
-from eights_client.text.rules_in_words import explain_rules, explain_turn_clock
 from eights_protocol.game.cards import (
     DRAW,
     PASS,
@@ -28,7 +26,6 @@ from eights_protocol.game.cards import (
     Card,
     Move,
 )
-from eights_protocol.game.rule_parsing import rules_title
 
 CANCEL = "cancel"
 
@@ -144,7 +141,7 @@ async def take_only_choice(call: Call) -> None:
     """An empty line, which does nothing unless the user saw that there was only one way on."""
     screen = call.screen
     if screen.is_reading and call.typed.at_enter.is_reading:
-        await call.session.client.go_on()
+        await call.session.game.go_on()
         return
     if not call.session.can_move or call.typed.at_enter.update_id != screen.update_id:
         return
@@ -158,7 +155,7 @@ def _own_turn(call: Call) -> Progress:
     screen, typed = call.screen, call.typed
     if screen.progress is None or screen.turn is None:
         then = "Enter goes on to the next" if screen.is_reading else "the next is about to be dealt"
-        raise CommandError(f"the hand is over; {then}")
+        raise CommandError(f"the hand is over; {'Enter goes on' if screen.practice else then}")
     if screen.is_paused:
         raise CommandError("the match is paused")
     if not screen.legal:
@@ -176,8 +173,8 @@ def _own_turn(call: Call) -> Progress:
 async def hint(call: Call) -> None:
     if not call.screen.legal:
         raise CommandError("a hint is for your own turn")
-    answer = await call.session.client.hint()
-    if not call.screen.progress or call.screen.progress.seq != answer.seq:
+    answer = await call.session.game.hint()
+    if not (answer and call.screen.progress) or call.screen.progress.seq != answer.seq:
         return
     numbers = (n for n, card in call.screen.numbered.items() if card == answer.move.card)
     number = next((f" (number {n})" for n in numbers), "")
@@ -196,10 +193,4 @@ async def score(call: Call) -> None:
 
 
 async def rules(call: Call) -> None:
-    table = call.table
-    sentences = explain_rules(table.rules, len(table.players))
-    sentences += instructions.how_to_type(table.rules)
-    if table.turn_clock:
-        sentences.append(explain_turn_clock(table.turn_clock))
-    title = Line(f"Rules: {rules_title(table.rules)}", tone="strong")
-    call.session.console.tell(title, *map(Line, sentences))
+    call.session.console.tell(*instructions.rules_of(call.table))

@@ -27,7 +27,8 @@ SUIT_PITCH = 24
 
 class _HeldCard(NamedTuple):
     card: Card
-    number: int | None  # If it is raised.
+    is_raised: bool
+    number: int | None
     is_chosen: bool
 
 
@@ -62,18 +63,34 @@ def indented(lines: Sequence[Line], width: int) -> list[Line]:
     return [part for line in lines for part in wrap(Line(MARGIN, line, tone=line.tone), width)]
 
 
+def pictures_of_table(
+    screen: ScreenState, width: int, *, is_numbered: bool = True
+) -> Iterator[list[Line | Row]]:
+    """The pile and the user's hand, from the fullest picture to the smallest."""
+    assert screen.table and screen.progress
+    boxed, in_words = pictures_of_pile(screen.table, screen.progress.position, width)
+    cards = _held_cards(screen, is_numbered=is_numbered)
+    yield [*boxed, *_hand(cards, _boxed, BOX_PITCH, width)]
+    bracketed = _hand(cards, _bracketed, BRACKET_PITCH, width - 1)
+    yield [*boxed, *bracketed]
+    yield [*in_words, *bracketed]
+
+
+def pictures_of_pile(table: TableInfo, position: Position, width: int) -> Iterator[list[Line]]:
+    yield [BLANK, *_boxed_pile(table, position, width)]
+    yield _pile_in_words(table, position, width)
+
+
 def _pictures(screen: ScreenState, width: int) -> Iterator[list[Line | Row]]:
     table, progress = screen.table, screen.progress
+    lesson = indented(instructions.lesson(screen), width)
     if table and progress and screen.turn is not None:
-        pile = _boxed_pile(table, progress.position, width)
         guidance = _guidance(screen, progress, width)
-        yield [BLANK, *pile, *_hand(screen, _boxed, BOX_PITCH, width), *guidance]
-        bracketed = _hand(screen, _bracketed, BRACKET_PITCH, width - 1)
-        yield [BLANK, *pile, *bracketed, *guidance]
-        yield [*_pile_in_words(table, progress.position, width), *bracketed, *guidance]
+        yield from ([*rows, *lesson, *guidance] for rows in pictures_of_table(screen, width))
     elif screen.is_playing or (screen.solo and table is None):
         # Between hands the room is left to the result and the score sheet.
-        yield [*indented([Line(instructions.while_waiting(screen), tone="strong")], width)]
+        step = indented([Line(instructions.while_waiting(screen), tone="strong")], width)
+        yield [BLANK, *lesson, *step] if lesson else [*step]
     else:
         step = indented([Line(instructions.between_matches(screen), tone="strong")], width)
         if table and table.state == "waiting":
@@ -119,18 +136,21 @@ def _counts(table: TableInfo, position: Position) -> list[str]:
     return [f"▸{text}" if seat == position.turn else text for seat, text in counts.items()]
 
 
+def _held_cards(screen: ScreenState, *, is_numbered: bool) -> list[_HeldCard]:
+    numbers = iter(screen.numbered if is_numbered else ())
+    # While a suit is asked for, a number would be taken for one of the answers.
+    raised = () if screen.awaiting_suit else screen.playable
+    chosen = list(screen.numbered)[screen.chosen] if raised and screen.chosen is not None else 0
+    numbered = [(card, next(numbers, None) if card in raised else None) for card in screen.hand]
+    return [_HeldCard(card, card in raised, number, number == chosen) for card, number in numbered]
+
+
 def _hand(
-    screen: ScreenState,
+    cards: list[_HeldCard],
     draw_row: Callable[[list[_HeldCard]], Iterator[Line]],
     pitch: int,
     width: int,
 ) -> list[Row]:
-    numbers = iter(screen.numbered)
-    # While a suit is asked for, a number would be taken for one of the answers.
-    raised = () if screen.awaiting_suit else screen.playable
-    chosen = list(screen.numbered)[screen.chosen] if raised and screen.chosen is not None else 0
-    numbered = [(card, next(numbers) if card in raised else None) for card in screen.hand]
-    cards = [_HeldCard(card, number, number == chosen) for card, number in numbered]
     per_row = max(1, width // pitch)
     rows = (cards[first : first + per_row] for first in range(0, len(cards), per_row))
     return [
@@ -142,10 +162,10 @@ def _hand(
 
 def _boxed(row: list[_HeldCard]) -> Iterator[Line]:
     columns = [
-        [*_box(card, is_chosen=is_chosen), Line(f"{number:^5}")]
-        if number
+        [*_box(card, is_chosen=is_chosen), Line(f"{number or '':^5}")]
+        if is_raised
         else [Line(" " * 5), *_box(card)]
-        for card, number, is_chosen in row
+        for card, is_raised, number, is_chosen in row
     ]
     return (joined(" ", pieces) for pieces in zip(*columns, strict=True))
 
@@ -153,8 +173,8 @@ def _boxed(row: list[_HeldCard]) -> Iterator[Line]:
 def _bracketed(row: list[_HeldCard]) -> Iterator[Line]:
     """For a hand too large for boxes: brackets stand for raising."""
     cards = []
-    for card, number, is_chosen in row:
-        left, right = "▸◂" if is_chosen else "[]" if number else "  "
+    for card, is_raised, _, is_chosen in row:
+        left, right = "▸◂" if is_chosen else "[]" if is_raised else "  "
         cards.append(Line(left, _face(card), right))
     yield Line(*(Line(" " * (BRACKET_PITCH - len(card)), card) for card in cards))
     if any(held.number for held in row):

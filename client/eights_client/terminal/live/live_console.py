@@ -33,7 +33,7 @@ from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.renderer import CPR_Support, print_formatted_text
 from prompt_toolkit.utils import suspend_to_background_supported
 
-from eights_client.terminal.commands.completion import complete
+from eights_client.terminal.commands.completion import Offer, complete
 from eights_client.terminal.console import Quit, TypedLine
 from eights_client.terminal.live.board import MARGIN, Row, draw_scores, indented, lay_out_board
 from eights_client.terminal.live.clicks import ClickableBoard
@@ -73,7 +73,7 @@ class LiveConsole:
         self._board_control = ClickableBoard(self._board, self._click)
         self._buffer = Buffer(
             multiline=False,
-            completer=_Completer(lambda: self._screen, self._glyphs),
+            completer=_Completer(self._complete, self._glyphs),
             accept_handler=self._accept,
             on_text_changed=self._note_first_key,
         )
@@ -125,18 +125,18 @@ class LiveConsole:
             self.tell(BLANK, *draw_scores(screen.names, screen.progress, self._width - len(MARGIN)))
 
     def tell_definitions(self, rows: list[tuple[str, str]]) -> None:
-        self._tell_in_pages(definitions(rows, self._width - len(MARGIN)))
+        self.tell_in_pages(definitions(rows, self._width - len(MARGIN)))
 
     def tell_standings(self, standings: Standings, title: str) -> None:
-        self._tell_in_pages(standings_lines(standings, title, self._width - len(MARGIN)))
+        self.tell_in_pages(standings_lines(standings, title, self._width - len(MARGIN)))
 
-    def _tell_in_pages(self, lines: list[Line]) -> None:
+    def tell_in_pages(self, lines: list[Line]) -> None:
         self._next_pages = [row for line in lines for row in wrap(line, self._width - len(MARGIN))]
         self._tell_page()
 
     def _tell_page(self) -> None:
         told = len(self._unprinted)  # What introduces the list stays in view with it.
-        smallest_board = len(lay_out_board(self._screen, self._width, 0))
+        smallest_board = len(self._lay_out(0))
         room = self._app.output.get_size().rows - PROMPT_LINES - smallest_board - told - 1
         size = max(room, LINES_OF_TALK)
         page, self._next_pages = self._next_pages[:size], self._next_pages[size:]
@@ -219,9 +219,16 @@ class LiveConsole:
         talk = max(self._most_lines_told, LINES_OF_TALK)
         height = self._app.output.get_size().rows - PROMPT_LINES - talk - bool(self._next_pages)
         more = [Row(MORE)] * bool(self._next_pages)
-        self._rows = lay_out_board(self._screen, self._width, height) + more
+        self._rows = self._lay_out(height) + more
         lines = (self._glyphs.fit_line(row.line) for row in self._rows)
         return styled(lines, self._screen.preferences.colours)[:-1]
+
+    def _lay_out(self, height: int) -> list[Row]:
+        screen = replace(self._screen, is_paging=True) if self._next_pages else self._screen
+        return lay_out_board(screen, self._width, height)
+
+    def _complete(self, line: str) -> list[Offer]:
+        return complete(self._screen, line)
 
     def _prompt(self) -> StyleAndTextTuples:
         return [("class:strong" if self._screen.legal else "", prompt_text(self._screen))]
@@ -278,10 +285,10 @@ class LiveConsole:
 
 
 class _Completer(Completer):
-    def __init__(self, screen: Callable[[], ScreenState], glyphs: Glyphs) -> None:
-        self._screen = screen
+    def __init__(self, offers: Callable[[str], list[Offer]], glyphs: Glyphs) -> None:
+        self._offers = offers
         self._glyphs = glyphs
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
-        for offer in complete(self._screen(), document.text_before_cursor):
+        for offer in self._offers(document.text_before_cursor):
             yield Completion(offer.text, -offer.replaces, display_meta=self._glyphs.fit(offer.note))

@@ -23,7 +23,9 @@ def prompt_text(screen: ScreenState) -> str:
         return "offline> "
     if screen.is_paused:
         return "paused> "
-    if screen.is_reading and screen.is_playing:
+    if screen.is_reading and screen.practice and not screen.awaiting_suit:
+        return "> "
+    if screen.is_reading and screen.is_playing and not screen.practice:
         return "next hand> "
     if screen.awaiting_suit:
         return "suit> "
@@ -37,7 +39,16 @@ def prompt_text(screen: ScreenState) -> str:
 
 
 def toolbar_text(screen: ScreenState, width: int, now: float) -> str:
-    parts = [*_parts(screen, now), (_TIP, "Tab completes")]
+    if practice := screen.practice:
+        parts = [(_STATE, practice.title), (_PLACE, practice.tip)]
+        if practice.kind == "takeover":
+            parts[1:1] = _parts(screen, now)
+        return fitted(parts, width)
+    return fitted([*_parts(screen, now), (_TIP, "Tab completes")], width)
+
+
+def fitted(parts: list[_Part], width: int) -> str:
+    """The parts in a row, less those with the lowest numbers that do not fit."""
     while cells(text := " " + " · ".join(part for _, part in parts)) > width and len(parts) > 1:
         parts.remove(min(parts))
     return clip(text, width).text
@@ -73,7 +84,9 @@ def _state(screen: ScreenState, now: float) -> str:
     if screen.is_paused:
         return "paused"
     if screen.turn is None:
-        return "hand over" if any(player.reading for player in table.players) else "dealing"
+        return (
+            "hand over" if screen.practice or any(p.reading for p in table.players) else "dealing"
+        )
     whose = "your" if screen.turn == screen.seat else f"{_short_name(screen, screen.turn)}'s"
     if not table.turn_clock or table.players[screen.turn].bot:
         return f"{whose} turn"

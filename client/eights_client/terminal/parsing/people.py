@@ -9,6 +9,8 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from eights_client.terminal.console import CommandError
+from eights_client.text.english import listed
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.names import appearance
 
@@ -41,6 +43,27 @@ def read_person(table: TableInfo, text: str) -> list[Person]:
     """Everyone whom `text` could mean, of those who are still at the table."""
     staying = [person for person in seated(table) if not _has_left(table, person)]
     return _readings(table, text, staying + unseated(table))
+
+
+def read_seat(table: TableInfo, text: str) -> int:
+    """The one seat that `text` means. Raises CommandError if it means none, or several."""
+    found = _readings(table, text, seated(table))
+    if len(found) == 1 and found[0].seat is not None:
+        return found[0].seat
+    problem = "could mean two players" if found else "is none of the players"
+    raise CommandError(f"{text[:40]!r} {problem}. Type {listed(seat_words(table), 'or')}")
+
+
+def seat_words(table: TableInfo, but: int | None = None) -> list[str]:
+    """Each seat as `read_seat` takes it: by name, else in quotes, else as its number."""
+    seats = seated(table)
+
+    def spell(person: Person) -> str:
+        spellings = (_bare(person), _quoted(person))
+        clear = (text for text in spellings if _readings(table, text, seats) == [person])
+        return next(clear, _by_number(person))
+
+    return [spell(person) for person in seats if person.seat != but]
 
 
 def read_swap(table: TableInfo, text: str) -> list[Pair]:

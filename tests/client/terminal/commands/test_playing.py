@@ -50,7 +50,7 @@ async def test_a_rank_and_a_suit_never_cost_a_person_the_eight_in_that_place():
 async def test_a_hint_gives_the_number_that_is_shown():
     async with fake_session("3D 4D 5D", top="9D") as user:
         user.hint = lambda: asyncio.sleep(0, Hint(1, Move("5D"), "it counts most"))
-        assert await user.type("hint") == "Hint: play 5♦ (number 5). It counts most."
+        assert await user.type("hint") == "Hint: play 5♦ (number 5). Why: it counts most."
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 from eights_client import Client
 from eights_client.terminal.commands.catalog import COMMANDS
 from eights_client.terminal.live.clicks import DOUBLE_CLICK
+from eights_client.terminal.preferences import remember
 from tests.client.terminal.pseudo_terminal import Terminal
 from tests.support.paths import ROOT
 from tests.support.processes import Served, eights
@@ -63,7 +64,8 @@ def test_a_solo_hand_is_drawn_completed_played_recalled_and_left_with_ctrl_c():
         assert terminal.echoes
 
 
-def test_the_manual_shows_a_true_screen_and_every_command():
+def test_the_manual_shows_a_true_screen_and_every_command(data):
+    remember(data, "guide_offered", True)
     manual = MANUAL.read_text(encoding="utf-8")
     assert [each.name for each in COMMANDS if f"| `{each.name}" not in manual] == []
     with Terminal(*SOLO) as terminal:

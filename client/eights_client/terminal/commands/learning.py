@@ -1,0 +1,71 @@
+"""The commands that teach: the coach's review, the guided hand, and those of a practice game."""
+
+import re
+
+from eights_client.terminal.commands.command import Call
+from eights_client.terminal.console import CommandError
+from eights_client.terminal.local_game import GameLeft
+from eights_client.terminal.parsing.people import read_seat, seat_words
+from eights_client.terminal.screen_state import ScreenState
+from eights_client.text.line import BLANK
+
+_HAND_NUMBER = r"(?:^| )(?:hand )?(\d{1,9})$|^(?:hand )?(\d{1,9}) "
+
+
+async def review(call: Call) -> None:
+    # Imported late, to keep the start short.
+    from eights_client.text.review_in_words import describe_review
+
+    table, session = call.table, call.session
+    hand, who = _hand_and_player(call)
+    if not who and table.seat is None:
+        raise CommandError(f"say whose play, as in: review {next(iter(seat_words(table)), 'Bo')}")
+    seat = read_seat(table, who) if who else None
+    if session.is_reviewing:
+        raise CommandError("the coach is still working on your last review")
+    if not call.screen.scripted:
+        call.tell("The coach is looking at the hand...")
+    session.is_reviewing = True
+    try:
+        answer = await session.game.review(hand, seat)
+    finally:
+        session.is_reviewing = False
+    lines = describe_review([answer], own=seat in (None, table.seat))
+    session.console.tell_in_pages([BLANK, *lines])
+
+
+def _hand_and_player(call: Call) -> tuple[int | None, str]:
+    """A number is a hand, unless it is a part of someone's name."""
+    text = call.argument
+    names = {player.name.casefold() for player in call.table.players}
+    found = re.search(_HAND_NUMBER, text, re.IGNORECASE)
+    if not found or (text.casefold() in names and not text.isdecimal()):
+        return None, text
+    if not (number := int(found[1] or found[2])):
+        raise CommandError("hands are counted from 1")
+    return number, text[: found.start()] + text[found.end() :]
+
+
+def reviewable(screen: ScreenState, argument: str) -> dict[str, str]:
+    """The other players, and the last few finished hands."""
+    if screen.table is None:
+        return {}
+    hands = range(screen.finished_hands, 0, -1)[:9]
+    others = seat_words(screen.table, but=screen.seat)
+    return dict.fromkeys(others, "their play") | {f"hand {number}": "" for number in hands}
+
+
+async def guide(call: Call) -> None:
+    call.session.wants_guide = True
+
+
+async def skip(call: Call) -> None:
+    await call.session.game.go_on()
+
+
+async def answer(call: Call) -> None:
+    await call.session.game.hint()
+
+
+async def done(call: Call) -> None:
+    raise GameLeft
