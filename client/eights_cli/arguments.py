@@ -13,7 +13,7 @@ from eights_protocol.errors import EightsError
 from eights_protocol.game.errors import BadRules
 from eights_protocol.game.rule_parsing import option_name, read_rules
 from eights_protocol.game.rules import PRESETS, Rules
-from eights_protocol.limits import MAX_NAME_LENGTH
+from eights_protocol.limits import DEFAULT_PACE, MAX_NAME_LENGTH, MAX_PACE
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
@@ -47,6 +47,15 @@ def add_player(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--plain", action="store_true", help="plain lines, for a screen reader or a script"
+    )
+
+
+def add_pace(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--pace",
+        type=seconds(MAX_PACE),
+        metavar="SECONDS",
+        help=f"the wait before a bot's move (default: {DEFAULT_PACE})",
     )
 
 

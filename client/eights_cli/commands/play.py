@@ -12,7 +12,6 @@ import argparse
 from eights_cli import arguments
 from eights_cli.remembered_name import usual_name
 from eights_cli.solo_game import NewGame, play_new, resume
-from eights_protocol import limits
 from eights_protocol.errors import EightsError
 
 DEFAULT_BOTS = "normal,normal,normal"
@@ -29,12 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seed", type=int, metavar="N", help="the same number gives the same deals"
     )
-    parser.add_argument(
-        "--pace",
-        type=arguments.seconds(limits.MAX_PACE),
-        metavar="SECONDS",
-        help=f"the wait before a bot's move (default: {limits.DEFAULT_PACE})",
-    )
+    arguments.add_pace(parser)
     parser.add_argument("--resume", action="store_true", help="go on with your last match")
     arguments.add_player(parser)
     arguments.add_data(parser)

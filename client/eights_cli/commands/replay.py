@@ -1,8 +1,11 @@
-"""Play match records again, checking every shuffle and move, and tell what happened.
+"""Step through a past match, take over a seat in it, or try its mistakes again.
+
+Every shuffle and move is checked first. With several records, or in a pipe, each is printed whole.
 
 examples:
   eights replay 12
-  eights replay match.json
+  eights replay match.json --player Ada
+  eights replay --print 12
   eights replay --json *.json
 """
 
@@ -19,6 +22,7 @@ from msgspec import to_builtins
 from eights_cli import arguments
 from eights_cli.match_loading import MATCH_HELP, load_match
 from eights_cli.progress_bar import progress_bar
+from eights_client.recorded_match import RecordedMatch
 from eights_client.text.ascii_fallback import Glyphs
 from eights_client.text.match_report import tell_match
 from eights_client.user_files import expand_wildcards
@@ -35,18 +39,36 @@ HANDS_WORTH_A_BAR = 2000  # Fewer are checked within a second.
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE|NUMBER", help=MATCH_HELP)
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+    parser.add_argument("--print", action="store_true", help="print the whole match, as in a pipe")
+    parser.add_argument(
+        "--player",
+        metavar="NAME",
+        help="begin from this player's side (default: yours, or else with all cards shown)",
+    )
+    parser.add_argument(
+        "--plain", action="store_true", help="step in plain lines, for a screen reader"
+    )
+    arguments.add_pace(parser)
     arguments.add_data(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     status = 0
     gap = ""
-    for path in chain.from_iterable(map(expand_wildcards, args.files)):
+    paths = list(chain.from_iterable(map(expand_wildcards, args.files)))
+    steps = len(paths) == 1 and not (args.json or args.print) and _has_a_reader(args)
+    if args.player and not steps:
+        raise EightsError(
+            "--player is for stepping through one match; a printed one shows all cards"
+        )
+    for path in paths:
         try:
             title, record = load_match(path, args)
             try:  # A fault can be in the last move, and a faulty record prints only its error.
                 if args.json:
                     _print_json(record, title)
+                elif steps and record.hands:
+                    _step_through(record, args)
                 else:
                     _print_text(record, gap + printable(title))
             except BadRecord as error:
@@ -57,6 +79,22 @@ def run(args: argparse.Namespace) -> int:
             print(Glyphs(sys.stderr.encoding).fit(message), file=sys.stderr, flush=True)
             status = 1
     return status
+
+
+def _has_a_reader(args: argparse.Namespace) -> bool:
+    """A terminal that cannot draw gets the printed match, unless plain lines are asked for."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        return False
+    from eights_client.terminal import draws_prompt  # Late, since printing needs no terminal.
+
+    return bool(args.plain) or draws_prompt(plain=False)
+
+
+def _step_through(record: Record, args: argparse.Namespace) -> None:
+    from eights_cli.replay_stepping import step_through_record  # Late, likewise.
+
+    replayer = Replayer(record)
+    step_through_record(RecordedMatch(record, replayer, _with_progress(replayer, record)), args)
 
 
 def _print_text(record: Record, heading: str) -> None:

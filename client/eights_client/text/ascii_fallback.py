@@ -9,6 +9,7 @@ _STAND_INS = {
     **{symbol: suit for suit, symbol in SUIT_SYMBOLS.items()},
     **dict(zip("╭╮╰╯─│·▸…", "++++-||>~", strict=True)),
     **dict(zip("╔╗╚╝═║◂", "####=#<", strict=True)),
+    **dict(zip("←→↑↓", "<>^v", strict=True)),
 }
 _SUIT_WORDS = {symbol: SUIT_PLURALS[suit] for suit, symbol in SUIT_SYMBOLS.items()}
 _LONE_SUIT = re.compile(rf"(?<![\dAJQK])([♣♦♥♠])(?: (?:{'|'.join(_SUIT_WORDS.values())}))?")

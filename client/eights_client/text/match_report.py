@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from eights_client.recorded_match import shown_name
 from eights_client.text.card_display import card_row
 from eights_client.text.english import counted
 from eights_client.text.layout import aligned
@@ -19,7 +20,7 @@ from eights_protocol.game.replay import Replay, ReplayedHand, Replayer
 from eights_protocol.safe_text import printable
 
 COLUMNS_ACROSS = 8  # Of the final sheet, which goes on below if it has more.
-LONGEST_NAME = 40  # Past any name that a server gives; each is repeated on many lines.
+UNFINISHED_HAND = Line("The hand is unfinished and is not scored.")
 
 _FAULTS: dict[Fault, str] = {
     "left": "left, and forfeits",
@@ -36,23 +37,21 @@ def tell_match(
     match: Replay | Replayer, players: Sequence[str], forfeit: Forfeit | None = None
 ) -> Iterator[str]:
     """Line by line. It goes through the hands once, and reads the final sheet only after them."""
-    names = PlayerNames([_shown(name) for name in players], match.rules)
+    names = PlayerNames([shown_name(name) for name in players], match.rules)
     return (line.text for line in _tell_match(names, match, players, forfeit))
 
 
 def describe_fault(fault: PlayerFault) -> str:
-    return f"{_shown(fault.name)} {_FAULTS[fault.reason]}"
-
-
-def _shown(name: str) -> str:
-    return printable(name)[:LONGEST_NAME] or "Player"
+    return f"{shown_name(fault.name)} {_FAULTS[fault.reason]}"
 
 
 def _tell_match(
     names: PlayerNames, match: Replay | Replayer, players: Sequence[str], forfeit: Forfeit | None
 ) -> Iterator[Line]:
     yield match_heading(names)
-    if bots := [f"{names.of(s)} ({_shown(level)})" for s, level in enumerate(match.bots) if level]:
+    if bots := [
+        f"{names.of(s)} ({shown_name(level)})" for s, level in enumerate(match.bots) if level
+    ]:
         yield Line(f"House bots: {', '.join(bots)}.")
     has_hands = False
     for hand in match.hands:
@@ -61,8 +60,17 @@ def _tell_match(
     yield from (BLANK, Line("Score sheet"))
     for part in score_grid(names, match.sheet, games=match.games).split(COLUMNS_ACROSS):
         yield from (*_indented(draw_grid(part)), BLANK)
+    yield from match_outcome(names, match, forfeit, has_hands=has_hands)
+
+
+def match_outcome(
+    names: PlayerNames, match: Replay | Replayer, forfeit: Forfeit | None, *, has_hands: bool
+) -> Iterator[Line]:
+    """How a match ended, once all its hands have been replayed."""
     if forfeit:
-        yield Line(names.of(forfeit.seat), f" forfeits the match: {printable(forfeit.reason)}")
+        yield Line(
+            f"{names.does([forfeit.seat], 'forfeit')} the match: {printable(forfeit.reason)}"
+        )
     elif match.winners and not has_hands:
         yield Line("The match was stopped before any score.")
     elif match.winners:
@@ -79,11 +87,10 @@ def _tell_hand(names: PlayerNames, hand: ReplayedHand, players: Sequence[str]) -
     end = next((event for event in hand.events if isinstance(event, HandOver)), None)
     yield from (BLANK, describe_deal(names, deal))
     yield from _by_seat(names, [card_row(cards, "suit") for cards in hand.dealt])
-    movers = {mover.move: _who_moves(names, mover, players) for mover in hand.movers}
-    yield from (BLANK, *_numbered_turns(names, hand, movers), BLANK)
+    yield from (BLANK, *numbered_turns(names, hand, players), BLANK)
     yield from _moves_made_by_others(names, hand, players)
     if end is None:
-        yield Line("The hand is unfinished and is not scored.")
+        yield UNFINISHED_HAND
         yield from _by_seat(names, [f"{count:3} in hand" for count in hand.counts])
     else:
         yield from (*hand_result(names, end, hand.events), BLANK)
@@ -97,13 +104,13 @@ def _who_moves(names: PlayerNames, mover: Mover, players: Sequence[str]) -> str:
         return f"{seat} is back"
     if mover.role in ("stand_in", "clock") and mover.name == players[mover.seat]:
         return f"{_mover_name(mover)} plays for {seat}"
-    whose = f" for {_shown(mover.name)}" if mover.role in ("stand_in", "clock") else ""
+    whose = f" for {shown_name(mover.name)}" if mover.role in ("stand_in", "clock") else ""
     return f"{_mover_name(mover)} plays{whose} in {seat}'s seat"
 
 
 def _mover_name(mover: Mover) -> str:
     others = {"stand_in": "A stand-in", "clock": "The turn clock", "bot": "A house bot"}
-    return others.get(mover.role) or _shown(mover.name)
+    return others.get(mover.role) or shown_name(mover.name)
 
 
 def _moves_made_by_others(
@@ -126,10 +133,15 @@ def _moves_made_by_others(
         yield Line(f"{who} made {count} of {names.of(seat)}'s {counted(totals[seat], 'move')}.")
 
 
-def _numbered_turns(
-    names: PlayerNames, hand: ReplayedHand, movers: dict[int, str]
+def numbered_turns(
+    names: PlayerNames, hand: ReplayedHand, players: Sequence[str]
 ) -> Iterator[Line]:
-    """Each turn beside the number of its first move, by which an error would name it."""
+    """Each turn beside the number of its first move, by which an error would name it.
+
+    A reader who has a seat is told only of the cards that this seat drew.
+    """
+    everyone = PlayerNames([shown_name(name) for name in players], names.rules)
+    movers = {mover.move: _who_moves(everyone, mover, players) for mover in hand.movers}
     narrator, moves_made, first_move = TurnNarrator(), 0, 1
     drawn: Sequence[Card] = ()  # By the latest move, a penalty or a new level's cards included.
     counts = cards_left_after(hand.events, _final_sizes(hand))
@@ -140,7 +152,7 @@ def _numbered_turns(
                     yield Line(f"{first_move:6}  ", line)
                 first_move = moves_made + 1
                 yield Line(" " * 8, movers[first_move])
-            drawn = hand.turns[moves_made].drawn
+            drawn = hand.turns[moves_made].drawn if names.own_seat in (None, event.seat) else ()
             moves_made += 1
             for line in narrator.tell(names, event, cards_left, drawn):
                 yield Line(f"{first_move:6}  ", line)

@@ -1,0 +1,34 @@
+"""Opens a replay in the terminal, with the server's house bots and coach in this process."""
+
+import argparse
+import asyncio
+
+from eights_cli import arguments
+from eights_cli.match_review import seat_named
+from eights_cli.remembered_name import usual_name
+from eights_client.recorded_match import RecordedMatch
+from eights_client.terminal.practice.house import House
+from eights_client.terminal.replay.app import step_through
+from eights_protocol.limits import DEFAULT_PACE
+from eights_server import bots
+from eights_server.bots.coach.hand_review import review_hand
+from eights_server.bots.coach.judging import judge
+
+HOUSE = House(bots.choose, bots.advise, review_hand, judge)
+
+
+def step_through_record(recorded: RecordedMatch, args: argparse.Namespace) -> None:
+    data = arguments.data_folder(args)
+    if args.player:
+        seat: int | None = seat_named(recorded.record, args.player)
+    else:
+        seat = _own_seat(recorded, usual_name(data))
+    pace = DEFAULT_PACE if args.pace is None else args.pace
+    asyncio.run(step_through(recorded, HOUSE, seat=seat, pace=pace, data=data, plain=args.plain))
+
+
+def _own_seat(recorded: RecordedMatch, name: str) -> int | None:
+    """The seat with the user's name, or else the only one that no house bot played."""
+    named = [seat for seat, each in enumerate(recorded.names) if each.casefold() == name.casefold()]
+    people = [seat for seat, level in enumerate(recorded.levels) if level is None]
+    return next((seats[0] for seats in (named, people) if len(seats) == 1), None)

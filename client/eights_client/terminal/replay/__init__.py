@@ -1,0 +1,1 @@
+"""Steps through a recorded match, and opens practice games from its positions."""
