@@ -51,13 +51,15 @@ class Outbox:
         """To those of the keys that are connected, once `batch` is stored."""
         mail, size = self._mail_for(batch), 0
         for key, frame in frames:
-            if session := sessions.get(key):
-                if session.held_until_batch > batch:
-                    self._mail_for(session.held_until_batch)[session].append(frame)
-                else:
-                    session.held_until_batch = batch
-                    mail[session].append(frame)
-                size += len(frame)
+            if not (session := sessions.get(key)):
+                continue
+            size += len(frame)
+            if session.held_until_batch > batch:
+                self._mail_for(session.held_until_batch)[session].append(frame)
+            elif session in mail:
+                mail[session].append(frame)
+            else:  # Making the list whole saves 2% of a move (benchmarks/load.py).
+                session.held_until_batch, mail[session] = batch, [frame]
         self._count(size)
 
     def send(self, session: Session, reply: Reply) -> None:

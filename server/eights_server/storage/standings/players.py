@@ -5,12 +5,12 @@ or from a house bot's level, in a way that no server's key can be. A row that wa
 another keeps its key, and so can be split off again.
 """
 
-import itertools
 import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from itertools import count
 from typing import NamedTuple
 
 from eights_protocol.errors import EightsError
@@ -159,9 +159,11 @@ def _after_merges(database: sqlite3.Connection, player: int, merged_into: int | 
 
 
 def _free_name(database: sqlite3.Connection, player: int, wanted: str) -> str:
+    if _is_free(database, player, wanted):
+        return wanted
     # Going on from the player's id keeps this quick when thousands of scripts share one name.
-    numbers = itertools.chain(range(2, 10), itertools.count(max(10, player)))
-    names = itertools.chain([wanted], (f"{unnumbered(wanted)} ({n})" for n in numbers))
+    is_common = not _is_free(database, player, f"{unnumbered(wanted)} (9)")
+    names = (f"{unnumbered(wanted)} ({n})" for n in count(max(10, player) if is_common else 2))
     return next(name for name in names if _is_free(database, player, name))
 
 
