@@ -58,9 +58,7 @@ def _explain_following(top: Card, card: Card) -> Line:
     if top.suit and card.suit == top.suit:
         suit = SUIT_NAMES[top.suit]
         rule = "A card fits if it has the same suit as the top of the pile. "
-        return Line(
-            rule, top, f" is a {suit}, so play your {suit}, ", card, ". Cards that fit are raised."
-        )
+        return Line(rule, top, f" is a {suit}, so play your {suit}, ", card, ".")
     rule = f"A card also fits if it has the same rank: {rank_name(top.rank)} goes on "
     return Line(rule, top, ". Play ", card, ", and the suit changes.")
 

@@ -1,5 +1,6 @@
 """The commands that teach: the coach's review, the guided hand, and those of a practice game."""
 
+import asyncio
 import re
 
 from eights_client.terminal.commands.command import Call
@@ -9,6 +10,7 @@ from eights_client.terminal.parsing.people import read_seat, seat_words
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.line import BLANK
 
+NOTICEABLE_WAIT = 0.2  # Seconds. A refusal, or a review that is asked for again, comes sooner.
 _HAND_NUMBER = r"(?:^| )(?:hand )?(\d{1,9})$|^(?:hand )?(\d{1,9}) "
 
 
@@ -23,12 +25,15 @@ async def review(call: Call) -> None:
     seat = read_seat(table, who) if who else None
     if session.is_reviewing:
         raise CommandError("the coach is still working on your last review")
-    if not call.screen.scripted:
-        call.tell("The coach is looking at the hand...")
+    loop = asyncio.get_running_loop()
+    notice = loop.call_later(NOTICEABLE_WAIT, call.tell, "The coach is looking at the hand...")
+    if call.screen.scripted:
+        notice.cancel()  # A script's output must not depend on speed.
     session.is_reviewing = True
     try:
         answer = await session.game.review(hand, seat)
     finally:
+        notice.cancel()
         session.is_reviewing = False
     lines = describe_review([answer], own=seat in (None, table.seat))
     session.console.tell_in_pages([BLANK, *lines])

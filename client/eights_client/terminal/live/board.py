@@ -114,7 +114,8 @@ def _boxed_pile(table: TableInfo, position: Position, width: int) -> list[Line]:
     left = [Line(label, row, "   ") for label, row in zip(labels, _box(position.top), strict=True)]
     room = width - len(left[0])
     counts = _counts(table, position)
-    beside = [stock_size(position), *flow(pile_notes(table, position), room, " · ")]
+    notes = [part for note in pile_notes(table, position) for part in wrap(note, room)]
+    beside = [stock_size(position), *flow(notes, room, " · ")]
     below = []
     if cells(one_line := Line(beside[0], "    ", " · ".join(counts))) <= room:
         beside[0] = one_line

@@ -20,6 +20,7 @@ from eights_client.terminal.screen_state import Practice, ScreenState
 from eights_client.terminal.session import Session
 from eights_client.text.guide_in_words import CLOSING, GOAL, Lesson, lesson_for
 from eights_client.text.line import BLANK, Line
+from eights_client.text.table_in_words import describe_house_rules
 from eights_protocol.error_codes import Refusal
 from eights_protocol.limits import DEFAULT_PACE
 from eights_protocol.messages.replies import Hint
@@ -65,6 +66,8 @@ def _how_to_type(lesson: Lesson) -> str:
 
 async def take_guide(session: Session) -> None:
     console, session.wants_guide = session.console, False
+    if session.screen.solo:
+        await session.catch_up()  # The command may have been typed before the first deal.
     session.note_guide_offered()
     session.console = held = HeldConsole(console, solo=session.screen.solo)
     try:
@@ -74,6 +77,8 @@ async def take_guide(session: Session) -> None:
         session.console = console
     session.show(session.screen)
     console.tell(BLANK, Line(_welcome_back(session.screen), tone="strong"))
+    if (table := session.screen.table) and not session.screen.is_dealt_in_with_others:
+        console.tell(*describe_house_rules(table))  # The guide has just taught the plain game.
     held.release()
     if not console.is_live:
         console.tell(*_where_things_stand(session.screen))

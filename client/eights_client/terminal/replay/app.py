@@ -9,7 +9,7 @@ from eights_client.terminal.plain_console import PlainConsole
 from eights_client.terminal.practice.house import House
 from eights_client.terminal.replay import commands
 from eights_client.terminal.replay.console import ReplayConsole
-from eights_client.terminal.replay.viewer import Viewer
+from eights_client.terminal.replay.viewer import Interrupted, Viewer
 from eights_client.text.english import sentence
 from eights_client.text.line import Line
 from eights_client.text.table_in_words import match_heading
@@ -40,8 +40,15 @@ async def take_lines(viewer: Viewer) -> None:
     )
     viewer.show()
     while typed := await console.read():
-        try:
-            await commands.run_line(viewer, typed.text)
-        except CommandError as error:
-            console.tell(Line(sentence(printable(str(error))), tone="problem"))
+        await _carry_out(viewer, typed.text)
     raise Quit
+
+
+async def _carry_out(viewer: Viewer, line: str) -> None:
+    while True:
+        try:
+            return await commands.run_line(viewer, line)
+        except Interrupted as interruption:
+            line = interruption.line
+        except CommandError as error:
+            return viewer.console.tell(Line(sentence(printable(str(error))), tone="problem"))

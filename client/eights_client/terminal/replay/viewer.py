@@ -21,6 +21,13 @@ from eights_client.text.player_names import PlayerNames
 from eights_protocol.messages.replies import Mistake, Review
 
 
+class Interrupted(Exception):
+    """The user gave up waiting for the coach, with a line that is still to be carried out."""
+
+    def __init__(self, line: str) -> None:
+        self.line = line
+
+
 class Viewer:
     def __init__(
         self,
@@ -86,7 +93,8 @@ class Viewer:
                 self._come_back()
                 return
             self._passed.add((seat, game.place))
-            self.console.show(self._screen_now())
+            self.screen = self._screen_now()
+            self.console.show(self.screen)
         has_passed_any = any(each == seat for each, _ in self._passed)
         self._passed = {(each, place) for each, place in self._passed if each != seat}
         if posed:
@@ -110,7 +118,6 @@ class Viewer:
             finally:
                 interruption.cancel()
             if interruption.done():
-                self.show()
                 interruption.result()
         return review.result()
 
@@ -118,7 +125,7 @@ class Viewer:
         """Enter alone is only impatience."""
         while typed := await self.console.read():
             if typed.text.strip():
-                raise CommandError("the coach has stopped, and that line was not carried out")
+                raise Interrupted(typed.text)
         raise Quit
 
     def _start_review(self, hand: int, seat: int) -> asyncio.Task[Review]:

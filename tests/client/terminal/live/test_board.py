@@ -87,3 +87,9 @@ def test_only_cards_take_a_suits_colour_whatever_the_players_are_called(width, h
     lines = draw_board(screen, width, height) + draw_scores(screen.names, game.progress, width)
     coloured = [span for line in lines for span in line.spans() if span[1]]
     assert sorted(coloured) == [("4♥", "H"), ("5♥", "H"), ("6♣", "C")]
+
+
+def test_a_note_beside_the_pile_breaks_between_words_in_a_narrow_window():
+    game = LaidOutHand("7H 2C", preset="countdown", levels=(8, 8))
+    words = " ".join(line.text for line in draw_board(screen_of(game), 43, 20)).split()
+    assert words[words.index("eights") :].count("wild") == 1

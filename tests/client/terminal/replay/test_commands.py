@@ -64,12 +64,11 @@ async def test_a_side_hides_the_others_cards_and_draws_until_all_are_shown():
         assert "8♥" not in await user.type("side bo", then="Your hand: 3♣ K♦ 4♠")
 
 
-async def test_a_line_stops_the_wait_for_the_coach():
+async def test_a_line_stops_the_wait_for_the_coach_and_is_carried_out():
     may_finish = threading.Event()
     async with replaying(RECORD, seat=0, review=lambda *_: may_finish.wait()) as user:
         try:
             await user.type("mistakes", then="looking at hand 1")
-            await user.type("next", then="stopped")
             await user.type("next", then="You play 7♣")
         finally:
             may_finish.set()
