@@ -27,6 +27,8 @@ BENCHMARKS = ROOT / "benchmarks"
         ("arena_speed.py --matches 2 --runs 1", "python"),
         ("engine.py --seconds 0.05", "moves_per_s"),
         ("rl_steps.py --seconds 0.01", "steps_per_s"),
+        ("review.py accuracy --hands 2 --confirm 1 --effort 1", "2_players"),
+        ("review.py speed --hands 1 --rules mau-mau", "mau-mau"),
         ("startup.py --runs 1", "ratio"),
     ],
 )

@@ -48,7 +48,7 @@ def review_heading(reviews: Sequence[Review], *, own: bool) -> Line:
 
 def review_summary(reviews: Sequence[Review], *, own: bool) -> list[Line]:
     """The mistakes and the error rate, and then how much of the result was the cards."""
-    return [Line(text) for text in (_choices(reviews, own), _luck(reviews, own)) if text]
+    return [Line(text) for text in (_choices(reviews), _luck(reviews, own)) if text]
 
 
 def costliest_mistakes(reviews: Sequence[Review]) -> list[tuple[Review, Mistake]]:
@@ -127,7 +127,7 @@ def _cost(mistake: Mistake) -> str:
     return f"That wins the hand about {better:.0%} of the time, instead of {worse:.0%}."
 
 
-def _choices(reviews: Sequence[Review], own: bool) -> str:
+def _choices(reviews: Sequence[Review]) -> str:
     choices = sum(review.choices for review in reviews)
     rated = [(r.error_rate, r.choices) for r in reviews if r.error_rate is not None and r.choices]
     if not choices:
@@ -137,10 +137,8 @@ def _choices(reviews: Sequence[Review], own: bool) -> str:
     error_rate = sum(rate * count for rate, count in rated) / sum(count for _, count in rated)
     mistakes = sum(len(review.mistakes) for review in reviews)
     found = counted(mistakes, "clear mistake") if mistakes else "No clear mistake"
-    return (
-        f"{found} in {counted(choices, 'choice')}. Error rate {error_rate:.1%}, "
-        f"which is the chance of winning that {'your' if own else 'an'} average choice gave up."
-    )
+    rate = f"Error rate {error_rate:.1%}: the chance of winning lost per choice."
+    return f"{found} in {counted(choices, 'choice')}. {rate}"
 
 
 def _luck(reviews: Sequence[Review], own: bool) -> str:

@@ -30,24 +30,19 @@ COUNTDOWN_TURNS = 20  # Moves for each seat. Later ones would add far more noise
 DOUBTING_DEAL = 4
 LEAD_WEIGHT = 0.5  # What best foretold the winners of 600 hands of Countdown from their cards.
 
-# What the quick policy thinks of a move, beside the cards that it holds in the suit to follow.
+# What the quick policy thinks of a move, where each card that it holds in the suit counts 1.
 _HOLDING_BACK = -1000
 _LOSES_THE_FINISH = -200
 _WILD = -100
 _PICKUP = -5
 _POINT = 0.01
+_SET_BEGUN_IN_SUIT = -0.1
+_SUIT_IN_SIGHT = 0.5
+_RANK_IN_SIGHT = 1
 _GAINS_TIME = 1.5
 _PICKUP_IN_DANGER = 10
 _CALL = 500
 _SET = _CALL + 3
-
-
-class Ending(NamedTuple):
-    """The arguments of `Stakes.worth`. A playout that was cut short has no winners."""
-
-    winners: tuple[int, ...]
-    counts: tuple[int, ...]
-    blocked: bool
 
 
 class Estimate(NamedTuple):
@@ -63,22 +58,29 @@ class Estimate(NamedTuple):
 
 
 def quick_move(hand: Hand) -> Move:
-    """Much as `normal` plays, but from a table of merits, since a search makes so many moves."""
-    held = hand.held[hand.turn]
-    roles = hand.rules.roles(hand.levels[hand.turn] if hand.levels else None)
+    """Between `normal` and `hard`: it counts the cards in sight, but remembers nobody's draws.
+
+    Cards are counted as letters in a string, which is quick. No rank has the letter of a suit.
+    """
+    rules, held = hand.rules, hand.held[hand.turn]
+    roles = rules.roles(hand.levels[hand.turn] if hand.levels else None)
     next_cards = len(hand.held[(hand.turn + hand.direction) % len(hand.held)])
-    merits, wild = _merits(hand.rules, roles, next_cards <= ABOUT_TO_GO_OUT), roles.wild
-    letters = "".join([card for card in held if card not in wild])  # No rank is a suit's letter.
-    finishers = (
-        [card for card in held if card not in roles.barred_last] if roles.barred_last else ()
-    )
+    merits, wild = _merits(rules, roles, next_cards <= ABOUT_TO_GO_OUT), roles.wild
+    own = "".join([card for card in held if card not in wild])
+    # To leave few answers pays only where a stuck player must go on drawing.
+    in_sight = "".join(hand.pile) + own if rules.draw_limit is None else ""
+    barred = roles.barred_last
+    finishers = [card for card in held if card not in barred] if barred else ()
     best, most = hand.legal[0], -inf
     for move in hand.legal:
-        merit = merits[move]
-        if move.suit:
+        merit, card, suit = merits[move], move.card, move.suit
+        if card and suit:
             # A set should end on the longest suit, and so begins with the shortest.
-            merit += -letters.count(move.suit) / 16 if move.more else letters.count(move.suit)
-            if len(finishers) == 1 < len(held) and move.card is finishers[0]:
+            merit += own.count(suit) * (_SET_BEGUN_IN_SUIT if move.more else 1)
+            if in_sight:
+                merit += _SUIT_IN_SIGHT * in_sight.count(suit)
+                merit += 0 if move.wild else _RANK_IN_SIGHT * in_sight.count(card.rank)
+            if len(finishers) == 1 < len(held) and card is finishers[0]:
                 merit += _LOSES_THE_FINISH
         if merit > most:
             best, most = move, merit
@@ -86,7 +88,7 @@ def quick_move(hand: Hand) -> Move:
 
 
 class Playouts:
-    """By move, `chances` has the side's chance of the hand on each deal, and `endings` its end.
+    """By move, `chances` has the side's chance of the hand on each deal.
 
     A chance is 1 or 0, unless the playout was cut short.
     """
@@ -98,7 +100,6 @@ class Playouts:
         self._trusting_view = _with_forced_draws(view, rng)
         self._longest = COUNTDOWN_TURNS * len(view.counts) if view.levels else LONGEST_PLAYOUT
         self.chances: dict[Move, list[float]] = {move: [] for move in moves}
-        self.endings: dict[Move, list[Ending]] = {move: [] for move in moves}
         self.deals = self.steps = 0
 
     def run(self, steps: int) -> None:
@@ -115,7 +116,6 @@ class Playouts:
                 hand.play(move)
                 self.steps += COPYING_STEPS + play_out(hand, self._policy, self._longest)
                 chances.append(chance_of_winning(hand, view.seat))
-                self.endings[move].append(Ending(hand.winners, hand.counts(), hand.blocked))
 
     def chance(self, move: Move) -> Estimate:
         return Estimate.of(self.chances[move])

@@ -76,7 +76,9 @@ def leads_a_scarcer_suit(both: Comparison) -> Fact | None:
 
 def leaves_a_scarcer_rank(both: Comparison) -> Fact | None:
     better, worse, seat = both.better, both.worse, _follower(both)
-    if seat is None or not better.suit or better.suit != worse.suit or better.move.wild:
+    if seat is None or not better.suit or better.suit != worse.suit:
+        return None
+    if any(option.move.wild or option.move.more for option in (better, worse)):
         return None
     few, many = (_unseen_of_rank(both, option, seat) for option in (better, worse))
     if few >= many or (edge := _blocking_edge(both, seat)) <= 0:
@@ -168,8 +170,8 @@ def _chance_stuck(both: Comparison, option: Option, seat: int) -> float:
 def _unseen_of_rank(both: Comparison, option: Option, seat: int) -> int:
     last = option.play.last
     assert last.card and last.suit
-    others = OF_RANK.get(last.card.rank, 0) & ~OF_SUIT[last.suit] & ~wild_set(both.view, seat)
-    return 0 if last.wild else both.odds.count_unseen(others)
+    others = OF_RANK[last.card.rank] & ~OF_SUIT[last.suit] & ~wild_set(both.view, seat)
+    return both.odds.count_unseen(others)
 
 
 def _led(option: Option) -> str:

@@ -101,5 +101,7 @@ def _shown(name: str) -> str:
 
 
 def _is_expert(hand: RecordedHand, seat: int) -> bool:
+    if not hand.bots:  # The arena's records name a house bot after its level.
+        return hand.players[seat].partition(" ")[0] == "expert"
     is_bot = _mover(hand, seat, len(hand.written.moves)).role == "bot"
-    return is_bot and bool(hand.bots) and hand.bots[seat] == "expert"
+    return is_bot and hand.bots[seat] == "expert"

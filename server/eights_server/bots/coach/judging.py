@@ -5,8 +5,7 @@ playouts show that the other wins more hands. Playouts alone would fault whateve
 policy cannot follow up. With two players and no stock, the solver's proof replaces both.
 """
 
-from functools import cache
-from math import fsum, inf
+from math import inf
 from random import Random
 from typing import NamedTuple
 
@@ -16,13 +15,14 @@ from eights_protocol.game.view import View
 from eights_protocol.messages.replies import Verdict
 from eights_server.bots.endgame_solver import can_win
 from eights_server.bots.expert_level import move_scores
-from eights_server.bots.match_chances import stakes_for
 from eights_server.bots.play_effects import plays_that_go_out
 from eights_server.bots.playouts import Estimate, Playouts
-from eights_server.bots.possible_plays import every_play, roles_of
+from eights_server.bots.possible_plays import Play, every_play, roles_of
 
 CLEAR_PREFERENCE = 1.0  # In the network's scores, which are logarithms of odds.
 SURE = 2.5  # Standard errors by which the playouts must agree.
+MOST_RIVALS = 3  # Of the moves that the network prefers, playouts choose among so many,
+OVERRULING = 1.5  # and need this many standard errors to pass over its favourite.
 BEYOND_DOUBT = 5.0  # With this many, more deals would change nothing.
 VERDICTS: tuple[tuple[float, Verdict], ...] = (  # Each with the least loss that earns it.
     (0.2, "blunder"),
@@ -51,20 +51,22 @@ class Judgement(NamedTuple):
 
 def judge(view: View, played: Move) -> Judgement:
     """Of any legal move. The same view and move always get the same judgement."""
-    if len(view.legal) == 1 or _goes_out(view, played):
+    if len(view.legal) == 1 or _cannot_be_bettered(view, played):
         return Judgement(played)
     # Rounded, since the last digits differ between versions of Python and would break ties.
     scores = {move: round(score, 6) for move, score in move_scores(view).items()}
     ranked = sorted(scores, key=lambda move: (-scores[move], move))
     if len(view.counts) == 2 and not view.stock and not view.rules.reshuffle:
         return _judge_by_solver(view, played, ranked)
-    best = ranked[0]
-    if _are_alike(view, best, played):
+    if certain := _certain_win(view):
+        return _judge_by_playouts(view, played, [certain], is_suspect=True)
+    if _are_alike(view, ranked[0], played):
         return Judgement(played)
     # The network gives no score to a move that it would never make, such as a forgotten call.
     own_score = max((scores[m] for m in scores if _are_alike(view, m, played)), default=-inf)
-    is_suspect = scores[best] - own_score >= CLEAR_PREFERENCE
-    return _judge_by_playouts(view, played, best, is_suspect=is_suspect)
+    preferred = [move for move in ranked if scores[move] >= own_score + CLEAR_PREFERENCE]
+    rivals = preferred[:MOST_RIVALS] or ranked[:1]
+    return _judge_by_playouts(view, played, rivals, is_suspect=bool(preferred))
 
 
 def _judge_by_solver(view: View, played: Move, ranked: list[Move]) -> Judgement:
@@ -78,9 +80,12 @@ def _judge_by_solver(view: View, played: Move, ranked: list[Move]) -> Judgement:
     return Judgement(played)
 
 
-def _judge_by_playouts(view: View, played: Move, best: Move, *, is_suspect: bool) -> Judgement:
-    playouts = Playouts(view, [best, played], _randomness(view))
-    steps = max(1, int(FIRST_ROUND_STEPS * _share_of_work(view)))
+def _judge_by_playouts(
+    view: View, played: Move, rivals: list[Move], *, is_suspect: bool
+) -> Judgement:
+    rng, steps = _randomness(view), max(1, int(FIRST_ROUND_STEPS * _share_of_work(view)))
+    best = _strongest(view, rivals, rng, steps)
+    playouts = Playouts(view, [best, played], rng)  # New deals, or the choice would flatter `best`.
     for doublings in range(ROUNDS if is_suspect else ROUNDS_WITHOUT_SUSPICION):
         playouts.run(steps << doublings)
         gain = playouts.gain(best, over=played)
@@ -90,11 +95,18 @@ def _judge_by_playouts(view: View, played: Move, best: Move, *, is_suspect: bool
     if loss <= 0:
         return Judgement(played, steps=playouts.steps)
     is_sure = is_suspect and playouts.deals >= FEWEST_DEALS and gain.mean > SURE * gain.error
-    is_mistake = is_sure and not _pays_in_points(view, playouts, played, best)
     chance = round(playouts.chance(best).mean, 4)
-    return Judgement(
-        best, loss, _verdict(loss) if is_mistake else None, chance, False, playouts.steps
-    )
+    return Judgement(best, loss, _verdict(loss) if is_sure else None, chance, False, playouts.steps)
+
+
+def _strongest(view: View, rivals: list[Move], rng: Random, steps: int) -> Move:
+    """The network's favourite, which is the first, unless playouts plainly favour another."""
+    if len(rivals) == 1:
+        return rivals[0]
+    playouts = Playouts(view, rivals, rng)
+    playouts.run(steps * len(rivals) // 2)
+    gains = {move: playouts.gain(move, over=rivals[0]) for move in rivals}
+    return max(rivals, key=lambda move: gains[move].mean - OVERRULING * gains[move].error)
 
 
 def _is_settled(gain: Estimate) -> bool:
@@ -102,22 +114,27 @@ def _is_settled(gain: Estimate) -> bool:
     return gain.mean > BEYOND_DOUBT * gain.error or gain.mean + 2 * gain.error < least_loss
 
 
-def _pays_in_points(view: View, playouts: Playouts, played: Move, best: Move) -> bool:
-    """Whether `played` is better for the match, as it can be to shed a costly card in time."""
-    if view.rules.ends_at is None:
-        return False
-    worth = cache(stakes_for(view.rules, view.scores, view.seat).worth)
-    own, other = (fsum(worth(*end) for end in playouts.endings[move]) for move in (played, best))
-    return own > other
-
-
 def _verdict(loss: float) -> Verdict | None:
     return next((verdict for least, verdict in VERDICTS if loss >= least), None)
 
 
-def _goes_out(view: View, move: Move) -> bool:
+def _cannot_be_bettered(view: View, move: Move) -> bool:
     plays = every_play(view.legal, view.hand, roles_of(view, view.seat))
-    return bool(plays_that_go_out(view, [play for play in plays if play.first is move]))
+    own = [play for play in plays if play.first is move]
+    return bool(plays_that_go_out(view, own)) or any(_is_certain_win(view, play) for play in own)
+
+
+def _certain_win(view: View) -> Move | None:
+    plays = every_play(view.legal, view.hand, roles_of(view, view.seat))
+    return next((play.first for play in plays if _is_certain_win(view, play)), None)
+
+
+def _is_certain_win(view: View, play: Play) -> bool:
+    """It leaves only wild cards, and fewer than anyone can shed meanwhile. No network is needed."""
+    rules, kept = view.rules, play.kept(view.hand)
+    if rules.protocol_version > 1 or rules.specials:  # Then a turn can be lost, or shed several.
+        return False
+    return all(map(view.is_wild, kept)) and all(len(kept) < view.counts[s] for s in view.opponents)
 
 
 def _are_alike(view: View, one: Move, other: Move) -> bool:

@@ -1,0 +1,135 @@
+import json
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+from shutil import copytree
+
+import psutil
+import pytest
+
+from eights_cli import match_review
+from eights_cli.main import main
+from eights_protocol.game.record_positions import decisions
+from eights_server.bots.coach import deal_luck, judging
+from tests.protocol.game.positions import random_match, short_hand, written_match
+from tests.support.paths import ROOT
+from tests.support.processes import EIGHTS, Running, eights, is_alive
+
+WASTED = short_hand("8H:S 4S")  # Ann holds 7♣ 8♥ on 9♣, and names a suit that she lacks.
+
+
+@pytest.fixture
+def hasty_coach(monkeypatch):
+    monkeypatch.setattr(match_review, "cores", lambda: 1)
+    monkeypatch.setattr(judging, "FIRST_ROUND_STEPS", 100)
+    monkeypatch.setattr(deal_luck, "MOST_PLAYOUTS", 2)
+
+
+def saved(*hands, **options):
+    Path("match.json").write_text(json.dumps(written_match(*hands, **options)))
+    return "match.json"
+
+
+def reviewed(capsys, *arguments):
+    assert main(["review", *arguments, "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_a_mistake_is_told_with_its_position_cost_and_reason(capsys):
+    assert main(["review", saved(WASTED), "--player", "ANN"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[:3] == ["match.json", "", "Ann's play in hand 1"]
+    assert lines[3].startswith("1 clear mistake in 1 choice. Error rate ")
+    assert lines[5:10] == [
+        "Hand 1, move 1: a blunder",
+        "  Pile 9♣. Stock 47. Cards: Ann 2, Bo 2.",
+        "  Ann's hand: 7♣ 8♥",
+        "  Ann played 8♥ naming ♠.",
+        "  Better: play 7♣.",
+    ]
+    assert lines[11] == "  Why: save 8♥ for last, since it is wild and goes out on any suit."
+
+
+def test_json_has_exactly_its_fields_and_no_rate_for_a_player_left_out(capsys):
+    review = reviewed(capsys, saved(WASTED), "--player", "1")
+    loss = review["decisions"][0]["loss"]
+    move = {"hand": 1, "move": 1, "seat": 0, "played": "8H:S", "best": "7C"}
+    assert review == {
+        "players": [{"name": "Ann", "error_rate": loss}, {"name": "Bo", "error_rate": None}],
+        "decisions": [move | {"loss": loss, "verdict": "blunder"}],
+    }
+
+
+def test_json_has_every_unforced_move_in_order_and_each_players_mean_loss(capsys, hasty_coach):
+    _, record = random_match(3, most_hands=2)
+    Path("match.json").write_bytes(record.to_json())
+    review = reviewed(capsys, "match.json")
+    unforced = [d for d in decisions(record) if len(d.view.legal) > 1]
+    assert [(d["hand"], d["move"], d["seat"], d["played"]) for d in review["decisions"]] == [
+        (d.hand, d.move, d.view.seat, d.played) for d in unforced
+    ]
+    for seat, player in enumerate(review["players"]):
+        losses = [d["loss"] for d in review["decisions"] if d["seat"] == seat]
+        assert player["error_rate"] * len(losses) == pytest.approx(sum(losses))
+
+
+def test_the_review_is_the_same_whatever_the_processes_and_the_hash_seed(capsys, monkeypatch):
+    path = saved(short_hand("8H:S 4S"), players=("Ann", "Bo"), specials=True)
+    in_workers = eights("review", path, env=os.environ | {"PYTHONHASHSEED": "7"}).stdout
+    monkeypatch.setattr(match_review, "cores", lambda: 1)
+    main(["review", path])
+    assert "a blunder" in in_workers
+    assert capsys.readouterr().out == in_workers
+
+
+def test_what_1_0_0_stored_is_reviewed_by_file_and_by_number(capsys, hasty_coach, data):
+    fixtures = ROOT / "tests" / "fixtures" / "1.0.0"
+    copytree(fixtures / "data", data)
+    assert reviewed(capsys, str(fixtures / "record.json"))["decisions"]
+    assert reviewed(capsys, "1")["decisions"]
+
+
+@pytest.mark.parametrize(
+    ("players", "name", "error"),
+    [
+        (("Ann", "Bo"), "Cy", "no player is called 'Cy'; give a name or a number from Ann (1) and"),
+        (("Ann", "Bo"), "3", "no player is called '3'"),
+        (("ann", "ANN"), "Ann", "more than one player is called 'Ann'"),
+    ],
+)
+def test_a_wrong_name_is_answered_with_the_players(capsys, players, name, error):
+    assert main(["review", saved(WASTED, players=players), "--player", name]) == 1
+    assert error in capsys.readouterr().err
+
+
+def test_a_name_is_matched_exactly_before_loosely_or_as_a_number(capsys, hasty_coach):
+    for players, name in ((("ann", "Ann"), "Ann"), (("Bo", "1"), "1")):
+        review = reviewed(capsys, saved(WASTED, players=players), "--player", name)
+        assert [player["error_rate"] for player in review["players"]] == [None, 0]
+
+
+def test_a_faulty_record_prints_only_its_fault(capsys):
+    assert main(["review", saved(short_hand(), short_hand("pass"))]) == 1
+    out, err = capsys.readouterr()
+    assert out == ""
+    assert err.startswith("eights: match.json: hand 2, move 1: ")
+
+
+def test_a_record_without_hands_says_so(capsys):
+    assert main(["review", saved()]) == 0
+    assert capsys.readouterr().out == "match.json has no hand to review.\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
+@pytest.mark.skipif(match_review.cores() < 2, reason="needs workers")
+def test_ctrl_c_ends_a_review_and_its_workers_quietly():
+    Path("match.json").write_bytes(random_match(3, most_hands=30)[1].to_json())
+    with Running([*EIGHTS, "review", "match.json"]) as running:
+        parent = psutil.Process(running.process.pid)
+        while len(workers := parent.children()) < 3 and is_alive(parent):
+            time.sleep(0.01)
+        running.process.send_signal(signal.SIGINT)
+        assert (running.wait(), running.output) == (130, "")
+        assert not psutil.wait_procs(list(filter(is_alive, workers[1:])), timeout=30)[1]

@@ -1,0 +1,126 @@
+import pytest
+from msgspec import structs
+
+from eights_client.text.review_in_words import (
+    costliest_mistakes,
+    describe_review,
+    is_good_try,
+    mistake_in_words,
+    review_summary,
+    second_try_in_words,
+)
+from eights_protocol.game.cards import Card, Move
+from eights_protocol.game.position import Position
+from eights_protocol.game.rules import Rules
+from eights_protocol.messages.replies import Mistake, Review
+
+MISTAKE = Mistake(
+    move=14,
+    position=Position(Card("5H"), "H", 0, (2, 4), 23, 0, 1),
+    cards=(Card("8S"), Card("2H")),
+    legal=(Move("8S:C"), Move("2H")),
+    played=Move("8S:C"),
+    best=Move("2H"),
+    chance=0.63,
+    loss=0.22,
+    verdict="blunder",
+    reason="jd drew on hearts twice, so lead hearts",
+)
+REVIEW = Review(2, 0, ("Ann", "jd"), Rules(), 10, 0.031, (MISTAKE,), won=False, deal_chance=0.3)
+
+
+def summary(*changes, own=True):
+    reviews = [structs.replace(REVIEW, **fields) for fields in changes]
+    return [line.text for line in review_summary(reviews, own=own)]
+
+
+def test_a_review_is_told_to_its_player():
+    assert [line.text for line in describe_review([REVIEW], own=True)] == [
+        "Your play in hand 2",
+        "1 clear mistake in 10 choices. Error rate 3.1%: the chance of winning lost per choice.",
+        "Among equal players, these cards win 30% of the time for you, and an even deal 50%. "
+        "So about 40% of the loss was the cards.",
+        "",
+        "Hand 2, move 14: a blunder",
+        "  Pile 5♥. Stock 23. Cards: jd 4.",
+        "  Your hand: 2♥ 8♠",
+        "  You played 8♠ naming ♣.",
+        "  Better: play 2♥.",
+        "  That wins the hand about 63% of the time, instead of 41%.",
+        "  Why: jd drew on hearts twice, so lead hearts.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("changes", "part", "text"),
+    [
+        ({"played": Move("draw")}, "played", "Ann drew."),
+        ({"played": Move("2H"), "best": Move("2H!")}, "played", "Ann played 2♥ with no call."),
+        ({"played": Move("2H!")}, "played", "Ann played 2♥ and called last card."),
+        ({"mover": "A house bot"}, "played", "A house bot played 8♠ naming ♣."),
+        ({"chance": 1}, "cost", "That wins the hand about 99% of the time, instead of 78%."),
+        ({"reason": ""}, "why", ""),
+    ],
+)
+def test_each_part_of_a_mistake_has_its_words(changes, part, text):
+    words = mistake_in_words(REVIEW, structs.replace(MISTAKE, **changes), own=False)
+    assert getattr(words, part).text == text
+
+
+@pytest.mark.parametrize(
+    ("results", "conclusion"),
+    [
+        ([(True, 0.98)], "So nearly all of the win was the cards."),
+        ([(True, 0.52)], "So the win had little to do with the cards."),
+        ([(False, 0.8)], "So the loss came in spite of the cards."),
+        ([(False, 0.3), (False, 0.2)], "So about 50% of winning none was the cards."),
+        (
+            [(True, 0.9), (False, 0.8), (False, 0.7)],
+            "So winning only 1 came in spite of the cards.",
+        ),
+        ([(True, 0.9), (False, 0.8)], "The result was 1."),
+    ],
+)
+def test_the_cards_share_is_how_far_they_went_towards_the_result(results, conclusion):
+    lines = summary(*({"won": won, "deal_chance": chance} for won, chance in results))
+    assert lines[1].endswith(conclusion)
+
+
+def test_an_even_deal_depends_on_the_sides():
+    four = {"players": tuple("ABCD"), "mistakes": ()}
+    assert "an even deal 25%" in summary(four)[1]
+    assert "an even deal 50%" in summary(four | {"rules": Rules(partners=True)})[1]
+
+
+def test_the_error_rate_of_a_match_weighs_each_choice_alike():
+    [line] = summary(
+        {"choices": 30, "error_rate": 0.01, "deal_chance": None, "won": None},
+        {"choices": 10, "error_rate": 0.05, "deal_chance": None, "won": None},
+    )
+    assert line.startswith("2 clear mistakes in 40 choices. Error rate 2.0%")
+
+
+def test_no_error_rate_is_given_for_expert_or_for_forced_play():
+    assert "cannot measure" in summary({"error_rate": None})[0]
+    assert "nothing to judge" in summary({"choices": 0, "error_rate": 0, "mistakes": ()})[0]
+
+
+def test_only_the_few_costliest_mistakes_are_shown():
+    mistakes = tuple(structs.replace(MISTAKE, loss=loss / 100) for loss in range(3, 9))
+    review = structs.replace(REVIEW, mistakes=mistakes)
+    assert [mistake.loss for _, mistake in costliest_mistakes([review])] == [0.08, 0.07, 0.06]
+    assert len(costliest_mistakes([review, review])) == 5
+
+
+@pytest.mark.parametrize(
+    ("loss", "is_mistake", "start"),
+    [(0, False, "Yes, the"), (0.02, False, "Yes, that"), (0.2, False, "The"), (0.05, True, "No")],
+)
+def test_a_second_try_is_good_only_if_it_mends_most_of_the_loss(loss, is_mistake, start):
+    assert second_try_in_words(MISTAKE, loss, is_mistake=is_mistake).text.startswith(start)
+    assert is_good_try(MISTAKE, loss, is_mistake=is_mistake) == start.startswith("Yes")
+
+
+def test_a_review_whose_seats_do_not_fit_is_refused():
+    with pytest.raises(ValueError, match="seats"):
+        Review(1, 0, ("Ann", "Bo", "Cy"), Rules(), 1, 0, (MISTAKE,), None, None)
