@@ -1,6 +1,7 @@
 """Step through a past match, take over a seat in it, or try its mistakes again.
 
-Every shuffle and move is checked first. With several records, or in a pipe, each is printed whole.
+Every shuffle and move is checked first. With several records, or in a pipe,
+each match is printed whole.
 
 examples:
   eights replay 12
