@@ -6,12 +6,20 @@ from pathlib import Path
 
 import pytest
 
+from eights_cli.remembered_name import remembered_name
+from eights_client.address import Address
+from eights_client.net.known_keys import KnownKeys
+from eights_client.terminal.preferences import load_preferences
 from eights_protocol.game.record import read_record
 from eights_protocol.game.replay import replay
+from eights_protocol.server_key import ServerKey
 from tests.support.processes import Served, eights
 from tests.support.rig import Rig
 
 RELEASES = sorted((Path(__file__).parent / "fixtures").iterdir())
+since_2_0 = pytest.mark.parametrize(
+    "release", RELEASES[1:], ids=lambda folder: folder.name, indirect=True
+)
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -61,3 +69,76 @@ def test_its_finished_match_keeps_its_place_in_the_standings(release, expected):
     assert people
     for seat in people:
         assert rows[names[seat]] == (1, seat in expected["winners"])
+
+
+def standings():
+    return json.loads(eights("history", "--json").stdout)["standings"]
+
+
+@since_2_0
+def test_its_record_says_who_played_each_seat(release):
+    saved = read_record((release / "record.json").read_text(encoding="utf-8"))
+    exported = read_record(eights("history", "--export", 1).stdout)
+    assert saved.hands[0].movers == exported.hands[0].movers != []
+
+
+@since_2_0
+def test_its_ratings_merges_and_names_hold_also_when_they_are_rebuilt(expected):
+    assert standings() == expected["standings"]
+    assert eights("players", "rebuild").returncode == 0
+    assert standings() == expected["standings"]
+
+
+@since_2_0
+def test_its_linked_device_has_the_seat(data, expected):
+    rig = Rig(data)
+    peer = rig.connect("Bo", token=expected["linked_token"])
+    rig.store.close()
+    assert peer.update["hand"] == expected["live"]["hand"]
+
+
+@since_2_0
+def test_its_server_keeps_its_key_and_its_client_notices_another(data, expected):
+    with Served(data) as served:
+        assert served.fingerprint == expected["fingerprint"]
+    [server_id] = (folder.name for folder in (data / "seats").iterdir())
+    known, place = KnownKeys(data), Address.parse(f"127.0.0.1:{expected['port']}")
+    assert not known.change(place, ServerKey(server_id, expected["fingerprint"]))
+    assert known.change(place, ServerKey(server_id, "another")).is_known_server
+    assert known.change(place, ServerKey("0" * 32, "another"))
+
+
+@since_2_0
+def test_its_bot_is_the_same_player(release, data, expected):
+    script, name = release / "tournament" / "entries" / "first.py", expected["bot"]
+    options = "--name", name, "--bots", "easy", "--rules", "deckhand"
+    with Served(data) as served:
+        eights("bot", shutil.copy(script, "."), served.address, *options)
+    assert [row["played"] for row in standings() if name in row["name"]] == [2]
+
+
+@since_2_0
+def test_its_invitation_name_and_preferences_are_remembered(data, expected):
+    assert expected["invitation_key"] in eights("invite").stdout
+    assert remembered_name(data) == expected["name"]
+    for name, value in expected["preferences"].items():
+        assert getattr(load_preferences(data), name) == value
+
+
+@since_2_0
+def test_its_rule_file_gives_the_same_rules(release):
+    from_file = eights("play", "--seed", 1, "--rules", release / "rules.toml").stdout
+    typed = eights("play", "--seed", 1, "--rules", "switch", "--set", "jokers=2", "--set", "wild=J")
+    assert from_file == typed.stdout
+    assert "Jacks and jokers are wild" in from_file
+
+
+@since_2_0
+def test_its_tournament_carries_on_without_playing_anything_again(release):
+    shutil.copytree(release / "tournament", ".", dirs_exist_ok=True)
+    progress = Path("results/progress.jsonl").read_bytes()
+    ranking = json.loads(Path("results/results.json").read_bytes())["crosstable"]
+    options = "--out", "results", "--rules", "deckhand", "--matches", 10, "--jobs", 0
+    assert eights("tournament", "entries", "easy", *options).returncode == 0
+    assert Path("results/progress.jsonl").read_bytes() == progress
+    assert json.loads(Path("results/results.json").read_bytes())["crosstable"] == ranking
