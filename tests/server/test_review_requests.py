@@ -1,7 +1,7 @@
 import pytest
 
 from eights_protocol import limits
-from eights_server.bots.coach import deal_luck, judging
+from eights_server.bots.coach import deal_luck, effort
 from tests.support.rig import on_turn
 
 SHORT_HANDS = {"rules": {"hand_size": 2, "target": 10_000}, "pace": 1}
@@ -9,7 +9,7 @@ SHORT_HANDS = {"rules": {"hand_size": 2, "target": 10_000}, "pace": 1}
 
 @pytest.fixture(autouse=True)
 def hasty_coach(monkeypatch):
-    monkeypatch.setattr(judging, "FIRST_ROUND_STEPS", 100)
+    monkeypatch.setattr(effort, "FIRST_ROUND_STEPS", 200)
     monkeypatch.setattr(deal_luck, "MOST_PLAYOUTS", 2)
 
 

@@ -24,7 +24,7 @@ Policy = Callable[[Hand], Move]  # For the seat on turn, from its own cards and 
 SAMPLING_STEPS = 15  # Making a deal costs about this many moves,
 COPYING_STEPS = 4  # and setting it up for one playout this many.
 LONGEST_PLAYOUT = 300  # Moves. With reshuffles a hand can go round for 2,000.
-COUNTDOWN_TURNS = 20  # Moves for each seat. Later ones would add far more noise than knowledge.
+COUNTDOWN_TURNS = 12  # Moves for each seat. Later ones would add far more noise than knowledge.
 # Under `free_draw` a draw proves nothing, but few players draw by choice. One deal in this many
 # allows that they did.
 DOUBTING_DEAL = 4

@@ -12,7 +12,7 @@ import pytest
 from eights_cli import match_review
 from eights_cli.main import main
 from eights_protocol.game.record_positions import decisions
-from eights_server.bots.coach import deal_luck, judging
+from eights_server.bots.coach import deal_luck, effort
 from tests.protocol.game.positions import random_match, short_hand, written_match
 from tests.support.paths import ROOT
 from tests.support.processes import EIGHTS, Running, eights, is_alive
@@ -23,7 +23,7 @@ WASTED = short_hand("8H:S 4S")  # Ann holds 7♣ 8♥ on 9♣, and names a suit 
 @pytest.fixture
 def hasty_coach(monkeypatch):
     monkeypatch.setattr(match_review, "cores", lambda: 1)
-    monkeypatch.setattr(judging, "FIRST_ROUND_STEPS", 100)
+    monkeypatch.setattr(effort, "FIRST_ROUND_STEPS", 200)
     monkeypatch.setattr(deal_luck, "MOST_PLAYOUTS", 2)
 
 

@@ -96,12 +96,12 @@ def is_harder_to_follow(both: Comparison) -> Fact | None:
     seat = _follower(both)
     if seat is None or not both.better.suit or not both.worse.suit:
         return None
-    stuck, otherwise = (_chance_stuck(both, option, seat) for option in (both.better, both.worse))
-    if stuck - otherwise < 2 * TELLING_ODDS:
+    if (edge := _blocking_edge(both, seat)) < TELLING_ODDS:
         return None
-    chances = f"about {1 - stuck:.0%} of the time, and {_led(both.worse)} {1 - otherwise:.0%}"
-    text = f"going by the play so far, {both.names[seat]} can follow {_led(both.better)} {chances}"
-    return Fact(15 * (stuck - otherwise), text)
+    follow = f"follow {_led(both.better)} than {_led(both.worse)}"
+    return Fact(
+        15 * edge, f"going by the cards seen, {both.names[seat]} is less likely to {follow}"
+    )
 
 
 def times_drawn_on(view: View, seat: int, suit: Suit) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """Facts about the cards that a move leaves in hand."""
 
 from eights_protocol.game.cards import SUIT_NAMES, SUIT_PLURALS, SUITS, Card
+from eights_protocol.word_lists import and_list
 from eights_server.bots.coach.comparison import Comparison, Fact, counted, in_words
 from eights_server.bots.possible_plays import can_still_finish, roles_of
 from eights_server.bots.simple_levels import ABOUT_TO_GO_OUT
@@ -62,16 +63,27 @@ def keeps_a_suit_covered(both: Comparison) -> Fact | None:
 
 
 def keeps_a_pair(both: Comparison) -> Fact | None:
-    better, worse = both.better, both.worse
-    if len(better.cards) > 1 or any(_mates(card, better.plain_kept) for card in better.cards):
+    kept, card = both.better.plain_kept, both.worse.move.card
+    if both.worse.move.more or any(_mates(spent, kept) for spent in both.better.cards):
         return None
-    for card in both.spared:
-        if card in better.plain_kept and (mates := _mates(card, better.plain_kept)):
-            pair = f"{card.label} and {mates[0].label}"
-            if both.view.rules.sets and len(worse.cards) == 1:
-                return Fact(4, f"keep {pair} together, since they can go in one turn")
-            return Fact(3, f"keep {pair} together, since either can change the suit on the other")
-    return None
+    if not card or card not in both.spared or card not in kept or not (mates := _mates(card, kept)):
+        return None
+    pair = f"{card.label} and {mates[0].label}"
+    if both.view.rules.sets:
+        return Fact(4, f"keep {pair} together, since they can go in one turn")
+    return Fact(3, f"keep {pair} together, since they are a way from one suit to the other")
+
+
+def keeps_a_set(both: Comparison) -> Fact | None:
+    cards = both.spared
+    suits = len({card.suit for card in cards})
+    if suits < 2 or len(cards) < len(both.worse.cards) or len(both.better.cards) != 1:
+        return None
+    labels = and_list([card.label for card in cards])
+    text = (
+        f"keep {labels}, which can go in one turn later and until then fit {in_words(suits)} suits"
+    )
+    return Fact(4, text)
 
 
 def sheds_points(both: Comparison) -> Fact | None:
@@ -99,4 +111,5 @@ FACTS = (
     leads_the_longer_suit,
     keeps_a_suit_covered,
     keeps_a_pair,
+    keeps_a_set,
 )

@@ -10,9 +10,9 @@ from random import Random
 from typing import NamedTuple
 
 from eights_protocol.game.cards import Move
-from eights_protocol.game.events import Drew, Passed, Played
 from eights_protocol.game.view import View
 from eights_protocol.messages.replies import Verdict
+from eights_server.bots.coach.effort import first_round_steps
 from eights_server.bots.endgame_solver import can_win
 from eights_server.bots.expert_level import move_scores
 from eights_server.bots.play_effects import plays_that_go_out
@@ -31,13 +31,11 @@ VERDICTS: tuple[tuple[float, Verdict], ...] = (  # Each with the least loss that
 )
 
 # Playouts go on in rounds, each as long as all before it, while the verdict is open.
-FIRST_ROUND_STEPS = 16_000
 ROUNDS = 4
 ROUNDS_WITHOUT_SUSPICION = 2  # Enough for the loss of a move that cannot be called a mistake.
-FEWEST_DEALS = 30  # For a verdict. The standard error of fewer is itself too uncertain.
-SOLVER_STEPS = 30_000
-USUAL_CHOICES = 16  # That a seat makes in a long hand. Later ones get less and less work.
-COUNTDOWN_LENGTH = 5  # Its hand has this many times the choices of another.
+FEWEST_DEALS = 20  # The standard error of fewer is itself too uncertain.
+FEWEST_STEPS = 100  # In a first round. Only a hand that goes round in circles gets less.
+SOLVER_STEPS = 10_000  # For the move that was played, and as many again for all the others.
 
 
 class Judgement(NamedTuple):
@@ -53,50 +51,68 @@ def judge(view: View, played: Move) -> Judgement:
     """Of any legal move. The same view and move always get the same judgement."""
     if len(view.legal) == 1 or _cannot_be_bettered(view, played):
         return Judgement(played)
-    # Rounded, since the last digits differ between versions of Python and would break ties.
-    scores = {move: round(score, 6) for move, score in move_scores(view).items()}
-    ranked = sorted(scores, key=lambda move: (-scores[move], move))
     if len(view.counts) == 2 and not view.stock and not view.rules.reshuffle:
-        return _judge_by_solver(view, played, ranked)
-    if certain := _certain_win(view):
-        return _judge_by_playouts(view, played, [certain], is_suspect=True)
-    if _are_alike(view, ranked[0], played):
+        return _judge_by_solver(view, played)
+    if (steps := first_round_steps(view)) < FEWEST_STEPS:
         return Judgement(played)
-    # The network gives no score to a move that it would never make, such as a forgotten call.
+    if certain := _certain_win(view):
+        return _judge_by_playouts(view, played, [certain], steps, SURE)
+    scores = _ranked_scores(view)
+    favourite = next(iter(scores))
+    if _are_alike(view, favourite, played):
+        return Judgement(played)
+    # The network gives no score to a move that it would never make.
     own_score = max((scores[m] for m in scores if _are_alike(view, m, played)), default=-inf)
-    preferred = [move for move in ranked if scores[move] >= own_score + CLEAR_PREFERENCE]
-    rivals = preferred[:MOST_RIVALS] or ranked[:1]
-    return _judge_by_playouts(view, played, rivals, is_suspect=bool(preferred))
+    preferred = [move for move, score in scores.items() if score >= own_score + CLEAR_PREFERENCE]
+    if not preferred:
+        return _judge_by_playouts(view, played, [favourite], steps, inf)
+    # The rules punish a forgotten call, so playouts need only lean the same way.
+    errors_needed = 0 if f"{played}!" in view.legal else SURE
+    return _judge_by_playouts(view, played, preferred[:MOST_RIVALS], steps, errors_needed)
 
 
-def _judge_by_solver(view: View, played: Move, ranked: list[Move]) -> Judgement:
+def _judge_by_solver(view: View, played: Move) -> Judgement:
     """It says nothing unless it proves both that the move loses and that another wins."""
-    rng, steps = _randomness(view), int(SOLVER_STEPS * _share_of_work(view))
-    if can_win(view, played, rng, steps) is False:
-        others = [move for move in ranked if move is not played]
+    rng = _randomness(view)
+    if can_win(view, played, rng, SOLVER_STEPS) is False:
+        others = [move for move in _ranked_scores(view) if move is not played]
         for move in others:
-            if can_win(view, move, rng, steps // len(others)):
+            if can_win(view, move, rng, SOLVER_STEPS // len(others)):
                 return Judgement(move, 1.0, _verdict(1.0), chance=1.0, is_proved=True)
     return Judgement(played)
 
 
 def _judge_by_playouts(
-    view: View, played: Move, rivals: list[Move], *, is_suspect: bool
+    view: View, played: Move, rivals: list[Move], steps: int, errors_needed: float
 ) -> Judgement:
-    rng, steps = _randomness(view), max(1, int(FIRST_ROUND_STEPS * _share_of_work(view)))
+    """It is a mistake if the best of `rivals` gains more than that many standard errors."""
+    rng = _randomness(view)
     best = _strongest(view, rivals, rng, steps)
     playouts = Playouts(view, [best, played], rng)  # New deals, or the choice would flatter `best`.
-    for doublings in range(ROUNDS if is_suspect else ROUNDS_WITHOUT_SUSPICION):
+    for doublings in range(ROUNDS if errors_needed < inf else ROUNDS_WITHOUT_SUSPICION):
         playouts.run(steps << doublings)
         gain = playouts.gain(best, over=played)
         if playouts.deals >= FEWEST_DEALS and _is_settled(gain):
             break
-    loss = round(gain.mean, 4)
-    if loss <= 0:
+    if playouts.deals < FEWEST_DEALS or not (loss := _without_noise(gain)):
         return Judgement(played, steps=playouts.steps)
-    is_sure = is_suspect and playouts.deals >= FEWEST_DEALS and gain.mean > SURE * gain.error
+    verdict = _verdict(loss) if gain.mean > errors_needed * gain.error else None
     chance = round(playouts.chance(best).mean, 4)
-    return Judgement(best, loss, _verdict(loss) if is_sure else None, chance, False, playouts.steps)
+    return Judgement(best, loss, verdict, chance, steps=playouts.steps)
+
+
+def _ranked_scores(view: View) -> dict[Move, float]:
+    """Rounded, since the last digits differ between versions of Python and would break ties."""
+    scores = {move: round(score, 6) for move, score in move_scores(view).items()}
+    return {move: scores[move] for move in sorted(scores, key=lambda m: (-scores[m], m))}
+
+
+def _without_noise(gain: Estimate) -> float:
+    """A loss is never negative, so noise alone would add up to an error rate.
+
+    This is the James-Stein estimate: nothing within one standard error, and nearly all far beyond.
+    """
+    return round(gain.mean - gain.error**2 / gain.mean, 4) if gain.mean > gain.error else 0.0
 
 
 def _strongest(view: View, rivals: list[Move], rng: Random, steps: int) -> Move:
@@ -147,15 +163,6 @@ def _are_alike(view: View, one: Move, other: Move) -> bool:
         has_same_effect = view.rules.effect(one.card) == view.rules.effect(other.card)
         return has_same_effect and (one.suit, one.call) == (other.suit, other.call)
     return one is other
-
-
-def _share_of_work(view: View) -> float:
-    """It falls as the seat's choices add up, so that even an endless hand takes bounded work."""
-    kinds = (Played, Passed, Drew) if view.rules.free_draw else (Played, Passed)
-    moves = sum(isinstance(event, kinds) and event.seat == view.seat for event in view.history)
-    length = COUNTDOWN_LENGTH if view.levels else 1
-    step_cost = 2 if view.rules.protocol_version > 1 else 1  # House rules slow the engine down.
-    return 1 / (1 + (moves / (USUAL_CHOICES * length)) ** 3) / length / step_cost
 
 
 def _randomness(view: View) -> Random:

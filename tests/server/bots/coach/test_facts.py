@@ -15,6 +15,7 @@ from eights_protocol.game.match import Match
 from eights_protocol.game.rules import PRESETS
 from eights_protocol.game.view import View
 from eights_server import bots
+from eights_server.bots.card_counting import CardOdds, answers
 from eights_server.bots.coach.comparison import Comparison
 from eights_server.bots.coach.facts_about_own_cards import sheds_points
 from eights_server.bots.coach.reasons import FACTS
@@ -200,9 +201,13 @@ def _(case, few, many, seat):
     assert counts == [few, many] and few < many
 
 
-@checks(r"going by the play so far, NAME can follow .+ about NUMBER% of the time, and .+ NUMBER%")
-def _(case, seat, rarely, often):
-    assert rarely < often and seat in case.view.opponents
+@checks(r"going by the cards seen, NAME is less likely to follow \S+ than \S+")
+def _(case, seat):
+    assert seat in case.view.opponents
+    if not case.better.more and not case.worse.more:
+        follows = [answers(case.view, seat, move.unmarked) for move in (case.better, case.worse)]
+        stuck, otherwise = (CardOdds(case.view).chance_of_none(seat, cards) for cards in follows)
+        assert stuck > otherwise
     assert any(end.over or end.turn == seat for end in case.ends(case.better))
 
 
@@ -248,11 +253,19 @@ def _(case, card, suit, followed):
     assert_only_the_worse_spends(case, card)
 
 
-@checks("keep CARD and CARD together, since (?:they can go in one turn|either can change the .*)")
+@checks("keep CARD and CARD together, since they (?:can go in one turn|are a way from .*)")
 def _(case, card, mate):
     assert card.rank == mate.rank and card.suit != mate.suit
     assert all({card, mate} <= set(case.kept(end)) for end in case.ends(case.better))
     assert_only_the_worse_spends(case, card)
+
+
+@checks("keep CARD.* and CARD, which can go in one turn later and until then fit NUMBER suits")
+def _(case, first, last, suits):
+    assert first is case.worse.card and case.worse.more
+    same_rank = [card for card in case.view.hand if card.rank == first.rank == last.rank]
+    assert 2 <= suits <= len({card.suit for card in same_rank})
+    assert all({first, last} <= set(case.kept(end)) for end in case.ends(case.better))
 
 
 @checks(r"CARD sheds NUMBER points?(?: before P\d, who has \w+ cards?, can go out|, and .*)")

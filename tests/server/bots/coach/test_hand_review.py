@@ -90,7 +90,7 @@ def with_other_hidden_cards(hand, seat, rng):
 
 
 def test_changing_hidden_cards_changes_no_judgement(hasty_coach):
-    losses = 0
+    played_out = 0  # The count of steps depends on every card of every sampled deal.
     for seed in range(60):
         hand = recorded_hand(random_match(seed, most_hands=1)[1], 1)
         opening = structs.replace(hand.written, moves=hand.written.moves[:9])
@@ -101,5 +101,5 @@ def test_changing_hidden_cards_changes_no_judgement(hasty_coach):
             assert other.deal().hand.stock != hand.deal().hand.stock
             review = review_seat(hand, 0)
             assert review_seat(other, 0) == review
-            losses += sum(move.judgement.loss > 0 for move in review.moves)
-    assert losses >= 5
+            played_out += sum(move.judgement.steps > 0 for move in review.moves)
+    assert played_out >= 5
