@@ -16,6 +16,8 @@ from functools import partial
 from types import ModuleType
 from typing import Protocol, Self
 
+from msgspec import Struct
+
 from eights_protocol.errors import EightsError
 from eights_protocol.game.cards import Move
 from eights_protocol.game.errors import UnreadableMove
@@ -89,8 +91,7 @@ class BotFailed(EightsError):
         return cls(summary, f"{report}\n{describe_position(view)}" if view else report)
 
 
-@dataclass(frozen=True)
-class Callbacks:
+class Callbacks(Struct, frozen=True):
     """A bot's functions, whichever way it was written."""
 
     choose: Callable[[View], object]

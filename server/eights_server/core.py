@@ -7,9 +7,10 @@ fall back to what is stored.
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from math import inf
+
+from msgspec import Struct
 
 from eights_protocol import limits
 from eights_protocol.error_codes import Code, Refusal
@@ -45,8 +46,7 @@ LONGEST_REST = 0.02
 Commit = Callable[[Batch, Callable[[StorageError | None], None]], None]
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(Struct, frozen=True):
     rules: Rules = PRESETS["classic"]  # For new tables.
     password: str | None = None
     encrypt: bool = True  # Solo play has no key, which keeps its start quick.

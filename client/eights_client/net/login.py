@@ -3,10 +3,9 @@
 This is the only code that sends a password or a token, and it checks the server's key first.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from eights_client.address import Address
 from eights_client.errors import WrongKey
@@ -26,14 +25,16 @@ class Bridged(NamedTuple):
     browser_address: str
 
 
-@dataclass(repr=False)  # It holds secrets.
-class Login:
+class Login(Struct):
     address: Address
     hello: Hello
     token: Token | None
     known_keys: KnownKeys | None  # None in solo play and for the bridge, which do not encrypt.
     accept_key: str | None = None
     key: ServerKey | None = None  # That of the latest connection.
+
+    def __repr__(self) -> str:
+        return f"<Login at {self.address.place}>"  # The rest holds secrets.
 
     async def connect(self) -> tuple[Connection, Welcome]:
         """Raises ConnectFailed, or the server's Refusal."""

@@ -1,7 +1,8 @@
 """Finds a table by its id, by its code, or by a player whom it awaits."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from eights_server.net.short_codes import random_code
 from eights_server.table.table import Table
@@ -10,8 +11,7 @@ LISTED_CODE_LENGTH = 4
 PRIVATE_CODE_LENGTH = 6  # 64 million codes, against a few guesses a minute.
 
 
-@dataclass(slots=True, eq=False)
-class OpenTable:
+class OpenTable(Struct, eq=False):
     """A table, with what the lobby keeps about it."""
 
     id: int

@@ -1,8 +1,9 @@
 """Who is at a table: its seats, its spectators and its host."""
 
-from dataclasses import dataclass
 from math import inf
 from typing import Self
+
+from msgspec import Struct
 
 from eights_protocol import limits
 from eights_protocol.messages.replies import Intent, Player
@@ -12,8 +13,7 @@ from eights_server.table.visitor import Visitor
 STAND_IN_LEVEL = "hard"  # The strongest that needs no worker process.
 
 
-@dataclass(slots=True, eq=False)
-class Seat:
+class Seat(Struct, eq=False):
     name: str
     owner: Visitor | None = None  # Whoever has the right to sit here, as they last connected.
     occupant: str | None = None  # The owner's key, while they are connected.

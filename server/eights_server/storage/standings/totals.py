@@ -3,9 +3,10 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from eights_server.storage.formats import MatchResult
 from eights_server.storage.standings import players
@@ -34,12 +35,11 @@ class CreditRow(NamedTuple):
     won_over_people: int
 
 
-@dataclass(slots=True)
-class Totals:
+class Totals(Struct):
     played: int = 0
     won: int = 0
     played_people: int = 0
-    skill: Skill = field(default_factory=Skill)
+    skill: Skill = Skill()
 
 
 class _Part(NamedTuple):
