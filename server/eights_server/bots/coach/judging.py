@@ -27,7 +27,7 @@ BEYOND_DOUBT = 5.0  # With this many, more deals would change nothing.
 VERDICTS: tuple[tuple[float, Verdict], ...] = (  # Each with the least loss that earns it.
     (0.2, "blunder"),
     (0.08, "mistake"),
-    (0.02, "inaccuracy"),
+    (0.01, "inaccuracy"),
 )
 
 # Playouts go on in rounds, each as long as all before it, while the verdict is open.

@@ -31,7 +31,11 @@ FACTS: tuple[_Finder, ...] = (
 
 def why_better(view: View, names: Sequence[str], better: Move, worse: Move) -> str:
     """For the chance of winning the hand. It is empty if no fact tells the moves apart."""
-    return _weightiest(Comparison(view, names, better, worse), FACTS)
+    reason = _weightiest(Comparison(view, names, better, worse), FACTS)
+    called = next((move for move in view.legal if move == f"{worse}!"), better)
+    if called is not better and (besides := why_better(view, names, better, called)):
+        return f"{besides}, and {reason}"  # The call was forgotten, and the card was wrong too.
+    return reason
 
 
 def why_it_wins(view: View, names: Sequence[str], move: Move) -> str:

@@ -38,6 +38,20 @@ def test_a_hint_and_a_review_give_the_same_reason():
     assert reason == why_advised(view, NAMES, Move("8C:H")) == "Ada drew on hearts, so lead hearts"
 
 
+def test_a_forgotten_call_does_not_hide_that_the_card_was_wrong_too():
+    view = staged("6H 9H", MANY, top="5H", last_card_call=2, skip=("9",)).view(0)
+    call = "forgetting to call last card means drawing two cards"
+    assert why_better(view, NAMES, Move("6H!"), Move("6H")) == call
+    assert why_better(view, NAMES, Move("9H!"), Move("6H")) == (
+        f"starting with 9♥, both cards go before anyone else moves, and {call}"
+    )
+
+
+def test_no_reason_is_made_up_for_moves_that_no_fact_tells_apart():
+    view = staged("KH QH 3S", MANY, top="5H").view(0)
+    assert why_better(view, NAMES, Move("KH"), Move("QH")) == ""
+
+
 @pytest.mark.parametrize(
     ("hand", "options", "move", "reason"),
     [
