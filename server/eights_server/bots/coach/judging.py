@@ -13,6 +13,7 @@ from eights_protocol.game.cards import Move
 from eights_protocol.game.view import View
 from eights_protocol.messages.replies import Verdict
 from eights_server.bots.coach.effort import first_round_steps
+from eights_server.bots.coach.small_stock import solve_sampled_deals
 from eights_server.bots.endgame_solver import can_win
 from eights_server.bots.expert_level import move_scores
 from eights_server.bots.play_effects import plays_that_go_out
@@ -24,6 +25,7 @@ SURE = 2.5  # Standard errors by which the playouts must agree.
 MOST_RIVALS = 3  # Of the moves that the network prefers, playouts choose among so many,
 OVERRULING = 1.5  # and need this many standard errors to pass over its favourite.
 BEYOND_DOUBT = 5.0  # With this many, more deals would change nothing.
+MOST_LOSS_UNPROVED = 0.99  # A loss of 1 says that it is proved.
 VERDICTS: tuple[tuple[float, Verdict], ...] = (  # Each with the least loss that earns it.
     (0.2, "blunder"),
     (0.08, "mistake"),
@@ -49,11 +51,11 @@ class Judgement(NamedTuple):
 
 def judge(view: View, played: Move) -> Judgement:
     """Of any legal move. The same view and move always get the same judgement."""
-    if len(view.legal) == 1 or _cannot_be_bettered(view, played):
+    if len(view.legal) == 1:
         return Judgement(played)
     if len(view.counts) == 2 and not view.stock and not view.rules.reshuffle:
         return _judge_by_solver(view, played)
-    if (steps := first_round_steps(view)) < FEWEST_STEPS:
+    if (steps := first_round_steps(view)) < FEWEST_STEPS or _cannot_be_bettered(view, played):
         return Judgement(played)
     if certain := _certain_win(view):
         return _judge_by_playouts(view, played, [certain], steps, SURE)
@@ -94,11 +96,13 @@ def _judge_by_playouts(
         gain = playouts.gain(best, over=played)
         if playouts.deals >= FEWEST_DEALS and _is_settled(gain):
             break
+    chance, is_sure = playouts.chance(best).mean, gain.mean > errors_needed * gain.error
+    if _without_noise(gain) and (solved := solve_sampled_deals(view, best, played, rng)):
+        chance, gain = solved
     if playouts.deals < FEWEST_DEALS or not (loss := _without_noise(gain)):
         return Judgement(played, steps=playouts.steps)
-    verdict = _verdict(loss) if gain.mean > errors_needed * gain.error else None
-    chance = round(playouts.chance(best).mean, 4)
-    return Judgement(best, loss, verdict, chance, steps=playouts.steps)
+    verdict = _verdict(loss) if is_sure else None
+    return Judgement(best, loss, verdict, round(chance, 4), steps=playouts.steps)
 
 
 def _ranked_scores(view: View) -> dict[Move, float]:
@@ -112,7 +116,9 @@ def _without_noise(gain: Estimate) -> float:
 
     This is the James-Stein estimate: nothing within one standard error, and nearly all far beyond.
     """
-    return round(gain.mean - gain.error**2 / gain.mean, 4) if gain.mean > gain.error else 0.0
+    if gain.mean <= gain.error:
+        return 0.0
+    return min(round(gain.mean - gain.error**2 / gain.mean, 4), MOST_LOSS_UNPROVED)
 
 
 def _strongest(view: View, rivals: list[Move], rng: Random, steps: int) -> Move:

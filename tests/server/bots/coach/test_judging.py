@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from eights_protocol.game.cards import Move
-from eights_protocol.game.events import Passed
-from eights_server.bots.coach import judging
+from eights_protocol.game.events import Dealt, Passed
+from eights_server.bots.coach import judging, small_stock
 from eights_server.bots.coach.judging import Judgement, judge
 from tests.server.bots.positions import careless_views, staged
 
@@ -95,6 +95,22 @@ def test_no_move_is_faulted_in_a_lost_endgame_or_when_the_solver_gives_up(monkey
     assert judge(view_of("KH 2H 3C", "9H", stock=None), Move("2H")) == Judgement(Move("2H"))
     monkeypatch.setattr(judging, "SOLVER_STEPS", 1)
     assert judge(view_of("KH 5C KC", "9H", stock=None), Move("KH")) == Judgement(Move("KH"))
+
+
+def one_in_stock(*hands, top, stock):
+    match = staged(*hands, top=top, stock=stock)
+    buried, match.hand.stock = match.hand.stock[:-1], match.hand.stock[-1:]
+    match.hand.events[:0] = [Dealt(1, 1, card, match.sheet) for card in buried]
+    return match.view(0)
+
+
+def test_the_solver_overrules_playouts_when_the_stock_is_nearly_gone(monkeypatch):
+    network_prefers(monkeypatch, _5C=9, _KH=0)
+    view = one_in_stock("KH 5C KC", "9H", top="5H", stock="2H")
+    judgement = judge(view, Move("KH"))
+    assert (judgement.verdict, judgement.loss, judgement.is_proved) == ("blunder", 0.99, False)
+    monkeypatch.setattr(small_stock, "can_win", lambda *_: False)
+    assert judge(view, Move("KH")).loss == 0
 
 
 def test_any_legal_move_is_judged_under_every_option(hasty_coach):
