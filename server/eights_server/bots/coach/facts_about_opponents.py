@@ -1,13 +1,14 @@
 """Facts about what the opponents can follow, from what they drew on and what is still unseen."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
-from eights_protocol.game.cards import SUIT_NAMES, SUIT_PLURALS, Suit, rank_name
-from eights_protocol.game.events import Dealt, Drew, Passed, Played, WentDown
+from eights_protocol.game.cards import SUIT_NAMES, SUIT_PLURALS, rank_name
 from eights_protocol.game.hidden_cards.card_bitsets import OF_RANK, OF_SUIT
 from eights_protocol.game.view import View
 from eights_server.bots.card_counting import answers, wild_set
 from eights_server.bots.coach.comparison import Comparison, Fact, Option, counted, in_words
+from eights_server.bots.coach.past_turns import PastTurn, past_turns
 from eights_server.bots.simple_levels import ABOUT_TO_GO_OUT
 
 TELLING_ODDS = 0.08  # A smaller difference in the chance of being stuck is not worth a sentence.
@@ -19,14 +20,10 @@ def drew_on_the_suit(both: Comparison) -> Fact | None:
     if suit is None or suit == both.worse.play.last.suit:
         return None
     for seat, weight in _seats_to_block(both):
-        lately, in_all = times_drawn_on(both.view, seat, suit)
-        if lately and (edge := _blocking_edge(both, seat)) >= TELLING_ODDS:
-            if lately == in_all:
-                times = {1: "", 2: " twice"}.get(lately, f" {in_words(lately)} times")
-            else:
-                times = " last time" if lately == 1 else f" the last {in_words(lately)} times"
+        draws = [turn.drew for turn in past_turns(both.view, seat) if turn.suit == suit]
+        if draws and draws[-1] and (edge := _blocking_edge(both, seat)) >= TELLING_ODDS:
             suits = SUIT_PLURALS[suit]
-            text = f"{both.names[seat]} drew on {suits}{times}, so lead {suits}"
+            text = f"{both.names[seat]} drew on {suits}{_times_drawn(draws)}, so lead {suits}"
             return Fact(weight * (5 + 20 * edge), text)
     return None
 
@@ -36,7 +33,7 @@ def named_the_other_suit(both: Comparison) -> Fact | None:
     if suit is None or both.better.suit in (None, suit):
         return None
     for seat, weight in _seats_to_block(both):
-        last, _ = _last_turn(view, seat)
+        last = _last_turn(view, seat).played
         if last and last.wild and last.suit == suit and _blocking_edge(both, seat) >= 0:
             suits = SUIT_PLURALS[suit]
             text = f"{both.names[seat]} named {suits}, so lead something else"
@@ -49,8 +46,8 @@ def spent_a_wild_card_on_the_suit(both: Comparison) -> Fact | None:
     if suit is None or suit == both.worse.play.last.suit:
         return None
     for seat, weight in _seats_to_block(both):
-        last, followed = _last_turn(both.view, seat)
-        is_telling = last and last.wild and followed == suit != last.suit
+        turn = _last_turn(both.view, seat)
+        is_telling = turn.played and turn.played.wild and turn.suit == suit != turn.played.suit
         if is_telling and (edge := _blocking_edge(both, seat)) >= TELLING_ODDS:
             suits = SUIT_PLURALS[suit]
             text = f"{both.names[seat]} spent a wild card on {suits}, so lead {suits}"
@@ -104,40 +101,17 @@ def is_harder_to_follow(both: Comparison) -> Fact | None:
     )
 
 
-def times_drawn_on(view: View, seat: int, suit: Suit) -> tuple[int, int]:
-    """The turns in which `seat` drew on that suit: since it last had no need to, and in all."""
-    lately = in_all = 0
-    to_follow, has_drawn = None, False
-    for event in view.history:
-        if isinstance(event, Dealt):
-            to_follow = event.starter.suit
-        elif not isinstance(event, Played | Drew | Passed | WentDown):
-            continue
-        elif isinstance(event, Drew) and event.seat == seat:
-            if not (has_drawn or event.owed) and to_follow == suit:
-                lately, in_all = lately + 1, in_all + 1
-            has_drawn = not event.owed
-        else:
-            if event.seat == seat and not has_drawn and not isinstance(event, Passed):
-                lately *= isinstance(event, Played) and to_follow != suit
-            to_follow = event.suit if isinstance(event, Played) else to_follow
-            has_drawn = False
-    return lately, in_all
+def _times_drawn(draws: list[bool]) -> str:
+    """`draws` says for each turn on a suit whether the seat drew, and the last is true."""
+    lately = len(list(takewhile(bool, reversed(draws))))
+    if lately == sum(draws):
+        return {1: "", 2: " twice"}.get(lately, f" {in_words(lately)} times")
+    return " last time" if lately == 1 else f" the last {in_words(lately)} times"
 
 
-def _last_turn(view: View, seat: int) -> tuple[Played | None, Suit | None]:
-    """The seat's last play, unless it has taken cards since, and the suit that it was made on."""
-    last, followed, to_follow = None, None, None
-    for event in view.history:
-        if isinstance(event, Dealt):
-            to_follow = event.starter.suit
-        elif isinstance(event, Played):
-            if event.seat == seat:
-                last, followed = event, to_follow
-            to_follow = event.suit
-        elif isinstance(event, Drew | WentDown) and event.seat == seat:
-            last = None
-    return last, followed
+def _last_turn(view: View, seat: int) -> PastTurn:
+    turns = past_turns(view, seat)
+    return turns[-1] if turns else PastTurn(None)
 
 
 def _follower(both: Comparison) -> int | None:

@@ -321,7 +321,10 @@ def cases():
             move = bots.choose("easy", view, rng) if rng.random() < 0.9 else rng.choice(view.legal)
             begins_turn = not (hand.drawn_this_turn or hand.debt or hand.set_so_far)
             turns.append((hand.turn, hand.suit, move, begins_turn))
+            levels, seat = hand.levels, hand.turn
             match.play(move)
+            if hand.levels != levels:  # What the seat did with its old cards no longer counts.
+                turns[:] = [turn for turn in turns if turn[0] != seat]
 
 
 def facts_of(case):
