@@ -7,14 +7,14 @@ from eights_cli import arguments
 from eights_cli.match_review import seat_named
 from eights_cli.remembered_name import usual_name
 from eights_client.recorded_match import RecordedMatch
-from eights_client.terminal.practice.house import House
+from eights_client.terminal.practice.bots_and_coach import BotsAndCoach
 from eights_client.terminal.replay.app import step_through
 from eights_protocol.limits import DEFAULT_PACE
 from eights_server import bots
 from eights_server.bots.coach.hand_review import review_hand
 from eights_server.bots.coach.judging import judge
 
-HOUSE = House(bots.choose, bots.advise, review_hand, judge)
+BOTS_AND_COACH = BotsAndCoach(bots.choose, bots.advise, review_hand, judge)
 
 
 def step_through_record(recorded: RecordedMatch, args: argparse.Namespace) -> None:
@@ -24,7 +24,9 @@ def step_through_record(recorded: RecordedMatch, args: argparse.Namespace) -> No
     else:
         seat = _own_seat(recorded, usual_name(data))
     pace = DEFAULT_PACE if args.pace is None else args.pace
-    asyncio.run(step_through(recorded, HOUSE, seat=seat, pace=pace, data=data, plain=args.plain))
+    asyncio.run(
+        step_through(recorded, BOTS_AND_COACH, seat=seat, pace=pace, data=data, plain=args.plain)
+    )
 
 
 def _own_seat(recorded: RecordedMatch, name: str) -> int | None:

@@ -104,7 +104,9 @@ class BrowserSession:
             except Replaced:
                 raise
             except Refusal as refusal:
-                answer = {"problem": problem_text(refusal)}
+                is_stranger = refusal.code == Code.NOT_SEATED  # The page reviews nobody else.
+                problem = "You did not play that hand." if is_stranger else problem_text(refusal)
+                answer = {"problem": problem}
             if not self._review_is_due.is_set():
                 await self._send({"review": answer})
 

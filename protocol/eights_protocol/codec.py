@@ -72,9 +72,8 @@ def agree_version(offered: Sequence[int]) -> int:
 # An `update` is packed in two parts: what everyone gets, once, and a seat's own cards, only when
 # they change. Packing it whole for each seat takes 3 µs more of a move's 70 (benchmarks/load.py).
 
-_pack_strings = (
-    Packer().pack
-)  # Unlike msgspec it needs no hook for cards, so it is 3 times as fast.
+# Unlike msgspec it needs no hook for cards, which makes it three times as fast.
+_pack_strings = Packer().pack
 
 
 def pack_own_cards(hand: Sequence[Card], drawn: Sequence[Card], legal: Sequence[Move]) -> bytes:

@@ -1,6 +1,5 @@
 """Runs the console, the news and the commands side by side until the user quits."""
 
-import asyncio
 import os
 import sys
 from pathlib import Path
@@ -14,6 +13,7 @@ from eights_client.terminal.news import NewsFollower
 from eights_client.terminal.preferences import Preferences, load_preferences
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.terminal.session import WAIT_FOR_ADMISSION, Session
+from eights_client.terminal.task_groups import tasks_until
 from eights_protocol.start_up import loading_for_good
 
 
@@ -35,19 +35,15 @@ async def run(
     folder = None if scripted else data
     preferences = load_preferences(folder) if folder else Preferences()
     screen = ScreenState(solo, scripted, plain=not console.is_live, preferences=preferences)
-    try:
-        async with asyncio.TaskGroup() as tasks:
-            session = Session(client, console, tasks, screen)
-            session.preferences_folder = folder
-            session.owes_guide_offer = reads_results() and not preferences.guide_offered
-            tasks.create_task(console.run())
-            tasks.create_task(NewsFollower(session).run())
-            arrival = lobby.find_seat(session) if find_seat else _await_admission(session, watch)
-            await carry_out(session, arrival)
-            await take_lines_and_guides(session)
-    except ExceptionGroup as ended:
-        if not isinstance(cause := ended.exceptions[0], Quit):
-            raise cause from cause.__cause__
+    async with tasks_until(Quit) as tasks:
+        session = Session(client, console, tasks, screen)
+        session.preferences_folder = folder
+        session.owes_guide_offer = reads_results() and not preferences.guide_offered
+        tasks.create_task(console.run())
+        tasks.create_task(NewsFollower(session).run())
+        arrival = lobby.find_seat(session) if find_seat else _await_admission(session, watch)
+        await carry_out(session, arrival)
+        await take_lines_and_guides(session)
     session.say_goodbye()
 
 

@@ -68,7 +68,7 @@ def _explain_drawing(progress: Progress) -> Line:
     if any(isinstance(e, Drew) and e.seat == progress.table.seat for e in progress.history):
         return Line("Nothing that you hold fits ", position.top, ", so draw again.")
     lacking = f"You have neither a {SUIT_NAMES[position.suit]} nor {rank_name(position.top.rank)}."
-    return Line(lacking, " When nothing fits, you draw from the stock until something does.")
+    return Line(lacking, " Then you draw from the stock, the cards face down, until one fits.")
 
 
 def _wild_lesson(progress: Progress, wild: Card) -> Lesson:

@@ -150,6 +150,7 @@ interface Mistake {
   top: Card;
   named_suit: Suit | null;
   stock: number;
+  named_suits: Record<Tag, Suit | null>;
   stock_tags: Tag[];
   hand: (Card & { tags: Tag[] })[];
   chances: Record<Tag, number>;

@@ -87,21 +87,21 @@ export function giveWayToClock() {
   toast("Your clock is running. The review stays in the menu.");
 }
 
-/** @param {Tag[]} tags @param {Node[]} parts */
-const tagged = (tags, ...parts) =>
-  html(
-    "span",
-    { class: ["small-card", ...tags].join(" ") },
-    ...parts,
-    html(
-      "span",
-      { class: "tags" },
-      ...tags.map((tag) => html("b", { class: tag }, TAG_LABELS[tag])),
-    ),
-  );
+/** @param {Tag} tag @param {Suit | null} named */
+const tagElement = (tag, named) =>
+  html("b", { class: tag }, TAG_LABELS[tag], named !== null && icon(`suit-${named}`));
 
 /** @param {Mistake} mistake */
-function mistakeElement({ words, top, named_suit: suit, stock, stock_tags, hand, chances }) {
+function mistakeElement(mistake) {
+  const { words, top, named_suit: suit, named_suits, stock, stock_tags, hand, chances } = mistake;
+  /** @param {Tag[]} tags @param {Node[]} parts */
+  const tagged = (tags, ...parts) =>
+    html(
+      "span",
+      { class: ["small-card", ...tags].join(" ") },
+      ...parts,
+      html("span", { class: "tags" }, ...tags.map((tag) => tagElement(tag, named_suits[tag]))),
+    );
   const position = html(
     "div",
     { class: "position" },

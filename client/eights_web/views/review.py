@@ -52,6 +52,7 @@ def _mistake_view(review: Review, mistake: Mistake, order: str) -> View:
         "top": face_view(position.top),
         "named_suit": position.suit if position.suit != position.top.suit else None,
         "stock": position.stock,
+        "named_suits": {tag: move.suit if move.wild else None for tag, move in moves.items()},
         "stock_tags": [tag for tag, move in moves.items() if move == DRAW],
         "hand": [
             card_view(card, review.rules, position.level(review.seat))

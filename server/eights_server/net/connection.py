@@ -57,11 +57,11 @@ class ConnectionGroup:
         processor's caches cold. With the same for writes, that saves a tenth (benchmarks/load.py).
         """
         connections, self._with_input = self._with_input, {}
-        for connection in connections:
-            connection.decrypt_input()
         self.turn_soon()
         remaining = iter(connections)
         try:
+            for connection in connections:
+                connection.decrypt_input()
             for connection in remaining:
                 connection.deliver_input()
         finally:
@@ -146,6 +146,9 @@ class Connection(asyncio.BufferedProtocol):
         self._group.turn_soon()
 
     def connection_lost(self, exc: Exception | None) -> None:
+        if self._input:  # Windows can report a reset in the same pass as the last read.
+            self.decrypt_input()
+            self.deliver_input()
         self._stop_writing()
         self._tls = self._undelivered = None
         self._group.lingering.discard(self)

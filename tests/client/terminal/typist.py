@@ -10,14 +10,14 @@ import pytest
 
 from eights_client.recorded_match import RecordedMatch
 from eights_client.terminal.console import TypedLine
-from eights_client.terminal.practice.house import House
-from eights_client.terminal.replay.app import take_lines
+from eights_client.terminal.practice.bots_and_coach import BotsAndCoach
+from eights_client.terminal.replay.app import follow_commands
 from eights_client.terminal.replay.viewer import Viewer
 from eights_protocol.game.replay import Replayer
 from tests.client.terminal.fake_session import FakeConsole
 from tests.support.processes import WAIT
 
-FIRST_LEGAL = House(
+FIRST_LEGAL = BotsAndCoach(
     choose=lambda level, view, rng: view.legal[0],
     advise=lambda view, names, rng: (view.legal[0], "it comes first"),
     review=lambda record, hand, seat: pytest.fail("nothing was to be reviewed"),
@@ -64,12 +64,12 @@ def checked(record):
 
 
 @asynccontextmanager
-async def replaying(record, *, seat=None, **house):
+async def replaying(record, *, seat=None, **bots):
     user = Typist()
-    house = FIRST_LEGAL._replace(**house)
-    user.viewer = Viewer(checked(record), user, house, seat=seat, pace=0, data=Path("data"))
+    bots = FIRST_LEGAL._replace(**bots)
+    user.viewer = Viewer(checked(record), user, bots, seat=seat, pace=0, data=Path("data"))
     async with asyncio.TaskGroup() as tasks:
-        reading = tasks.create_task(take_lines(user.viewer))
+        reading = tasks.create_task(follow_commands(user.viewer))
         await user.hears("Hand 1 of")
         yield user
         reading.cancel()

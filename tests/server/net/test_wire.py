@@ -205,3 +205,11 @@ async def test_a_fault_on_one_connection_loses_no_request_of_another(group):
     await bob.feed(PING)
     await asyncio.sleep(0)
     assert group.receiver.heard == ["ping"]
+
+
+async def test_a_request_that_comes_just_before_a_reset_is_taken(group):
+    peer = await Peer(group).shake_hands()
+    peer.arrive(peer.encrypted(PING))
+    peer.wire.connection_lost(ConnectionResetError())
+    await asyncio.sleep(0)
+    assert group.receiver.heard == ["ping", "disconnected"]

@@ -1,6 +1,5 @@
 """Plays a local game with the usual session, commands and board."""
 
-import asyncio
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from eights_client.terminal.news import NewsFollower
 from eights_client.terminal.preferences import Preferences
 from eights_client.terminal.screen_state import Practice, ScreenState
 from eights_client.terminal.session import Session
+from eights_client.terminal.task_groups import tasks_until
 from eights_client.text.line import BLANK, Line
 
 
@@ -27,15 +27,11 @@ async def play_locally(
         preferences=before.preferences,
         practice=game.practice(),
     )
-    try:
-        async with asyncio.TaskGroup() as tasks:
-            session = Session(game, console, tasks, screen)
-            session.preferences_folder = preferences_folder
-            tasks.create_task(_LocalNewsFollower(session, game).run())
-            await take_lines(session)
-    except ExceptionGroup as ended:
-        if not isinstance(cause := ended.exceptions[0], GameLeft):
-            raise cause from cause.__cause__
+    async with tasks_until(GameLeft) as tasks:
+        session = Session(game, console, tasks, screen)
+        session.preferences_folder = preferences_folder
+        tasks.create_task(_LocalNewsFollower(session, game).run())
+        await take_lines(session)
     return session.screen.preferences
 
 

@@ -1,11 +1,9 @@
 """One mistake, posed again. The coach judges each try, and no card leaves the hand."""
 
-import asyncio
-
 from eights_client.local_match import LocalMatch, local_table
 from eights_client.recorded_match import Place, RecordedMatch
 from eights_client.terminal.local_game import GameLeft, LocalGame, Remarks
-from eights_client.terminal.practice.house import House
+from eights_client.terminal.practice.bots_and_coach import BotsAndCoach, in_thread
 from eights_client.terminal.screen_state import Practice
 from eights_client.text.card_display import move_in_words
 from eights_client.text.line import Line
@@ -16,13 +14,18 @@ from eights_protocol.messages.replies import Mistake, Review
 
 class SecondTry(LocalGame):
     def __init__(
-        self, recorded: RecordedMatch, review: Review, mistake: Mistake, house: House, number: int
+        self,
+        recorded: RecordedMatch,
+        review: Review,
+        mistake: Mistake,
+        bots: BotsAndCoach,
+        number: int,
     ) -> None:
         self.place = Place(review.hand, mistake.move)
         self.is_solved = False  # Before the answer was shown.
         self.wants_next = False
         self._is_answered = False
-        self._mistake, self._house, self._number = mistake, house, number
+        self._mistake, self._bots, self._number = mistake, bots, number
         self._words = mistake_in_words(review, mistake, own=True)
         table = local_table(recorded.rules, recorded.names, review.seat)
         super().__init__(LocalMatch(recorded.match_at(self.place), table))
@@ -62,7 +65,7 @@ class SecondTry(LocalGame):
         if move == self._mistake.played:
             return self._mistake.loss, True
         view = self._local.match.view(self._local.match.hand.turn)
-        judgement = await asyncio.to_thread(self._house.judge, view, move)
+        judgement = await in_thread(self._bots.judge, view, move)
         return judgement.loss, judgement.verdict is not None
 
     def _answer(self) -> list[Line]:

@@ -3,7 +3,6 @@
 The hand keeps its cards, the order of the stock included. Later shuffles are new.
 """
 
-import asyncio
 from collections.abc import Sequence
 from random import Random
 
@@ -15,7 +14,7 @@ from eights_client.recorded_match import Place, RecordedMatch
 from eights_client.terminal import instructions
 from eights_client.terminal.console import CommandError
 from eights_client.terminal.local_game import GameLeft, LocalGame
-from eights_client.terminal.practice.house import House
+from eights_client.terminal.practice.bots_and_coach import BotsAndCoach, in_thread
 from eights_client.terminal.screen_state import Practice
 from eights_client.text.english import listed
 from eights_client.text.line import Line
@@ -35,11 +34,12 @@ class Takeover(LocalGame):
         place: Place,
         seat: int,
         level: str | None,
-        house: House,
+        bots_and_coach: BotsAndCoach,
         pace: float,
     ) -> None:
         """Without a `level`, a house bot of the record keeps its own."""
-        self._recorded, self._place, self._seat, self._house = recorded, place, seat, house
+        self._recorded, self._place, self._seat = recorded, place, seat
+        self._bots_and_coach = bots_and_coach
         self._levels = [level or own or USUAL_LEVEL for own in recorded.levels]
         self._rng = Random()
         match = recorded.match_at(place)
@@ -87,7 +87,7 @@ class Takeover(LocalGame):
     async def hint(self) -> Hint:
         seq, view = self.progress.seq, self._local.match.view(self._seat)
         names = self._recorded.names
-        return Hint(seq, *await asyncio.to_thread(self._house.advise, view, names, Random(seq)))
+        return Hint(seq, *await in_thread(self._bots_and_coach.advise, view, names, Random(seq)))
 
     async def review(self, hand: int | None = None, seat: int | None = None) -> Review:
         finished = len(self._hands) - (not self._local.match.hand.over)
@@ -95,7 +95,7 @@ class Takeover(LocalGame):
             raise CommandError(f"hand {hand or 1} is not over yet")
         record = self._record(hand or finished)
         reviewed = self._seat if seat is None else seat
-        return await asyncio.to_thread(self._house.review, record, hand or finished, reviewed)
+        return await in_thread(self._bots_and_coach.review, record, hand or finished, reviewed)
 
     def _record(self, hands: int) -> Record:
         bots = self._bots if hands >= self._place.hand else self._recorded.record.bots
@@ -104,7 +104,7 @@ class Takeover(LocalGame):
     async def _play_opponent(self) -> Progress:
         match = self._local.match
         level, view = self._levels[match.hand.turn], match.view(match.hand.turn)
-        return self._play(await asyncio.to_thread(self._house.choose, level, view, self._rng))
+        return self._play(await in_thread(self._bots_and_coach.choose, level, view, self._rng))
 
     def _play(self, move: Move) -> Progress:
         progress = self._local.play(move)

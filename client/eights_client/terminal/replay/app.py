@@ -1,15 +1,15 @@
 """Runs a replay's console and its commands side by side until the user quits."""
 
-import asyncio
 from pathlib import Path
 
 from eights_client.recorded_match import RecordedMatch
 from eights_client.terminal.console import CommandError, Console, Quit
 from eights_client.terminal.plain_console import PlainConsole
-from eights_client.terminal.practice.house import House
+from eights_client.terminal.practice.bots_and_coach import BotsAndCoach
 from eights_client.terminal.replay import commands
 from eights_client.terminal.replay.console import ReplayConsole
 from eights_client.terminal.replay.viewer import Interrupted, Viewer
+from eights_client.terminal.task_groups import tasks_until
 from eights_client.text.english import sentence
 from eights_client.text.line import Line
 from eights_client.text.table_in_words import match_heading
@@ -17,21 +17,23 @@ from eights_protocol.safe_text import printable
 
 
 async def step_through(
-    recorded: RecordedMatch, house: House, *, seat: int | None, pace: float, data: Path, plain: bool
+    recorded: RecordedMatch,
+    bots: BotsAndCoach,
+    *,
+    seat: int | None,
+    pace: float,
+    data: Path,
+    plain: bool,
 ) -> None:
     """It begins from the side of `seat`, or with all cards shown. Preferences are in `data`."""
     console: Console = PlainConsole() if plain else ReplayConsole(commands.complete)
-    viewer = Viewer(recorded, console, house, seat=seat, pace=pace, data=data)
-    try:
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(console.run())
-            await take_lines(viewer)
-    except ExceptionGroup as ended:
-        if not isinstance(cause := ended.exceptions[0], Quit):
-            raise cause from cause.__cause__
+    viewer = Viewer(recorded, console, bots, seat=seat, pace=pace, data=data)
+    async with tasks_until(Quit) as tasks:
+        tasks.create_task(console.run())
+        await follow_commands(viewer)
 
 
-async def take_lines(viewer: Viewer) -> None:
+async def follow_commands(viewer: Viewer) -> None:
     console = viewer.console
     how = "The arrow keys step." if console.is_live else "Enter steps forward, and help says more."
     console.tell(

@@ -8,7 +8,7 @@ from eights_client.recorded_match import START, Place, RecordedMatch
 from eights_client.terminal import instructions
 from eights_client.terminal.console import CommandError, Console, Quit
 from eights_client.terminal.local_game import LocalGame
-from eights_client.terminal.practice.house import House
+from eights_client.terminal.practice.bots_and_coach import BotsAndCoach, in_thread
 from eights_client.terminal.practice.playing import play_locally
 from eights_client.terminal.practice.second_try import SecondTry
 from eights_client.terminal.practice.takeover import Takeover
@@ -33,7 +33,7 @@ class Viewer:
         self,
         recorded: RecordedMatch,
         console: Console,
-        house: House,
+        bots: BotsAndCoach,
         *,
         seat: int | None,
         pace: float,
@@ -45,7 +45,7 @@ class Viewer:
         self.place = START
         self.seat = seat  # The side that is shown, or None for all cards.
         self.own_seat = seat  # The last side that was shown.
-        self._house, self._pace, self._data = house, pace, data
+        self._bots, self._pace, self._data = bots, pace, data
         self._preferences = load_preferences(data)
         self._reviews: dict[tuple[int, int], asyncio.Task[Review]] = {}
         self._passed: set[tuple[int, Place]] = set()  # Mistakes done with, and whose they are.
@@ -76,7 +76,7 @@ class Viewer:
             place = self.recorded.stepped(place, 1)
         elif self.recorded.match_at(place).over:
             raise CommandError("the match is over here. Step back to a position in a hand")
-        await self._play(Takeover(self.recorded, place, seat, level, self._house, self._pace))
+        await self._play(Takeover(self.recorded, place, seat, level, self._bots, self._pace))
         self._come_back()
 
     async def try_mistakes(self, seat: int) -> None:
@@ -85,7 +85,7 @@ class Viewer:
         posed = solved = 0
         async for review, mistake in self._mistakes(seat, start):
             posed += 1
-            game = SecondTry(self.recorded, review, mistake, self._house, posed)
+            game = SecondTry(self.recorded, review, mistake, self._bots, posed)
             await self._play(game)
             self.place, self.seat, self.own_seat = game.place, seat, seat
             solved += game.is_solved
@@ -130,7 +130,7 @@ class Viewer:
 
     def _start_review(self, hand: int, seat: int) -> asyncio.Task[Review]:
         if (hand, seat) not in self._reviews:
-            work = asyncio.to_thread(self._house.review, self.recorded.record, hand, seat)
+            work = in_thread(self._bots.review, self.recorded.record, hand, seat)
             self._reviews[hand, seat] = asyncio.create_task(work)
         return self._reviews[hand, seat]
 

@@ -62,8 +62,8 @@ async def test_a_finished_match_cannot_be_played_on_but_a_finished_hand_leads_to
 @pytest.mark.parametrize("seed", range(10))
 async def test_under_any_rules_the_coach_is_given_the_hands_as_they_were_played(seed):
     recorded = checked(random_match(seed, most_hands=1)[1])
-    house = FIRST_LEGAL._replace(review=lambda record, hand, seat: replay(record).hands[hand - 1])
-    game = Takeover(recorded, Place(1, recorded.end.move * 3 // 4 or 1), 0, None, house, pace=0)
+    bots = FIRST_LEGAL._replace(review=lambda record, hand, seat: replay(record).hands[hand - 1])
+    game = Takeover(recorded, Place(1, recorded.end.move * 3 // 4 or 1), 0, None, bots, pace=0)
     async for news in game:
         if news is not game.progress:
             continue
