@@ -1,6 +1,7 @@
 """Measure the house bots against each other, and print the table in docs/strength.md.
 
     python benchmarks/ladder.py [--scale 0.1] [--rules PRESET...] [--players N...] [--seed N]
+    python benchmarks/ladder.py --level expert --rules hollywood --partners
 
 With four players each level takes two seats, alternately, so 50% is level there too. The exit
 status is 1 if a level is measurably worse than one below it.
@@ -12,8 +13,11 @@ from collections.abc import Sequence
 from itertools import product
 from math import ceil
 
+from msgspec import structs
+
 from eights_arena import Estimate, Schedule, house, run
-from eights_protocol.game.rules import PRESETS
+from eights_protocol.game.rules import PARTNER_PLAYERS, PRESETS
+from eights_server.bots import LEVELS
 
 PAIRS = (
     ("easy", "random"),
@@ -44,7 +48,7 @@ def measure(
     matches = with_expert if "expert" in pair else without
     schedule = Schedule(
         entrants=tuple(map(house, pair)),
-        rules=PRESETS[preset],
+        rules=structs.replace(PRESETS[preset], partners=options.partners),
         matches=ceil(matches * options.scale),
         seed=options.seed,
         seats=players,
@@ -65,16 +69,24 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--scale", type=float, default=1, help="times the usual matches")
     parser.add_argument("--rules", nargs="+", default=list(PRESETS), choices=PRESETS)
     parser.add_argument("--players", type=int, nargs="+", default=[2, 4], choices=[2, 4, 6, 8])
+    parser.add_argument("--partners", action="store_true", help="four players, in two sides")
+    parser.add_argument(
+        "--level", choices=LEVELS[1:], help="only the columns in which this is the first level"
+    )
     parser.add_argument("--seed", type=int, default=8)
     parser.add_argument("--jobs", type=int, help="processes (default: one for each core)")
     options = parser.parse_args(argv)
+    if options.partners:
+        options.players = [PARTNER_PLAYERS]
+        options.rules = [preset for preset in options.rules if not PRESETS[preset].has_levels]
+    pairs = [pair for pair in PAIRS if options.level in (None, pair[0])]
 
-    print_row("rules", "players", *(f"`{upper}` v `{lower}`" for upper, lower in PAIRS))
-    print_row(*["---"] * (2 + len(PAIRS)))
+    print_row("rules", "players", *(f"`{upper}` v `{lower}`" for upper, lower in pairs))
+    print_row(*["---"] * (2 + len(pairs)))
     upsets = []
     for players, preset in product(options.players, options.rules):
         cells = []
-        for pair in PAIRS:
+        for pair in pairs:
             wins = measure(pair, preset, players, options)
             cells.append(f"{100 * wins.value:.1f} ({100 * wins.low:.1f}-{100 * wins.high:.1f})")
             if wins.high < 0.5:

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks import ladder
 from eights_arena import Schedule, house, run
-from eights_protocol.game.rules import PRESETS
+from eights_protocol.game.rules import PRESETS, Rules
 
 QUICK_RUN = ["--rules", "classic", "--scale", "0.006", "--seed", "3", "--jobs", "0"]
 
@@ -31,3 +31,12 @@ def test_the_ladder_fails_if_a_level_is_measurably_worse_than_the_one_below(monk
 
 def test_the_ladder_covers_every_preset():
     assert ladder.MATCHES.keys() == PRESETS.keys()
+
+
+def test_one_level_can_be_measured_with_partners(capsys):
+    ladder.main([*QUICK_RUN, "--level", "hard", "--partners"])
+    heading, _, row = capsys.readouterr().out.splitlines()
+    assert heading == "| rules | players | `hard` v `normal` |"
+    schedule = Schedule((house("hard"), house("normal")), Rules(partners=True), matches=60, seed=3)
+    wins = run(schedule, jobs=0).bots[0].wins
+    assert row.startswith(f"| `classic` | 4 | {100 * wins.value:.1f} ")
