@@ -18,11 +18,10 @@ from eights_protocol.game.view import View
 from eights_server.bots.possible_plays import roles_of
 
 
-class CardOdds:
-    """One seat's estimates. They presume that others draw and spend wild cards only when stuck."""
+class UnseenCards:
+    """The cards that are neither in one seat's hand nor in the pile."""
 
     def __init__(self, view: View) -> None:
-        self._view = view
         # The first set has each card that is unseen at all, the next those unseen twice, and so on.
         copies = list(_copies_in_play(view.rules, len(view.counts)))
         for card in view.hand + view.pile:
@@ -31,13 +30,21 @@ class CardOdds:
                 depth -= 1
             copies[depth] ^= BIT[card]
         self.unseen, *self._further_copies = copies
-        self._grouped: dict[int, list[tuple[CardSet, int, int]]] = {}
 
     def count_unseen(self, cards: CardSet) -> int:
         count = (cards & self.unseen).bit_count()
         for copies in self._further_copies:
             count += (cards & copies).bit_count()
         return count
+
+
+class CardOdds(UnseenCards):
+    """One seat's estimates. They presume that others draw and spend wild cards only when stuck."""
+
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        self._view = view
+        self._grouped: dict[int, list[tuple[CardSet, int, int]]] = {}
 
     def chance_of_none(self, seat: int, cards: CardSet) -> float:
         """The chance that `seat` holds not one of `cards`."""

@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from eights_protocol.game.cards import PASS, Card
 from eights_protocol.game.hidden_cards.card_bitsets import card_set
 from eights_protocol.game.view import View
-from eights_server.bots.card_counting import CardOdds, answers, cards_to_go
+from eights_server.bots.card_counting import answers, cards_to_go
+from eights_server.bots.inferred_odds import InferredOdds
 from eights_server.bots.play_effects import longest_run, next_turn
 from eights_server.bots.possible_plays import Play, can_still_finish, roles_of
 
 
 class HouseRuleFeatures:
-    def __init__(self, view: View, odds: CardOdds, closest: int) -> None:
+    def __init__(self, view: View, odds: InferredOdds, closest: int) -> None:
         """`closest` is the opponent with the fewest cards to go."""
         self._view, self._odds, self._closest = view, odds, closest
         self._roles = roles = roles_of(view, view.seat)

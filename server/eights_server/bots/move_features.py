@@ -11,10 +11,12 @@ from eights_protocol.game.hidden_cards.card_bitsets import ANY_CARD, OF_RANK, OF
 from eights_protocol.game.hidden_cards.deduction import RECALL
 from eights_protocol.game.rules import Rules
 from eights_protocol.game.view import View
-from eights_server.bots.card_counting import CardOdds, answers, cards_to_go, wild_set
+from eights_server.bots.card_counting import answers, cards_to_go, wild_set
 from eights_server.bots.house_rule_features import HouseRuleFeatures
+from eights_server.bots.inferred_odds import InferredOdds
 from eights_server.bots.match_chances import stakes_for
 from eights_server.bots.possible_plays import Play, roles_of
+from eights_server.bots.reply_features import ReplyFeatures
 
 LONG_HAND = 24  # Longer hands are too rare to fit, so they are described as this long.
 
@@ -28,11 +30,13 @@ def describe(view: View, plays: Sequence[Play]) -> list[list[float]]:
     features = _Features(view)
     shared = features.rules() + features.standing() + features.cards()
     rows = [shared + features.after(play) for play in plays]
-    if not has_house_rules(view.rules):
-        return rows
-    house = HouseRuleFeatures(view, features.odds, features.closest)
-    shared = house.rules() + house.standing()
-    return [row + shared + house.after(play) for row, play in zip(rows, plays, strict=True)]
+    if has_house_rules(view.rules):
+        house = HouseRuleFeatures(view, features.odds, features.closest)
+        shared = house.rules() + house.standing()
+        rows = [row + shared + house.after(play) for row, play in zip(rows, plays, strict=True)]
+    replies = ReplyFeatures(view, features.odds, features.second, features.previous)
+    shared = replies.hands()
+    return [row + shared + replies.after(play) for row, play in zip(rows, plays, strict=True)]
 
 
 class _Features:
@@ -40,7 +44,7 @@ class _Features:
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.odds = odds = CardOdds(view)
+        self.odds = odds = InferredOdds(view)
         self.roles = roles_of(view, view.seat)
         players = len(view.counts)
         self.next = view.next_seat

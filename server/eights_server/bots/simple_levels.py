@@ -1,11 +1,8 @@
 """The levels that look only at their own cards and at how many the others hold."""
 
-from collections.abc import Sequence
 from random import Random
 
-from eights_protocol.game.card_roles import CardRoles
-from eights_protocol.game.cards import Card, Move
-from eights_protocol.game.rules import Rules
+from eights_protocol.game.cards import Move
 from eights_protocol.game.view import View
 from eights_server.bots.possible_plays import Play, roles_of, sensible_plays
 
@@ -33,14 +30,7 @@ def choose_normal(view: View, rng: Random) -> Move:
     """Hold wild cards and play the long suit. When someone is about to go out, spend pickup cards
     and shed points."""
     in_danger = min(view.counts[seat] for seat in view.opponents) <= ABOUT_TO_GO_OUT
-    roles = roles_of(view, view.seat)
-    return normal_move(view.legal, view.hand, view.rules, roles, in_danger=in_danger)
-
-
-def normal_move(
-    legal: Sequence[Move], held: Sequence[Card], rules: Rules, roles: CardRoles, *, in_danger: bool
-) -> Move:
-    """The choice of `normal`, without the cost of a view, so that a search can imagine it."""
+    legal, held, rules, roles = view.legal, view.hand, view.rules, roles_of(view, view.seat)
     suits = [card.suit for card in held if card not in roles.wild]
 
     def merit(play: Play) -> tuple[int, ...]:

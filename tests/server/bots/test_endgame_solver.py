@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from eights_protocol.game.cards import Move
 from eights_protocol.game.rules import Rules
 from eights_server.bots import advise, choose, endgame_solver
 from eights_server.bots.match_chances import stakes_for
@@ -45,6 +46,13 @@ def test_the_search_finds_a_move_as_good_as_trying_everything_does(seed):
 def test_without_steps_the_first_move_stands_and_nothing_is_claimed():
     view = staged("KH 5C 2C", "9H", top="5H", stock=None).view(0)
     assert endgame_solver.solve(view, view.legal, Random(0), steps=0) == ("KH", False)
+
+
+def test_a_lost_position_is_told_from_a_search_that_ran_out_of_steps():
+    view = staged("KH 5C KC", "9H", top="5H", stock=None).view(0)
+    assert endgame_solver.can_win(view, Move("5C"), Random(0), steps=100) is True
+    assert endgame_solver.can_win(view, Move("KH"), Random(0), steps=100) is False
+    assert endgame_solver.can_win(view, Move("KH"), Random(0), steps=1) is None
 
 
 def test_expert_finds_the_only_order_that_wins():

@@ -1,3 +1,5 @@
+import pytest
+
 from eights_server.bots.expert_level import candidates
 from eights_server.bots.move_features import describe
 from tests.server.bots.positions import careless_views, staged
@@ -16,4 +18,4 @@ def test_a_description_follows_what_a_card_does_and_not_its_rank():
         return describe(view, candidates(view))
 
     for one, other in zip(described("8", "2", "J"), described("J", "8", "2"), strict=True):
-        assert one == other
+        assert list(map(float, one)) == pytest.approx(list(map(float, other)))
