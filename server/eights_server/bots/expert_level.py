@@ -7,7 +7,7 @@ from eights_protocol.game.view import View
 from eights_server.bots import endgame_playouts, endgame_solver, neural_network
 from eights_server.bots.endgame_solver import Choice
 from eights_server.bots.move_features import describe, has_house_rules
-from eights_server.bots.play_effects import plays_that_go_out
+from eights_server.bots.play_effects import is_certain_win, plays_that_go_out
 from eights_server.bots.possible_plays import Play, can_still_finish, every_play, roles_of
 
 # With reshuffles, players who held cards back could keep a hand going for ever. So `expert` does
@@ -22,6 +22,7 @@ def choose_expert(view: View, rng: Random) -> Move:
 
 def best_move(view: View, rng: Random) -> Choice:
     plays = candidates(view)
+    plays = [play for play in plays if play.cards and is_certain_win(view, play)] or plays
     if len(plays) == 1:
         return Choice(plays[0].first)
     scores = _scores(view, plays)

@@ -47,6 +47,14 @@ def plays_that_go_out(view: View, plays: Sequence[Play]) -> list[Play]:
     return [play for play in plays if longest_run(view, play) == len(view.hand)]
 
 
+def is_certain_win(view: View, play: Play) -> bool:
+    """It leaves only wild cards, and fewer than anyone can shed meanwhile."""
+    rules, kept = view.rules, play.kept(view.hand)
+    if rules.protocol_version > 1 or rules.specials:  # Then a turn can be lost, or shed several.
+        return False
+    return all(map(view.is_wild, kept)) and all(len(kept) < view.counts[s] for s in view.opponents)
+
+
 def _next_turn(view: View, cards: Sequence[Card], debt: int) -> NextTurn:
     effects = roles_of(view, view.seat).effects
     players, direction, skips, again = len(view.counts), view.direction, 0, False

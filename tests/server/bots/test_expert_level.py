@@ -2,8 +2,9 @@ from random import Random
 
 import pytest
 
-from eights_server.bots import choose
+from eights_server.bots import choose, expert_level
 from eights_server.bots.expert_level import HOLDS_BACK_FOR_EVENTS, candidates
+from eights_server.bots.neural_network import Network
 from tests.server.bots.positions import staged
 
 CHOOSING = {"draw_limit": 1, "reshuffle": True, "after_draw": "choose"}
@@ -41,3 +42,13 @@ def test_it_goes_out_through_its_extra_turns_when_it_can():
         assert match.hand.turn == 0
         match.play(choose("expert", match.view(0), Random(0)))
     assert match.hand.winners == (0,)
+
+
+@pytest.mark.parametrize(("others", "expected"), [("9S 4D", "2H"), ("9S", "8C:S")])
+def test_it_takes_a_certain_win_whatever_the_network_prefers(monkeypatch, others, expected):
+    def naming_spades(view, plays):
+        return [[play.first == "8C:S"] for play in plays]
+
+    monkeypatch.setattr(expert_level, "describe", naming_spades)
+    monkeypatch.setattr(expert_level.neural_network, "load", lambda _: Network([[(1.0, 0.0)]]))
+    assert choose("expert", staged("8C 2H", others, top="5H").view(0), Random(0)) == expected

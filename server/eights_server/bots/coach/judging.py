@@ -16,9 +16,9 @@ from eights_server.bots.coach.effort import first_round_steps
 from eights_server.bots.coach.small_stock import solve_sampled_deals
 from eights_server.bots.endgame_solver import can_win
 from eights_server.bots.expert_level import move_scores
-from eights_server.bots.play_effects import plays_that_go_out
+from eights_server.bots.play_effects import is_certain_win, plays_that_go_out
 from eights_server.bots.playouts import Estimate, Playouts
-from eights_server.bots.possible_plays import Play, every_play, roles_of
+from eights_server.bots.possible_plays import every_play, roles_of
 
 CLEAR_PREFERENCE = 1.0  # In the network's scores, which are logarithms of odds.
 SURE = 2.5  # Standard errors by which the playouts must agree.
@@ -143,20 +143,12 @@ def _verdict(loss: float) -> Verdict | None:
 def _cannot_be_bettered(view: View, move: Move) -> bool:
     plays = every_play(view.legal, view.hand, roles_of(view, view.seat))
     own = [play for play in plays if play.first is move]
-    return bool(plays_that_go_out(view, own)) or any(_is_certain_win(view, play) for play in own)
+    return bool(plays_that_go_out(view, own)) or any(is_certain_win(view, play) for play in own)
 
 
 def _certain_win(view: View) -> Move | None:
     plays = every_play(view.legal, view.hand, roles_of(view, view.seat))
-    return next((play.first for play in plays if _is_certain_win(view, play)), None)
-
-
-def _is_certain_win(view: View, play: Play) -> bool:
-    """It leaves only wild cards, and fewer than anyone can shed meanwhile. No network is needed."""
-    rules, kept = view.rules, play.kept(view.hand)
-    if rules.protocol_version > 1 or rules.specials:  # Then a turn can be lost, or shed several.
-        return False
-    return all(map(view.is_wild, kept)) and all(len(kept) < view.counts[s] for s in view.opponents)
+    return next((play.first for play in plays if is_certain_win(view, play)), None)
 
 
 def _are_alike(view: View, one: Move, other: Move) -> bool:
