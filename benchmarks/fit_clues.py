@@ -11,6 +11,7 @@ import argparse
 import json
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from random import Random
 
 from eights_protocol.game.cards import shuffler
@@ -80,6 +81,7 @@ def main() -> None:
     parser.add_argument("--hands", type=int, default=2_500)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--out", type=Path, default=move_clues.FACTORS_FILE)
     arguments = parser.parse_args()
 
     rng = Random(f"clues {arguments.seed}")
@@ -88,7 +90,7 @@ def main() -> None:
     for _ in range(arguments.rounds):
         correct(hands)
     written = json.dumps(move_clues.factors(), indent=1, sort_keys=True)
-    move_clues.FACTORS_FILE.write_text(written + "\n")
+    arguments.out.write_text(written + "\n")
 
 
 if __name__ == "__main__":
