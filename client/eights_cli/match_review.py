@@ -10,25 +10,11 @@ from eights_protocol.errors import EightsError
 from eights_protocol.game.record import Record
 from eights_protocol.game.record_positions import RecordedHand, recorded_hands
 from eights_protocol.game.replay import Replayer
-from eights_protocol.word_lists import and_list
 from eights_server.bots.coach.hand_review import SeatReview, review_seat
 from eights_server.worker_processes import Workers, cores, result_of
 
 MOST_WORKERS = 32  # More would take longer to start than a match takes to review.
 TASKS_PER_WORKER = 4  # Sent ahead, so that one long hand does not idle the other workers.
-
-
-def seat_named(record: Record, name: str) -> int:
-    """The name as it is written, or else in any case."""
-    for spelling in (str, _loosely):
-        seats = [s for s, player in enumerate(record.players) if spelling(player) == spelling(name)]
-        if len(seats) == 1:
-            return seats[0]
-    if not seats and name.isdecimal() and len(name) == 1 and 1 <= int(name) <= len(record.players):
-        return int(name) - 1
-    players = and_list([f"{player} ({seat})" for seat, player in enumerate(record.players, 1)])
-    problem = "more than one player is" if seats else "no player is"
-    raise EightsError(f"{problem} called {name!r}; give a name or a number from {players}")
 
 
 def review_match(record: Record, seats: Sequence[int]) -> dict[int, list[SeatReview]]:
@@ -61,7 +47,3 @@ def _in_order(tasks: Iterator[tuple[RecordedHand, int]], processes: int) -> Iter
         raise EightsError("one of the review's own processes was killed") from None
     finally:
         workers.kill()
-
-
-def _loosely(name: str) -> str:
-    return " ".join(name.casefold().split())

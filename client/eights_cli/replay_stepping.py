@@ -4,7 +4,7 @@ import argparse
 import asyncio
 
 from eights_cli import arguments
-from eights_cli.match_review import seat_named
+from eights_cli.player_option import seat_named
 from eights_cli.remembered_name import usual_name
 from eights_client.recorded_match import RecordedMatch
 from eights_client.terminal.practice.bots_and_coach import BotsAndCoach
@@ -12,9 +12,9 @@ from eights_client.terminal.replay.app import step_through
 from eights_protocol.limits import DEFAULT_PACE
 from eights_server import bots
 from eights_server.bots.coach.hand_review import review_hand
-from eights_server.bots.coach.judging import judge
+from eights_server.bots.coach.judging import judge_against
 
-BOTS_AND_COACH = BotsAndCoach(bots.choose, bots.advise, review_hand, judge)
+BOTS_AND_COACH = BotsAndCoach(bots.choose, bots.advise, review_hand, judge_against)
 
 
 def step_through_record(recorded: RecordedMatch, args: argparse.Namespace) -> None:

@@ -232,13 +232,13 @@ class Client(ReconnectingClient):
             hands += page.record.hands
         return structs.replace(page.record, hands=hands)
 
-    async def review(self, hand: int | None = None, seat: int | None = None) -> Review:
-        """The coach's review of a finished hand, by default the latest, and of this player's seat.
+    async def review(self, hand: int | None = None, player: str | None = None) -> Review:
+        """The coach's review of one player in a finished hand, by default this one in the latest.
 
         It can take a few seconds, during which other requests are answered.
         """
         try:
-            return _expect(Review, await self.request(requests.AskReview(hand, seat)))
+            return _expect(Review, await self.request(requests.AskReview(hand, player)))
         except Refusal as refusal:
             if refusal.code != Code.UNKNOWN_TYPE:
                 raise

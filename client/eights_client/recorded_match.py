@@ -4,15 +4,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from eights_protocol.game.cards import Move
-from eights_protocol.game.events import Dealt
 from eights_protocol.game.match import Match
 from eights_protocol.game.record import Record
 from eights_protocol.game.record_positions import RecordedHand
 from eights_protocol.game.replay import ReplayedHand, Replayer, Turn
 from eights_protocol.messages.requests import BOT_LEVELS
-from eights_protocol.safe_text import printable
-
-LONGEST_NAME = 40  # Past any name that a server gives; each is repeated on many lines.
+from eights_protocol.names import shown_name
 
 
 class Place(NamedTuple):
@@ -25,11 +22,6 @@ class Place(NamedTuple):
 START = Place(1, 1)
 
 
-def shown_name(name: str) -> str:
-    """A record is anyone's file, so a name in it may be anything."""
-    return printable(name)[:LONGEST_NAME] or "Player"
-
-
 class RecordedMatch:
     def __init__(self, record: Record, replayer: Replayer, hands: Iterable[ReplayedHand]) -> None:
         """`hands` are the replayer's, perhaps behind a progress bar. They may raise BadRecord."""
@@ -38,8 +30,7 @@ class RecordedMatch:
         self.names = [shown_name(name) for name in record.players]
         bots = record.bots or [None] * len(self.names)
         self.levels = [level if level in BOT_LEVELS else None for level in bots]
-        deals = (hand.events[0] for hand in hands)
-        self._sheets = [deal.scores for deal in deals if isinstance(deal, Dealt)]
+        self._hands = [RecordedHand.of(record, self.rules, hand) for hand in hands]
         self.replayer = replayer  # It now has the result.
 
     @property
@@ -65,11 +56,8 @@ class RecordedMatch:
 
     def replayed_to(self, place: Place) -> tuple[Match, ReplayedHand]:
         """The match at `place`, and its hand up to there."""
-        record, written = self.record, self.record.hands[place.hand - 1]
-        sheet = self._sheets[place.hand - 1]
-        match = RecordedHand(
-            self.rules, record.players, record.bots, record.dealer, place.hand, sheet, written
-        ).deal()
+        recorded = self._hands[place.hand - 1]
+        match, written = recorded.deal(), recorded.written
         hand = match.hand
         dealt = [tuple(cards) for cards in hand.held]
         moves = map(Move, written.moves[: place.move - 1])

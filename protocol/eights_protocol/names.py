@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import dropwhile
 
@@ -20,6 +21,7 @@ _UNDRAWN = re.compile(
 _HIDDEN_MARK = re.compile(r"([\u0300-\u036f])(?=\1)|(?<=[ij])\u0307")
 _CAPITAL_I_WITHIN_A_WORD = re.compile(r"(?<=\w)I")
 _ASCII_LOOK_ALIKES = str.maketrans("01|`", "oll'")
+_LONGEST_SHOWN = 40  # Past any name that a server gives; each is repeated on many lines.
 
 
 def checked_name(written: str) -> str:
@@ -30,6 +32,22 @@ def checked_name(written: str) -> str:
     if len(name) > limits.MAX_NAME_LENGTH:
         raise Refusal(Code.BAD_NAME, f"a name is {limits.MAX_NAME_LENGTH} characters at most")
     return name
+
+
+def shown_name(name: str) -> str:
+    """A record is anyone's file, so a name in it may be anything."""
+    return printable(name)[:_LONGEST_SHOWN] or "Player"
+
+
+def seats_called(names: Sequence[str], typed: str) -> list[int]:
+    """Those with exactly that name or, if none has it, with that name in any case.
+
+    >>> seats_called(["ann", "Ann", "Bo"], "Ann"), seats_called(["ann", "Ann", "Bo"], "ANN")
+    ([1], [0, 1])
+    """
+    typed = unicodedata.normalize("NFC", printable(typed))
+    exactly = [seat for seat, name in enumerate(names) if name == typed]
+    return exactly or [s for s, name in enumerate(names) if name.casefold() == typed.casefold()]
 
 
 @lru_cache(maxsize=1024)  # Each arrival is compared with every name at the table.

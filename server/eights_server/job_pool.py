@@ -56,5 +56,11 @@ def _start_pool(most_workers: int, niceness: int) -> Executor:
 
 
 def _give_way_to_the_server(niceness: int) -> None:
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        import psutil  # Imported late, since only Windows needs it here.
+
+        is_lowest = niceness == LOWEST_PRIORITY
+        priority = psutil.IDLE_PRIORITY_CLASS if is_lowest else psutil.BELOW_NORMAL_PRIORITY_CLASS
+        psutil.Process().nice(priority)
+    else:
         os.nice(niceness)

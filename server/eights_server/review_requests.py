@@ -47,7 +47,7 @@ class Reviews:
 
     def ask(self, entry: OpenTable, session: Session, request: AskReview) -> None:
         """It begins once the hand is stored, and holds up nothing that follows."""
-        subject = entry.table.finished_hand().seat_to_review(session.key, request)
+        subject = entry.table.seat_to_review(session.key, request)
 
         def begin(go_on: Callable[[bytes], None]) -> None:
             self._queue(_Ask(session, request.id, subject))
@@ -56,36 +56,39 @@ class Reviews:
         self._outbox.defer(session, begin)
 
     def _queue(self, ask: _Ask) -> None:
+        if self._answer_from_memory(ask):
+            return
         network = ask.session.network
-        if network not in self._queues:
-            self._queues[network] = deque([ask])
+        queue = self._queues.get(network, deque())
+        try:
+            self._charge(ask, queue)
+        except Refusal as refusal:
+            self._send(ask, answer_frame(ask.request, refusal))
+            return
+        queue.append(ask)
+        if len(queue) == 1:
+            self._queues[network] = queue
             self._work_through(network)
-        elif not self._answer_from_memory(ask):
-            self._queues[network].append(ask)
+
+    def _charge(self, ask: _Ask, queue: deque[_Ask]) -> None:
+        network, problem = ask.session.network, "too many reviews for your address"
+        if len(queue) >= limits.REVIEW_BURST:
+            raise Refusal(Code.RATE_LIMITED, f"{problem}; wait for the first", retry_after=1)
+        if all(earlier.subject != ask.subject for earlier in queue):
+            if self._allowances.balance(network) < 1:
+                raise self._allowances.refusal(Code.RATE_LIMITED, problem, network, 1)
+            self._allowances.forget_full()
+            self._allowances.spend(network, 1)
 
     def _work_through(self, network: str) -> None:
         queue = self._queues[network]
-        while queue:
-            if self._start(queue[0]):
-                return
+        while queue and (queue[0].session.is_gone or self._answer_from_memory(queue[0])):
             queue.popleft()
-        del self._queues[network]
-
-    def _start(self, ask: _Ask) -> bool:
-        """Whether it needed a job. If not, it has been answered."""
-        if ask.session.is_gone or self._answer_from_memory(ask):
-            return False
-        network = ask.session.network
-        if self._allowances.balance(network) < 1:
-            problem = "too many reviews for your address"
-            refusal = self._allowances.refusal(Code.RATE_LIMITED, problem, network, 1)
-            self._send(ask, answer_frame(ask.request, refusal))
-            return False
-        self._allowances.forget_full()
-        self._allowances.spend(network, 1)
-        job = partial(review_frame, self._database, ask.subject)
-        self._run_job(job, partial(self._finish, network))
-        return True
+        if queue:
+            job = partial(review_frame, self._database, queue[0].subject)
+            self._run_job(job, partial(self._finish, network))
+        else:
+            del self._queues[network]
 
     def _finish(self, network: str, frame: bytes | None) -> None:
         ask = self._queues[network].popleft()

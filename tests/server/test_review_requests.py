@@ -37,9 +37,9 @@ def test_any_finished_hand_and_seat_can_be_asked_for(rig):
     ada, bob = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
     finish_hands(rig, peers, 3)
     assert reviewed(bob) == (3, "Bob")
-    assert reviewed(ada, hand=2, seat=1) == (2, "Bob")
-    assert ada.refusal("review", seat=2) == "no_review"
-    assert ada.refusal("review", hand=0) == ada.refusal("review", seat=-1) == "bad_request"
+    assert reviewed(ada, hand=2, player="BOB") == (2, "Bob")
+    assert ada.refusal("review", player="Cy") == "no_review"
+    assert ada.refusal("review", hand=0) == ada.refusal("review", player=1) == "bad_request"
 
 
 def test_a_spectator_must_say_whose_play_to_review(rig):
@@ -49,7 +49,7 @@ def test_a_spectator_must_say_whose_play_to_review(rig):
     assert cy.refusal("review") == "not_at_table"
     cy.do("watch", code=peers[0].table["code"])
     assert cy.refusal("review") == "not_seated"
-    assert reviewed(cy, seat=0) == (1, "Ada")
+    assert reviewed(cy, player="Ada") == (1, "Ada")
 
 
 def test_the_last_hand_is_reviewed_after_the_match_new_seats_and_a_rematch(rig):
@@ -59,7 +59,9 @@ def test_the_last_hand_is_reviewed_after_the_match_new_seats_and_a_rematch(rig):
     ada.do("arrange", order=[1, 0])
     ada.do("configure", rules={"preset": "pesten"})
     ada.do("start")
-    assert reviewed(bob) == (1, "Bob")
+    bob.do("rename", name="Rob")
+    assert reviewed(bob) == reviewed(ada, player="Rob") == reviewed(ada, player="Bob") == (1, "Bob")
+    assert reviewed(bob, player="Ada") == (1, "Ada")
     assert bob.got("review")[-1]["rules"]["preset"] == "deckhand"
 
 
@@ -109,14 +111,14 @@ def test_an_address_has_one_review_worked_out_at_a_time_and_repeats_need_none(ri
     finish_hands(rig, peers)
     cy = rig.connect("Cy", "192.0.2.2")
     cy.do("watch", code=ada.table["code"])
-    for peer, seat in ((ada, 0), (ada, 0), (bob, 1), (cy, 0)):
-        peer.send("review", seat=seat)
+    for peer, player in ((ada, "Ada"), (ada, "Ada"), (bob, "Bob"), (cy, "Ada")):
+        peer.send("review", player=player)
     rounds = []
     while jobs := len(rig.jobs):
         rig.finish_jobs()
         rounds.append((jobs, [len(peer.got("review")) for peer in (ada, bob, cy)]))
     assert rounds == [(2, [2, 0, 1]), (1, [2, 1, 1])]
-    cy.send("review", seat=1)
+    cy.send("review", player="Bob")
     assert (rig.jobs, len(cy.got("review"))) == ([], 2)
 
 
@@ -125,10 +127,26 @@ def test_an_address_that_has_used_its_allowance_waits_but_gets_repeats(rig, monk
     rig.crash()
     ada, _ = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
     finish_hands(rig, peers, 2)
-    refusals = [ada.refusal("review", hand=h, seat=s) for h, s in ((1, 0), (1, 1), (2, 0), (1, 0))]
+    asks = (1, "Ada"), (1, "Bob"), (2, "Ada"), (1, "Ada")
+    refusals = [ada.refusal("review", hand=hand, player=player) for hand, player in asks]
     assert refusals == [None, None, "rate_limited", None]
     rig.advance(ada.got("error")[-1]["retry_after"])
     assert reviewed(ada, hand=2) == (2, "Ada")
+
+
+def test_asks_past_the_allowance_or_the_longest_queue_are_refused_at_once(rig, monkeypatch):
+    monkeypatch.setattr(limits, "REVIEW_BURST", 3)
+    rig.crash()
+    ada, _ = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
+    finish_hands(rig, peers, 3)
+    for _ in range(10):
+        ada.send("review")
+    assert [error["code"] for error in ada.got("error")] == ["rate_limited"] * 7
+    rig.finish_jobs()
+    assert len(ada.got("review")) == 3
+    for hand in (1, 2, 3):
+        ada.send("review", hand=hand, player="Bob")
+    assert len(ada.got("error")) == 8
 
 
 def test_a_failed_review_is_refused_and_nothing_is_worked_out_for_those_gone(rig):

@@ -200,7 +200,8 @@ class World:
         elif luck < 0.1:
             link.request(rng.choice(["hint", "record", "ping", "list_tables", "chat"]), text="hi")
         elif luck < 0.11:
-            link.request("review", hand=rng.choice([None, 1, 2]), seat=rng.choice([None, 0, 2]))
+            player = rng.choice([None, *link.names, "P0"])
+            link.request("review", hand=rng.choice([None, 1, 2]), player=player)
         elif link.is_host and (luck < 0.2 or link.table["state"] != "playing"):
             self.run_the_table(link)
         else:

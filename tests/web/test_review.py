@@ -78,7 +78,7 @@ async def test_a_review_is_offered_to_the_players_from_the_end_of_a_hand_on(site
     assert ann.state["result"]["can_review"]
     async with socket_page(site, is_screen=True) as screen:
         assert not (await screen.until("result"))["can_review"]
-        await screen.send("review", seat=0)
+        await screen.send("review", player="Ada")
         assert await screen.next("problem") == "A table screen only watches."
     for page in pair:
         await page.send("go_on")

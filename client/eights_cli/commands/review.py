@@ -14,7 +14,8 @@ from pathlib import Path
 
 from eights_cli import arguments
 from eights_cli.match_loading import MATCH_HELP, load_match
-from eights_cli.match_review import review_match, seat_named
+from eights_cli.match_review import review_match
+from eights_cli.player_option import seat_named
 from eights_client.text.ascii_fallback import Glyphs
 from eights_client.text.layout import wrap
 from eights_client.text.line import BLANK, Line

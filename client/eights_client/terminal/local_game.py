@@ -56,7 +56,10 @@ class LocalGame(ABC):
     async def hint(self) -> Hint | None:
         """None if the game has answered in its own words."""
 
-    async def review(self, hand: int | None = None, seat: int | None = None) -> Review:
+    async def show_answer(self) -> None:
+        raise CommandError("there is no answer to show here")
+
+    async def review(self, hand: int | None = None, player: str | None = None) -> Review:
         raise CommandError("there is nothing to review here")
 
     async def move(self, move: Move, seq: int) -> None:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from eights_client.recorded_match import shown_name
 from eights_client.text.card_display import card_row
 from eights_client.text.english import counted
 from eights_client.text.layout import aligned
@@ -17,6 +16,7 @@ from eights_protocol.game.cards import Card
 from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver, Passed, Played
 from eights_protocol.game.record import Fault, Forfeit, Mover, PlayerFault
 from eights_protocol.game.replay import Replay, ReplayedHand, Replayer
+from eights_protocol.names import shown_name
 from eights_protocol.safe_text import printable
 
 COLUMNS_ACROSS = 8  # Of the final sheet, which goes on below if it has more.

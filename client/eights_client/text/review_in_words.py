@@ -74,19 +74,32 @@ def mistake_in_words(review: Review, mistake: Mistake, *, own: bool) -> MistakeW
     )
 
 
-def is_good_try(mistake: Mistake, loss: float, *, is_mistake: bool) -> bool:
-    """For another move in the position of `mistake`, given the coach's judgement of that move."""
-    return not is_mistake and loss < mistake.loss / 2
+def is_good_try(mistake: Mistake, loss: float | None) -> bool:
+    """`loss` is of another move in that position, against the best. None means unknown."""
+    return loss is not None and loss < mistake.loss / 2
 
 
-def second_try_in_words(mistake: Mistake, loss: float, *, is_mistake: bool) -> Line:
-    if is_good_try(mistake, loss, is_mistake=is_mistake):
-        praise = "that is close to the best move" if loss else "the coach knows no better move"
-        return Line(f"Yes, {praise}.", tone="strong")
-    cost = f"about {loss:.0%} less often than the best move"
-    if is_mistake:
+def second_try_in_words(
+    mistake: Mistake, tried: Move, loss: float | None, *, is_sure: bool
+) -> Line:
+    if tried == mistake.best:
+        return Line("Yes, that is the coach's move.", tone="strong")
+    if loss is None:
+        return Line("The coach cannot tell how good that is.")
+    if is_good_try(mistake, loss):
+        best = move_in_words(mistake.best)
+        return Line("Yes, that is about as good as the coach's move: ", best, ".", tone="strong")
+    cost = f"about {max(loss, 0.01):.0%} less often than the best move"
+    if is_sure:
         return Line(f"No, that wins the hand {cost}.", tone="problem")
     return Line(f"The coach is not sure. That may win the hand {cost}.")
+
+
+def nudge_in_words(mistake: Mistake) -> Line:
+    """A hint towards the better move: its reason, or else its card."""
+    if mistake.reason:
+        return Line(f"Hint: {mistake.reason}.")
+    return Line("Hint: think about ", mistake.best.card or "not playing a card", ".")
 
 
 def reviewed_table(review: Review, *, own: bool) -> TableInfo:
@@ -122,9 +135,9 @@ def _in_the_past(played: Move, best: Move) -> Line:
 def _cost(mistake: Mistake) -> str:
     if mistake.loss == 1:
         return "That wins the hand, which the move played loses against the best replies."
-    # Playouts prove nothing, so they never say 0% or 100%.
-    better, worse = min(mistake.chance, 0.99), max(mistake.chance - mistake.loss, 0.01)
-    return f"That wins the hand about {better:.0%} of the time, instead of {worse:.0%}."
+    better = max(1, min(round(100 * mistake.chance), 99))  # Playouts never prove 100%.
+    worse = min(round(100 * (mistake.chance - mistake.loss)), better - 1)
+    return f"That wins the hand about {better}% of the time, instead of {max(worse, 0)}%."
 
 
 def _choices(reviews: Sequence[Review]) -> str:

@@ -145,6 +145,15 @@ class Hand:
             hand._advance(hand._apply_effects([starter]))
         return hand
 
+    def copy(self) -> "Hand":
+        """To try moves on. It shares only the shuffler with this hand."""
+        copy = Hand.__new__(Hand)
+        for name in Hand.__slots__:
+            setattr(copy, name, getattr(self, name))
+        copy.held = [cards[:] for cards in self.held]
+        copy.stock, copy.pile, copy.events = self.stock[:], self.pile[:], self.events[:]
+        return copy
+
     @property
     def over(self) -> bool:
         return not self.legal

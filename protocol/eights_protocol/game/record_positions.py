@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from eights_protocol.game.cards import Move, Shuffler
+from eights_protocol.game.cards import Move
 from eights_protocol.game.errors import BadPosition
 from eights_protocol.game.events import Dealt
 from eights_protocol.game.match import Match
 from eights_protocol.game.record import HandRecord, Record
-from eights_protocol.game.replay import RecordedShuffles, Replayer
+from eights_protocol.game.replay import RecordedShuffles, ReplayedHand, Replayer
 from eights_protocol.game.rules import Rules
 from eights_protocol.game.score_sheet import Sheet
 from eights_protocol.game.view import View
@@ -34,6 +34,15 @@ class RecordedHand(NamedTuple):
     number: int
     sheet: Sheet  # As it stood at the deal.
     written: HandRecord
+
+    @classmethod
+    def of(cls, record: Record, rules: Rules, replayed: ReplayedHand) -> Self:
+        dealt = replayed.events[0]
+        assert isinstance(dealt, Dealt)
+        written = record.hands[dealt.hand - 1]
+        return cls(
+            rules, record.players, record.bots, record.dealer, dealt.hand, dealt.scores, written
+        )
 
     def deal(self) -> Match:
         shuffles = RecordedShuffles([self.written.deck, *self.written.reshuffles])
@@ -63,18 +72,7 @@ class RecordedHand(NamedTuple):
 def recorded_hands(record: Record) -> Iterator[RecordedHand]:
     """Each hand, once the replayer has found its moves legal."""
     replayer = Replayer(record)
-    for written, replayed in zip(record.hands, replayer.hands, strict=True):
-        dealt = replayed.events[0]
-        assert isinstance(dealt, Dealt)
-        yield RecordedHand(
-            replayer.rules,
-            record.players,
-            record.bots,
-            record.dealer,
-            dealt.hand,
-            dealt.scores,
-            written,
-        )
+    return (RecordedHand.of(record, replayer.rules, hand) for hand in replayer.hands)
 
 
 def recorded_hand(record: Record, hand: int) -> RecordedHand:
@@ -94,20 +92,9 @@ def view_at(record: Record, hand: int, move: int, seat: int | None = None) -> Vi
 
     One more than the hand's last move gives the position in which the record leaves it.
     """
-    match = _played_until(record, hand, move)
-    return match.view(match.hand.turn if seat is None else seat)
-
-
-def match_at(record: Record, hand: int, move: int, shuffle: Shuffler) -> Match:
-    """The match just before that move, to play on from there with `shuffle` for later cards."""
-    match = _played_until(record, hand, move)
-    match.shuffle = match.hand.shuffle = shuffle
-    return match
-
-
-def _played_until(record: Record, hand: int, move: int) -> Match:
     recorded = recorded_hand(record, hand)
     moves = len(recorded.written.moves)
     if not 1 <= move <= moves + 1:
         raise BadPosition(f"there is no move {move}; hand {hand} has {moves}")
-    return recorded.played(move - 1)
+    match = recorded.played(move - 1)
+    return match.view(match.hand.turn if seat is None else seat)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec import Meta, Struct, defstruct
 
 from eights_protocol import limits
-from eights_protocol.game.rules import MAX_PLAYERS
 from eights_protocol.table_settings import SETTING_TYPES
 
 BOT_LEVELS = ("random", "easy", "normal", "hard", "expert")
@@ -152,7 +151,7 @@ class AskRecord(Request, tag="record"):
 
 class AskReview(Request, tag="review"):
     hand: Annotated[int, Meta(ge=1, le=2**31)] | None = None
-    seat: Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)] | None = None
+    player: str | None = None
 
 
 class AskStandings(Request, tag="standings"):

@@ -98,21 +98,26 @@ class Playouts:
     ) -> None:
         self._view, self._rng, self._policy = view, rng, policy
         self._trusting_view = _with_forced_draws(view, rng)
+        self._deal = view.sample(rng)  # It has the true rules, and takes each sample's cards.
         self._longest = COUNTDOWN_TURNS * len(view.counts) if view.levels else LONGEST_PLAYOUT
         self.chances: dict[Move, list[float]] = {move: [] for move in moves}
         self.deals = self.steps = 0
 
     def run(self, steps: int) -> None:
         """Add deals until this many steps have been taken in all."""
-        view, rng = self._view, self._rng
+        view, rng, deal = self._view, self._rng, self._deal
         while self.steps < steps:
             self.deals += 1
-            deal = (self._trusting_view if self.deals % DOUBTING_DEAL else view).sample(rng)
-            deal.rules = view.rules
+            sample = (self._trusting_view if self.deals % DOUBTING_DEAL else view).sample(rng)
+            deal.held, deal.stock, deal.stuck_passes = (
+                sample.held,
+                sample.stock,
+                sample.stuck_passes,
+            )
             deal.shuffle = partial(_shuffle_by_seed, rng.getrandbits(64))
             self.steps += SAMPLING_STEPS
             for move, chances in self.chances.items():
-                hand = copy_of(deal)
+                hand = deal.copy()
                 hand.play(move)
                 self.steps += COPYING_STEPS + play_out(hand, self._policy, self._longest)
                 chances.append(chance_of_winning(hand, view.seat))
@@ -148,28 +153,6 @@ def chance_of_winning(hand: Hand, seat: int) -> float:
     fewest = min(to_go)
     weights = [exp(LEAD_WEIGHT * (fewest - cards) / sqrt(fewest + 1)) for cards in to_go]
     return fsum(weights[member] for member in hand.rules.side(seat)) / fsum(weights)
-
-
-def copy_of(hand: Hand) -> Hand:
-    copy = Hand(
-        hand.rules,
-        [cards[:] for cards in hand.held],
-        hand.stock[:],
-        hand.pile[:],
-        hand.shuffle,
-        turn=hand.turn,
-        suit=hand.suit,
-        wild=hand.last_play.wild,
-        direction=hand.direction,
-        debt=hand.debt,
-        levels=hand.levels,
-        set_so_far=hand.set_so_far,
-        drawn_this_turn=hand.drawn_this_turn,
-        stuck_passes=hand.stuck_passes,
-        move_count=hand.move_count,
-    )
-    copy.events += hand.events
-    return copy
 
 
 def _with_forced_draws(view: View, rng: Random) -> View:

@@ -217,8 +217,10 @@ class Dealer:
 
     def _note_finished_hand(self) -> None:
         assert self.match_id is not None
-        owners = tuple([seat.owner.key if seat.owner else None for seat in self._seating.seats])
-        self.latest_finished = FinishedHand(self.match_id, self._finished_hands, owners)
+        seats = self._seating.seats
+        names = tuple([seat.name for seat in seats])
+        owners = tuple([seat.owner.key if seat.owner else None for seat in seats])
+        self.latest_finished = FinishedHand(self.match_id, self._finished_hands, names, owners)
 
     def _send_update(self, match: Match, mover: int = -1, drawn: Sequence[Card] = ()) -> None:
         self.seq = seq = self.seq + 1

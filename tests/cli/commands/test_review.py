@@ -4,6 +4,7 @@ import signal
 import sys
 import time
 from pathlib import Path
+from random import Random
 from shutil import copytree
 
 import psutil
@@ -11,7 +12,9 @@ import pytest
 
 from eights_cli import match_review
 from eights_cli.main import main
-from eights_protocol.game.record_positions import decisions
+from eights_protocol.game.cards import DECK, shuffler
+from eights_protocol.game.record import read_record
+from eights_protocol.game.record_positions import decisions, recorded_hand
 from eights_server.bots.coach import deal_luck, effort
 from tests.protocol.game.positions import random_match, short_hand, written_match
 from tests.support.paths import ROOT
@@ -76,12 +79,19 @@ def test_json_has_every_unforced_move_in_order_and_each_players_mean_loss(capsys
 
 
 def test_the_review_is_the_same_whatever_the_processes_and_the_hash_seed(capsys, monkeypatch):
-    path = saved(short_hand("8H:S 4S"), players=("Ann", "Bo"), specials=True)
-    in_workers = eights("review", path, env=os.environ | {"PYTHONHASHSEED": "7"}).stdout
+    deck = shuffler(Random(1))(DECK)
+    written = written_match({"deck": deck, "moves": []}, hand_size=7)
+    record = read_record(json.dumps(written))
+    match, rng = recorded_hand(record, 1).deal(), Random(1)
+    while match.hand.move_count < 30:
+        match.play(move := rng.choice(match.hand.legal))
+        written["hands"][0]["moves"].append(move)
+    Path("match.json").write_text(json.dumps(written))
+    other_seed = os.environ | {"PYTHONHASHSEED": "7"}
+    in_workers = json.loads(eights("review", "match.json", "--json", env=other_seed).stdout)
     monkeypatch.setattr(match_review, "cores", lambda: 1)
-    main(["review", path])
-    assert "a blunder" in in_workers
-    assert capsys.readouterr().out == in_workers
+    assert reviewed(capsys, "match.json") == in_workers
+    assert any(decision["loss"] for decision in in_workers["decisions"])
 
 
 def test_what_1_0_0_stored_is_reviewed_by_file_and_by_number(capsys, hasty_coach, data):

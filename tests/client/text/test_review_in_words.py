@@ -6,6 +6,7 @@ from eights_client.text.review_in_words import (
     describe_review,
     is_good_try,
     mistake_in_words,
+    nudge_in_words,
     review_summary,
     second_try_in_words,
 )
@@ -59,6 +60,11 @@ def test_a_review_is_told_to_its_player():
         ({"played": Move("2H!")}, "played", "Ann played 2♥ and called last card."),
         ({"mover": "A house bot"}, "played", "A house bot played 8♠ naming ♣."),
         ({"chance": 1}, "cost", "That wins the hand about 99% of the time, instead of 78%."),
+        (
+            {"chance": 1, "loss": 0.012},
+            "cost",
+            "That wins the hand about 99% of the time, instead of 98%.",
+        ),
         ({"reason": ""}, "why", ""),
     ],
 )
@@ -113,12 +119,26 @@ def test_only_the_few_costliest_mistakes_are_shown():
 
 
 @pytest.mark.parametrize(
-    ("loss", "is_mistake", "start"),
-    [(0, False, "Yes, the"), (0.02, False, "Yes, that"), (0.2, False, "The"), (0.05, True, "No")],
+    ("tried", "loss", "is_sure", "start"),
+    [
+        ("2H", 0, False, "Yes, that is the coach's move"),
+        ("8S:H", 0, False, "Yes, that is about as good as the coach's move: play 2♥."),
+        ("8S:H", 0.03, True, "Yes, that is about as good"),
+        ("8S:H", None, False, "The coach cannot tell"),
+        ("8S:H", 0.15, False, "The coach is not sure"),
+        ("8S:H", 0.15, True, "No"),
+    ],
 )
-def test_a_second_try_is_good_only_if_it_mends_most_of_the_loss(loss, is_mistake, start):
-    assert second_try_in_words(MISTAKE, loss, is_mistake=is_mistake).text.startswith(start)
-    assert is_good_try(MISTAKE, loss, is_mistake=is_mistake) == start.startswith("Yes")
+def test_a_second_try_is_good_only_if_it_is_known_to_mend_most_of_the_loss(
+    tried, loss, is_sure, start
+):
+    assert second_try_in_words(MISTAKE, Move(tried), loss, is_sure=is_sure).text.startswith(start)
+    assert is_good_try(MISTAKE, loss) == start.startswith("Yes")
+
+
+def test_a_nudge_is_the_reason_or_else_the_card():
+    assert nudge_in_words(MISTAKE).text == f"Hint: {MISTAKE.reason}."
+    assert nudge_in_words(structs.replace(MISTAKE, reason="")).text == "Hint: think about 2♥."
 
 
 def test_a_review_whose_seats_do_not_fit_is_refused():

@@ -3,10 +3,9 @@ from random import Random
 
 import pytest
 
-from eights_protocol.game.cards import shuffler
 from eights_protocol.game.errors import BadPosition, BadRecord, GameError
 from eights_protocol.game.record import read_record
-from eights_protocol.game.record_positions import decisions, match_at, view_at
+from eights_protocol.game.record_positions import decisions, view_at
 from eights_protocol.game.view import View
 from tests.protocol.game.positions import random_match, short_hand, written_match
 
@@ -46,13 +45,6 @@ def test_a_view_can_be_had_for_a_waiting_seat_and_where_an_unfinished_hand_stops
     record = record_of(short_hand("7C draw"))
     assert view_at(record, 1, 1, seat=1).hand == ("KD", "4S")
     assert view_at(record, 1, 3).legal == ("3C",)
-
-
-def test_a_match_can_be_played_on_past_the_end_of_its_record():
-    match = match_at(record_of(short_hand()), 1, 4, shuffler(Random(1)))
-    match.play(match.hand.legal[0])
-    match.deal()
-    assert (match.hand_number, match.sheet.totals) == (2, (14, 0))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ from eights_server.bots.playouts import (
     Estimate,
     Playouts,
     chance_of_winning,
-    copy_of,
     quick_move,
 )
 from tests.server.bots.positions import careless_views, staged
@@ -29,7 +28,7 @@ def test_any_legal_move_can_be_played_out_under_every_option():
 
 def test_a_copy_goes_on_as_its_original_does_and_leaves_it_alone():
     for view, match in careless_views(45, moves=40):
-        copy = copy_of(match.hand)
+        copy = match.hand.copy()
         assert (copy.legal, copy.position()) == (view.legal, view.position)
         copy.shuffle = list
         copy.play(quick_move(copy))

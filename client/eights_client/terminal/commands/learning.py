@@ -5,7 +5,7 @@ import re
 
 from eights_client.terminal.commands.command import Call
 from eights_client.terminal.console import CommandError
-from eights_client.terminal.local_game import GameLeft
+from eights_client.terminal.local_game import GameLeft, LocalGame
 from eights_client.terminal.parsing.people import read_seat, seat_words
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.line import BLANK
@@ -22,7 +22,9 @@ async def review(call: Call) -> None:
     hand, who = _hand_and_player(call)
     if not who and table.seat is None:
         raise CommandError(f"say whose play, as in: review {next(iter(seat_words(table)), 'Bo')}")
-    seat = read_seat(table, who) if who else None
+    seat = read_seat(table, who) if who else table.seat
+    # By name, since the seats may have changed since that hand.
+    player = None if seat is None or seat == table.seat else table.players[seat].name
     if session.is_reviewing:
         raise CommandError("the coach is still working on your last review")
     loop = asyncio.get_running_loop()
@@ -31,11 +33,11 @@ async def review(call: Call) -> None:
         notice.cancel()  # A script's output must not depend on speed.
     session.is_reviewing = True
     try:
-        answer = await session.game.review(hand, seat)
+        answer = await session.game.review(hand, player)
     finally:
         notice.cancel()
         session.is_reviewing = False
-    lines = describe_review([answer], own=seat in (None, table.seat))
+    lines = describe_review([answer], own=player is None)
     session.console.tell_in_pages([BLANK, *lines])
 
 
@@ -69,7 +71,8 @@ async def skip(call: Call) -> None:
 
 
 async def answer(call: Call) -> None:
-    await call.session.game.hint()
+    if isinstance(game := call.session.game, LocalGame):
+        await game.show_answer()
 
 
 async def done(call: Call) -> None:

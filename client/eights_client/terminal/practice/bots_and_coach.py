@@ -30,7 +30,7 @@ class BotsAndCoach(NamedTuple):
     choose: Callable[[str, View, Random], Move]  # A level's move.
     advise: Callable[[View, Sequence[str], Random], tuple[Move, str]]  # Given the names.
     review: Callable[[Record, int, int], Review]  # Of a hand's number and a seat.
-    judge: Callable[[View, Move], Judgement]
+    judge: Callable[[View, Move, Move], Judgement | None]  # Given the best move, and the one tried.
 
 
 async def in_thread(

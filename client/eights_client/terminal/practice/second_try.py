@@ -7,7 +7,12 @@ from eights_client.terminal.practice.bots_and_coach import BotsAndCoach, in_thre
 from eights_client.terminal.screen_state import Practice
 from eights_client.text.card_display import move_in_words
 from eights_client.text.line import Line
-from eights_client.text.review_in_words import is_good_try, mistake_in_words, second_try_in_words
+from eights_client.text.review_in_words import (
+    is_good_try,
+    mistake_in_words,
+    nudge_in_words,
+    second_try_in_words,
+)
 from eights_protocol.game.cards import Move
 from eights_protocol.messages.replies import Mistake, Review
 
@@ -38,35 +43,36 @@ class SecondTry(LocalGame):
         if self._is_answered:
             return shown._replace(on_enter="Press Enter to go on, or try another move.")
         task = Line(self._words.played, " Find a better move.")
-        return shown._replace(
-            lesson=task, how_to_type="Type your move, or answer to see it, or skip."
-        )
+        return shown._replace(lesson=task, how_to_type="Type your move, or hint, answer or skip.")
 
     async def move(self, move: Move, seq: int) -> None:
-        loss, is_mistake = await self._judge(move)
-        verdict = second_try_in_words(self._mistake, loss, is_mistake=is_mistake)
+        loss, is_sure = await self._judge(move)
+        verdict = second_try_in_words(self._mistake, move, loss, is_sure=is_sure)
         lines = [Line("You try: ", move_in_words(move), "."), verdict]
-        if is_good_try(self._mistake, loss, is_mistake=is_mistake) and not self._is_answered:
+        if is_good_try(self._mistake, loss) and not self._is_answered:
             self.is_solved = True
             lines += self._answer()
         self._tell(Remarks(lines))
 
     async def hint(self) -> None:
+        self._tell(Remarks([nudge_in_words(self._mistake)]))
+
+    async def show_answer(self) -> None:
         self._tell(Remarks(self._answer()))
 
     async def go_on(self) -> None:
         self.wants_next = True
         raise GameLeft
 
-    async def _judge(self, move: Move) -> tuple[float, bool]:
+    async def _judge(self, move: Move) -> tuple[float | None, bool]:
         """The review has judged two of the moves already, and must not be contradicted."""
         if move == self._mistake.best:
             return 0, False
         if move == self._mistake.played:
             return self._mistake.loss, True
         view = self._local.match.view(self._local.match.hand.turn)
-        judgement = await in_thread(self._bots.judge, view, move)
-        return judgement.loss, judgement.verdict is not None
+        judgement = await in_thread(self._bots.judge, view, self._mistake.best, move)
+        return (judgement.loss, judgement.verdict is not None) if judgement else (None, False)
 
     def _answer(self) -> list[Line]:
         self._is_answered, words = True, self._words

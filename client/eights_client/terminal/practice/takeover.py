@@ -89,12 +89,13 @@ class Takeover(LocalGame):
         names = self._recorded.names
         return Hint(seq, *await in_thread(self._bots_and_coach.advise, view, names, Random(seq)))
 
-    async def review(self, hand: int | None = None, seat: int | None = None) -> Review:
+    async def review(self, hand: int | None = None, player: str | None = None) -> Review:
         finished = len(self._hands) - (not self._local.match.hand.over)
         if not 1 <= (hand or finished) <= finished:
             raise CommandError(f"hand {hand or 1} is not over yet")
         record = self._record(hand or finished)
-        reviewed = self._seat if seat is None else seat
+        names = [each.name for each in self.table.players]
+        reviewed = self._seat if player is None else names.index(player)
         return await in_thread(self._bots_and_coach.review, record, hand or finished, reviewed)
 
     def _record(self, hands: int) -> Record:

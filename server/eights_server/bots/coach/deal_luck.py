@@ -12,7 +12,6 @@ from eights_protocol.game.hand import Hand
 from eights_server.bots.playouts import (
     LONGEST_PLAYOUT,
     chance_of_winning,
-    copy_of,
     play_out,
     quick_move,
 )
@@ -29,7 +28,7 @@ def deal_chance(dealt: Hand, seat: int) -> float:
     chances: list[float] = []
     steps = 0
     while len(chances) < MOST_PLAYOUTS and steps < MOST_STEPS:
-        hand = copy_of(dealt)
+        hand = dealt.copy()
         hand.shuffle = shuffler(rng)
         steps += play_out(hand, policy, LONGEST_PLAYOUT)
         chances.append(chance_of_winning(hand, seat))

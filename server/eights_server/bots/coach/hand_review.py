@@ -7,9 +7,8 @@ from typing import NamedTuple
 from eights_protocol.game.cards import Move
 from eights_protocol.game.record import Mover, Record
 from eights_protocol.game.record_positions import Decision, RecordedHand, recorded_hand
-from eights_protocol.limits import MAX_NAME_LENGTH
 from eights_protocol.messages.replies import Mistake, Review
-from eights_protocol.safe_text import printable
+from eights_protocol.names import shown_name
 from eights_server.bots.coach.deal_luck import deal_chance
 from eights_server.bots.coach.judging import Judgement, judge
 from eights_server.bots.coach.reasons import why_better, why_it_wins
@@ -68,7 +67,7 @@ def _mistake(
     else:
         reason = why_better(view, names, best, decision.played)
     mover = _mover(hand, view.seat, decision.move)
-    name = "A house bot" if mover.role in ("stand_in", "clock") else _shown(mover.name)
+    name = "A house bot" if mover.role in ("stand_in", "clock") else shown_name(mover.name)
     return Mistake(
         move=decision.move,
         position=view.position,
@@ -92,12 +91,7 @@ def _mover(hand: RecordedHand, seat: int, move: int) -> Mover:
 
 def _name(hand: RecordedHand, seat: int) -> str:
     """Of whoever had the seat when the hand ended."""
-    return _shown(_mover(hand, seat, len(hand.written.moves)).name)
-
-
-def _shown(name: str) -> str:
-    """A record from a file may hold any text. A table's names are at most this, with a number."""
-    return printable(name)[: 2 * MAX_NAME_LENGTH]
+    return shown_name(_mover(hand, seat, len(hand.written.moves)).name)
 
 
 def _is_expert(hand: RecordedHand, seat: int) -> bool:

@@ -13,7 +13,7 @@ from eights_protocol.game.cards import Move
 from eights_protocol.game.view import View
 from eights_protocol.messages.replies import Verdict
 from eights_server.bots.coach.effort import first_round_steps
-from eights_server.bots.coach.small_stock import solve_sampled_deals
+from eights_server.bots.coach.small_stock import needs_solving, solve_deals
 from eights_server.bots.endgame_solver import can_win
 from eights_server.bots.expert_level import move_scores
 from eights_server.bots.play_effects import is_certain_win, plays_that_go_out
@@ -22,7 +22,8 @@ from eights_server.bots.possible_plays import every_play, roles_of
 
 CLEAR_PREFERENCE = 1.0  # In the network's scores, which are logarithms of odds.
 SURE = 2.5  # Standard errors by which the playouts must agree.
-MOST_RIVALS = 3  # Of the moves that the network prefers, playouts choose among so many,
+NEAR_THE_FAVOURITE = 3.0  # Playouts choose among the moves that score within this of the best,
+MOST_RIVALS = 3  # up to so many,
 OVERRULING = 1.5  # and need this many standard errors to pass over its favourite.
 BEYOND_DOUBT = 5.0  # With this many, more deals would change nothing.
 MOST_LOSS_UNPROVED = 0.99  # A loss of 1 says that it is proved.
@@ -53,24 +54,27 @@ def judge(view: View, played: Move) -> Judgement:
     """Of any legal move. The same view and move always get the same judgement."""
     if len(view.legal) == 1:
         return Judgement(played)
-    if len(view.counts) == 2 and not view.stock and not view.rules.reshuffle:
+    if _is_open_endgame(view):
         return _judge_by_solver(view, played)
     if (steps := first_round_steps(view)) < FEWEST_STEPS or _cannot_be_bettered(view, played):
         return Judgement(played)
-    if certain := _certain_win(view):
-        return _judge_by_playouts(view, played, [certain], steps, SURE)
-    scores = _ranked_scores(view)
-    favourite = next(iter(scores))
-    if _are_alike(view, favourite, played):
-        return Judgement(played)
-    # The network gives no score to a move that it would never make.
-    own_score = max((scores[m] for m in scores if _are_alike(view, m, played)), default=-inf)
-    preferred = [move for move, score in scores.items() if score >= own_score + CLEAR_PREFERENCE]
-    if not preferred:
-        return _judge_by_playouts(view, played, [favourite], steps, inf)
-    # The rules punish a forgotten call, so playouts need only lean the same way.
-    errors_needed = 0 if f"{played}!" in view.legal else SURE
-    return _judge_by_playouts(view, played, preferred[:MOST_RIVALS], steps, errors_needed)
+    judgement = _judge_by_both(view, played, steps)
+    if not judgement.verdict and f"{played}!" in view.legal:
+        # The rules punish a forgotten call, so they are one judge, and playouts need only agree.
+        call = _measure(view, Move(f"{played}!"), played, steps, errors_needed=0)
+        return call if call and call.verdict else judgement
+    return judgement
+
+
+def judge_against(view: View, best: Move, tried: Move) -> Judgement | None:
+    """Of a second try in a position whose best move is known. None if it cannot be told."""
+    if _are_alike(view, best, tried) or _cannot_be_bettered(view, tried):
+        return Judgement(tried)
+    if not _is_open_endgame(view):
+        return _measure(view, best, tried, max(first_round_steps(view), FEWEST_STEPS), SURE)
+    if (wins := can_win(view, tried, _randomness(view), SOLVER_STEPS)) is None:
+        return None
+    return Judgement(tried) if wins else _proved_mistake(best)
 
 
 def _judge_by_solver(view: View, played: Move) -> Judgement:
@@ -80,29 +84,54 @@ def _judge_by_solver(view: View, played: Move) -> Judgement:
         others = [move for move in _ranked_scores(view) if move is not played]
         for move in others:
             if can_win(view, move, rng, SOLVER_STEPS // len(others)):
-                return Judgement(move, 1.0, _verdict(1.0), chance=1.0, is_proved=True)
+                return _proved_mistake(move)
     return Judgement(played)
 
 
-def _judge_by_playouts(
-    view: View, played: Move, rivals: list[Move], steps: int, errors_needed: float
-) -> Judgement:
-    """It is a mistake if the best of `rivals` gains more than that many standard errors."""
+def _judge_by_both(view: View, played: Move, steps: int) -> Judgement:
+    if certain := _certain_win(view):
+        return _measure(view, certain, played, steps, SURE) or Judgement(played)
+    scores = _ranked_scores(view)
+    best = next(iter(scores))
+    if _are_alike(view, best, played):
+        return Judgement(played)
+    # The network gives no score to a move that it would never make.
+    own_score = max((scores[m] for m in scores if _are_alike(view, m, played)), default=-inf)
+    least = max(own_score + CLEAR_PREFERENCE, scores[best] - NEAR_THE_FAVOURITE)
+    if rivals := [move for move, score in scores.items() if score >= least]:
+        best = _strongest(view, rivals[:MOST_RIVALS], steps)
+    return _measure(view, best, played, steps, SURE if rivals else inf) or Judgement(played)
+
+
+def _measure(
+    view: View, best: Move, played: Move, steps: int, errors_needed: float
+) -> Judgement | None:
+    """A mistake if `best` gains more than that many standard errors. None after too few deals."""
     rng = _randomness(view)
-    best = _strongest(view, rivals, rng, steps)
-    playouts = Playouts(view, [best, played], rng)  # New deals, or the choice would flatter `best`.
+    playouts = Playouts(view, [best, played], rng)
     for doublings in range(ROUNDS if errors_needed < inf else ROUNDS_WITHOUT_SUSPICION):
         playouts.run(steps << doublings)
         gain = playouts.gain(best, over=played)
         if playouts.deals >= FEWEST_DEALS and _is_settled(gain):
             break
+    if playouts.deals < FEWEST_DEALS:
+        return None
     chance, is_sure = playouts.chance(best).mean, gain.mean > errors_needed * gain.error
-    if _without_noise(gain) and (solved := solve_sampled_deals(view, best, played, rng)):
+    if needs_solving(view, chance, gain) and (solved := solve_deals(view, best, played, rng)):
         chance, gain = solved
-    if playouts.deals < FEWEST_DEALS or not (loss := _without_noise(gain)):
+        is_sure |= gain.mean > SURE * gain.error
+    if not (loss := _without_noise(gain)):
         return Judgement(played, steps=playouts.steps)
-    verdict = _verdict(loss) if is_sure else None
+    verdict = _verdict(loss) if is_sure and errors_needed < inf else None
     return Judgement(best, loss, verdict, round(chance, 4), steps=playouts.steps)
+
+
+def _proved_mistake(best: Move) -> Judgement:
+    return Judgement(best, 1.0, _verdict(1.0), chance=1.0, is_proved=True)
+
+
+def _is_open_endgame(view: View) -> bool:
+    return len(view.counts) == 2 and not view.stock and not view.rules.reshuffle
 
 
 def _ranked_scores(view: View) -> dict[Move, float]:
@@ -121,11 +150,12 @@ def _without_noise(gain: Estimate) -> float:
     return min(round(gain.mean - gain.error**2 / gain.mean, 4), MOST_LOSS_UNPROVED)
 
 
-def _strongest(view: View, rivals: list[Move], rng: Random, steps: int) -> Move:
+def _strongest(view: View, rivals: list[Move], steps: int) -> Move:
     """The network's favourite, which is the first, unless playouts plainly favour another."""
     if len(rivals) == 1:
         return rivals[0]
-    playouts = Playouts(view, rivals, rng)
+    # Not the deals that will measure the gain, which this choice would flatter.
+    playouts = Playouts(view, rivals, Random(_randomness(view).getrandbits(64)))
     playouts.run(steps * len(rivals) // 2)
     gains = {move: playouts.gain(move, over=rivals[0]) for move in rivals}
     return max(rivals, key=lambda move: gains[move].mean - OVERRULING * gains[move].error)
@@ -156,7 +186,9 @@ def _are_alike(view: View, one: Move, other: Move) -> bool:
     if one.card is None or other.card is None:
         return one is other
     if one.more and other.more:
-        return one.card.rank == other.card.rank
+        # A pair's first card fixes its last. In a larger set that choice is still to come.
+        same_rank = [card for card in view.hand if card.rank == one.card.rank == other.card.rank]
+        return one is other or len(same_rank) > 2
     if one.wild and other.wild:
         has_same_effect = view.rules.effect(one.card) == view.rules.effect(other.card)
         return has_same_effect and (one.suit, one.call) == (other.suit, other.call)

@@ -12,22 +12,30 @@ from eights_protocol.game.view import View
 from eights_server.bots.endgame_solver import can_win
 from eights_server.bots.playouts import Estimate
 
-SMALL_STOCK = 6
-DEALS = 20
-STEPS = 2_000  # For one move on one deal.
-MOST_UNSOLVED = 3
+SMALL_STOCK = 6  # With more, the solver is asked only if the playouts are
+NEARLY_CERTAIN = 0.9  # this one-sided, as after such a slip,
+MOST_STOCK = 12  # and never with more than this.
+DEALS = 16
+STEPS = 4_000  # For one move on one deal.
+MOST_UNSOLVED = 2
 
 
-def solve_sampled_deals(
-    view: View, best: Move, played: Move, rng: Random
-) -> tuple[float, Estimate] | None:
-    """The chance after `best`, and its gain. None if the position is not small enough to solve."""
-    if len(view.counts) > 2 or view.rules.reshuffle or view.stock > SMALL_STOCK:
-        return None
+def needs_solving(view: View, chance: float, gain: Estimate) -> bool:
+    """Given what playouts make of the better move, and of its gain over the other."""
+    if len(view.counts) > 2 or view.rules.reshuffle or view.stock > MOST_STOCK:
+        return False
+    is_one_sided = any(max(c, 1 - c) >= NEARLY_CERTAIN for c in (chance, chance - gain.mean))
+    is_telling = abs(gain.mean) > gain.error
+    return is_telling and (is_one_sided or view.stock <= SMALL_STOCK)
+
+
+def solve_deals(view: View, best: Move, played: Move, rng: Random) -> tuple[float, Estimate] | None:
+    """The chance after `best`, and its gain. None if the position is too large to solve."""
     solved: list[tuple[bool, bool]] = []
     for tried in range(1, DEALS + 1):
         deal = rng.getrandbits(64)
-        wins, wins_too = (can_win(view, move, Random(deal), STEPS) for move in (best, played))
+        wins = can_win(view, best, Random(deal), STEPS)
+        wins_too = None if wins is None else can_win(view, played, Random(deal), STEPS)
         if wins is not None and wins_too is not None:
             solved.append((wins, wins_too))
         elif tried - len(solved) > MOST_UNSOLVED:

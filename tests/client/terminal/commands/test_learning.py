@@ -11,12 +11,13 @@ from tests.support.processes import eights
 
 
 def with_coach(user, may_answer=None):
-    async def review(hand, seat):
-        user.requests.append((hand, seat))
+    async def review(hand, player):
+        user.requests.append((hand, player))
         if may_answer:
             await may_answer.wait()
-        names = tuple(player.name for player in user.table.players)
-        return Review(hand or 1, seat or 0, names, user.table.rules, 3, 0.0, (), True, None)
+        names = tuple(each.name for each in reversed(user.table.players))  # They have moved since.
+        seat = names.index(player or names[-1])
+        return Review(hand or 1, seat, names, user.table.rules, 3, 0.0, (), True, None)
 
     user.review = review
 
@@ -26,11 +27,11 @@ def with_coach(user, may_answer=None):
     [
         ("review", (None, None), "Your play in hand 1"),
         ("review 2", (2, None), "Your play in hand 2"),
-        ("review west", (None, 1), "West's play in hand 1"),
-        ("review West hand 3", (3, 1), "West's play in hand 3"),
-        ("review hand 3 me", (3, 0), "Your play in hand 3"),
-        ("review bot 2", (None, 2), "Bot 2's play in hand 1"),
-        ("review bot 2 4", (4, 2), "Bot 2's play in hand 4"),
+        ("review west", (None, "West"), "West's play in hand 1"),
+        ("review West hand 3", (3, "West"), "West's play in hand 3"),
+        ("review hand 3 me", (3, None), "Your play in hand 3"),
+        ("review bot 2", (None, "Bot 2"), "Bot 2's play in hand 1"),
+        ("review bot 2 4", (4, "Bot 2"), "Bot 2's play in hand 4"),
     ],
 )
 async def test_review_takes_a_player_and_a_hand(line, asked, heading):

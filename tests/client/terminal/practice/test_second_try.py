@@ -23,8 +23,9 @@ def mistake(move, played, best, mover=None):
 def coach(*mistakes):
     rules, losses = view_at(RECORD, 1, 1).rules, {"2C": (0.01, None), "9H": (0.15, "mistake")}
 
-    def judge(view, move):
-        return SimpleNamespace(loss=losses[move][0], verdict=losses[move][1])
+    def judge(view, best, move):
+        assert best == mistakes[0].best
+        return move in losses and SimpleNamespace(loss=losses[move][0], verdict=losses[move][1])
 
     review = Review(1, 0, ("Ann", "Bo"), rules, 2, 0.1, mistakes, None, None)
     return {"review": lambda *_: review, "judge": judge, "seat": 0}
@@ -42,6 +43,16 @@ async def test_the_answer_is_held_back_until_a_good_move_is_found():
         assert REASON not in told
         await user.type("2c", then=rf"Yes, .*\n.*Better: play 7♣[\s\S]*{REASON}")
         assert len(user.screen.hand) == 4
+        await user.type("", then="You found 1 of 1")
+
+
+async def test_a_hint_only_nudges_and_a_move_that_cannot_be_judged_is_not_praised():
+    async with replaying(RECORD, **coach(FIRST)) as user:
+        await user.type("mistakes", then="Find a better move")
+        told = await user.type("hint", then=REASON)
+        told += await user.type("8h s", then="cannot tell")
+        assert "Better" not in told
+        await user.type("7c", then="Yes")
         await user.type("", then="You found 1 of 1")
 
 

@@ -68,7 +68,7 @@ def test_expert_gets_no_error_rate(fields, is_measured):
 
 def test_a_files_names_are_made_safe_to_print():
     review = review_hand(record_of(short_hand(), players=["A\x1b[2J\nnn", "B" * 5000]), 1, 0)
-    assert review.players == ("A[2J nn", "B" * 64)
+    assert review.players == ("A[2J nn", "B" * 40)
 
 
 def with_other_hidden_cards(hand, seat, rng):

@@ -1,14 +1,21 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 
-from eights_protocol.game.cards import Move
+from eights_protocol.game.cards import Move, shuffler
 from eights_protocol.game.events import Dealt, Passed
+from eights_protocol.game.match import Match
+from eights_protocol.game.rules import Rules
 from eights_server.bots.coach import judging, small_stock
-from eights_server.bots.coach.judging import Judgement, judge
+from eights_server.bots.coach.judging import Judgement, judge, judge_against
 from tests.server.bots.positions import careless_views, staged
 
 MANY = "9D KD QD JD TD 7D 6D"
+TO_A_STOCK_OF_NINE = """
+    8C:H 4H 7H - - - - 8S:C TC 3C 3H - QH 5H 5C - - - - - - - - 8H:H - KH JH JS KS QS QD 4D 6D 9D 3D
+    - - 3S 6S 2S 2H 9H 6H - - - - - - 6C - 2C 4C - 7C JC - - - AC AD 2D -
+"""
 
 
 def view_of(*hands, **options):
@@ -49,6 +56,37 @@ def test_playouts_choose_among_the_moves_that_the_network_prefers(monkeypatch):
     judgement = judge(view_of("8C 2H 3H", MANY), Move("8C:C"))
     assert judgement.best == "2H"
     assert judgement.verdict
+
+
+def test_playouts_alone_do_not_overrule_a_clear_favourite(monkeypatch):
+    network_prefers(monkeypatch, _8C_H=20, _2H=8, _8C_C=0)
+    assert judge(view_of("8C 2H 3H", "9D KS QS"), Move("8C:C")).best == "8C:H"
+
+
+def test_a_win_that_the_playouts_policy_cannot_follow_up_is_found_by_the_solver(monkeypatch):
+    network_prefers(monkeypatch, _8D_C=20, _8D_S=6, _8D_H=0, _8D_D=0)
+    match = Match(Rules(), 2, 0, shuffler(Random(2)))
+    for move in TO_A_STOCK_OF_NINE.replace("-", "draw").split():
+        match.play(Move(move))
+    for played in ("8D:S", "8D:H"):
+        judgement = judge(match.view(0), Move(played))
+        assert (judgement.best, judgement.chance, judgement.verdict) == ("8D:C", 1, "blunder")
+
+
+def test_the_first_card_of_a_pair_is_a_choice_but_that_of_a_larger_set_is_not(monkeypatch):
+    monkeypatch.setattr(judging, "move_scores", lambda _: {Move("5C+"): 9, Move("5S+"): 0})
+    assert judge(view_of("5C 5S 3S", "9D KD", sets=True), Move("5S+")).best == "5C+"
+    assert judge(view_of("5C 5S 5D 3S", MANY, sets=True), Move("5S+")) == Judgement(Move("5S+"))
+
+
+def test_a_second_try_is_judged_against_the_best_move_or_not_at_all(monkeypatch):
+    network_prefers(monkeypatch, _8C_D=9)
+    view, endgame = view_of("8C 2H 3H", "9D KS QS"), view_of("KH 5C KC", "9H", stock=None)
+    assert judge_against(view, Move("2H"), Move("8C:D")).verdict
+    assert judge_against(view, Move("2H"), Move("3H")).loss < 0.05
+    assert judge_against(endgame, Move("5C"), Move("KH")).loss == 1
+    monkeypatch.setattr(judging, "SOLVER_STEPS", 1)
+    assert judge_against(endgame, Move("5C"), Move("KH")) is None
 
 
 def test_a_certain_win_needs_no_network(monkeypatch):
