@@ -32,9 +32,9 @@ from eights_server.bots.playouts import Playouts, quick_move
 LEVELS = ("random", "easy", "normal", "hard")  # The coach cannot measure `expert`.
 CLASSIC = PRESETS["classic"]
 # Once the second opinion is this many standard errors from a tie, the rest of its effort would
-# reverse it less than once in a thousand times. Stopping there makes the run five times as quick.
-DECIDED = 3.5
-DUEL_HANDS_PER_HAND = 100
+# reverse it about once in a thousand times. Stopping there saves most of the run.
+DECIDED = 3.1
+DUEL_HANDS_PER_HAND = 200
 UNUSED = Random(0)  # `hard` leaves nothing to chance.
 
 

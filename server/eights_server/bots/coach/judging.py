@@ -21,7 +21,7 @@ from eights_server.bots.playouts import Estimate, Playouts
 from eights_server.bots.possible_plays import every_play, roles_of
 
 CLEAR_PREFERENCE = 1.0  # In the network's scores, which are logarithms of odds.
-SURE = 2.5  # Standard errors by which the playouts must agree.
+SURE = 2.0  # Standard errors by which the playouts must agree.
 NEAR_THE_FAVOURITE = 3.0  # Playouts choose among the moves that score within this of the best,
 MOST_RIVALS = 3  # up to so many,
 OVERRULING = 1.5  # and need this many standard errors to pass over its favourite.
