@@ -6,7 +6,6 @@ from random import Random
 
 from eights_protocol.game.cards import Card, Move
 from eights_protocol.game.view import View
-from eights_server.bots.endgame_solver import copy_for_search
 from eights_server.bots.hand_reading import INDEX, TINY
 from eights_server.bots.inferred_odds import InferredOdds
 from eights_server.bots.match_chances import stakes_for
@@ -28,7 +27,7 @@ def best(view: View, scores: Mapping[Move, float], rng: Random) -> Move:
         deal.held = next(hands)
         steps += SAMPLING_STEPS
         for move in totals:
-            hand = copy_for_search(deal)
+            hand = deal.copy()
             hand.play(move)
             steps += 1 + play_out(hand, quick_move, LONGEST_PLAYOUT)
             totals[move] += worth(hand.winners, hand.counts(), hand.blocked)

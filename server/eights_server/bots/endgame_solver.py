@@ -67,7 +67,7 @@ class _Search:
 
     def _bound(self, before: Hand, move: Move, bar: float) -> float:
         """If `move` is worth more than `bar`, a lower bound above it; else an upper bound."""
-        hand = copy_for_search(before)
+        hand = before.copy()
         self._play(hand, move)
         while len(without_missed_calls(hand.legal)) == 1:
             self._play(hand, hand.legal[0])
@@ -102,26 +102,6 @@ class _Search:
             won = self._seat in hand.winners
             self._results[key] = self._stakes.worth(*key) + (WIN if won else -WIN)
         return self._results[key]
-
-
-def copy_for_search(hand: Hand) -> Hand:
-    """A copy to try moves on. It has only the top of the pile, so it must not be reshuffled."""
-    return Hand(
-        hand.rules,
-        [cards[:] for cards in hand.held],
-        hand.stock[:],
-        hand.pile[-1:],
-        hand.shuffle,
-        turn=hand.turn,
-        suit=hand.suit,
-        wild=hand.last_play.wild,
-        direction=hand.direction,
-        debt=hand.debt,
-        levels=hand.levels,
-        set_so_far=hand.set_so_far,
-        drawn_this_turn=hand.drawn_this_turn,
-        stuck_passes=hand.stuck_passes,
-    )
 
 
 def _likeliest_first(hand: Hand) -> list[Move]:

@@ -6,7 +6,7 @@ from eights_protocol.game.cards import Move
 from eights_protocol.game.rules import Rules
 from eights_server.bots import advise, choose, endgame_solver
 from eights_server.bots.match_chances import stakes_for
-from tests.server.bots.positions import after_moves, careless_views, house_options, staged
+from tests.server.bots.positions import after_moves, house_options, staged
 
 
 def small_ending(seed):
@@ -64,13 +64,6 @@ def test_no_win_is_claimed_while_a_reshuffle_or_a_third_hand_hides_cards():
     for others, options in ((["9H"], {"reshuffle": True}), (["9H", "3D"], {})):
         view = staged("KH 5C KC", *others, top="5H", stock=None, **options).view(0)
         assert "any defence" not in advise(view, "ABC", Random(0))[1]
-
-
-def test_a_copy_for_search_has_the_same_moves_as_the_hand():
-    for _, match in careless_views(40, moves=60):
-        if match.hand.stock:  # A copy has no discards to reshuffle.
-            copy = endgame_solver.copy_for_search(match.hand)
-            assert (copy.legal, copy.position()) == (match.hand.legal, match.hand.position())
 
 
 def test_the_middle_of_a_set_is_not_mistaken_for_a_new_turn_with_the_same_cards():
