@@ -159,3 +159,14 @@ def test_a_failed_review_is_refused_and_nothing_is_worked_out_for_those_gone(rig
     rig.turn()
     assert (ada.error, rig.jobs) == ("no_review", [])
     assert reviewed(ada) == (1, "Ada")
+
+
+def test_a_review_asked_for_just_as_another_is_answered_is_worked_out_once(rig):
+    ada, _ = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
+    finish_hands(rig, peers)
+    ada.send("review")
+    ada.queue("review", player="Bob")
+    rig.finish_jobs()
+    assert len(rig.jobs) == 1
+    rig.finish_jobs()
+    assert [review["seat"] for review in ada.got("review")] == [0, 1]

@@ -36,3 +36,13 @@ def test_play_goes_on_while_the_standings_are_read_and_nothing_is_read_for_those
     for _ in range(2):
         rig.finish_jobs()
     assert [message["type"] for message in ada.inbox[-2:]] == ["standings", "ok"]
+
+
+def test_standings_asked_for_just_as_others_are_answered_are_read_once(rig):
+    ada, _ = rig.gather("Ada", "Bob")
+    ada.send("standings", id=1)
+    ada.queue("standings", id=2)
+    rig.finish_jobs()
+    assert len(rig.jobs) == 1
+    rig.finish_jobs()
+    assert [ok["id"] for ok in ada.got("ok")][-2:] == [1, 2]

@@ -7,7 +7,7 @@ nothing overtakes. A client that has heard of nothing unstored waits for nothing
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from itertools import chain
+from itertools import chain, takewhile
 
 from eights_protocol import limits
 from eights_protocol.codec import encode
@@ -66,10 +66,17 @@ class Outbox:
         self.send_frame(session, encode(reply))
 
     def send_first(self, session: Session, frames: bytes) -> None:
-        """Ahead of whatever waits for the disk or for a Deferred."""
-        if session in self._with_deferred:
-            self.deliver()
+        """Ahead of whatever waits for the disk or for a Deferred.
+
+        It begins no Deferred, so the caller is not called back halfway through its own work.
+        """
+        if session in self._awaiting:
             _write(session, frames)
+        elif (queue := self._with_deferred.get(session)) is not None:
+            queue += self._ready[session]
+            self._ready[session].clear()
+            plain = takewhile(lambda item: isinstance(item, bytes), queue)
+            queue.insert(len(list(plain)), frames)
         else:
             self._ready[session].append(frames)
 
@@ -134,16 +141,18 @@ class Outbox:
     def deliver(self) -> None:
         """Write once to each client that has something ready."""
         ready, self._ready = self._ready, defaultdict(list)
-        with_deferred, prepared = self._with_deferred, []
+        with_deferred, prepared, in_turn = self._with_deferred, [], []
         for session, items in ready.items():
             if session in with_deferred:
                 with_deferred[session] += items
-                self._deliver_in_turn(session)
+                in_turn.append(session)
             else:
                 wire = session.wire
                 prepared.append((wire, wire.prepare(b"".join(items))))  # type: ignore[arg-type]
         for wire, data in prepared:  # Apart, since a system call leaves the caches cold for TLS.
             wire.write(data)
+        for session in in_turn:
+            self._deliver_in_turn(session)
 
     def _mail_for(self, batch: int) -> _Mail:
         if batch <= self._stored_batch:
