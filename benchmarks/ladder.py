@@ -27,16 +27,27 @@ PAIRS = (
     ("expert", "normal"),
     ("expert", "hard"),
 )
-# The matches for a pair with `expert`, which is slow, and for any other pair. A match of one short
-# hand is mostly luck, so it takes many, while Hollywood and Countdown matches are long.
+# A match of one short hand is mostly luck, so it takes many, while Hollywood and Countdown matches
+# are long.
 MATCHES = {
-    "classic": (2_000, 10_000),
-    "deckhand": (8_000, 40_000),
-    "hollywood": (400, 2_000),
-    "countdown": (600, 1_000),
-    "mau-mau": (4_000, 6_000),
-    "pesten": (4_000, 6_000),
-    "switch": (4_000, 6_000),
+    "classic": 10_000,
+    "deckhand": 40_000,
+    "hollywood": 2_000,
+    "countdown": 1_000,
+    "mau-mau": 6_000,
+    "pesten": 6_000,
+    "switch": 6_000,
+}
+# `expert` is slow, so its matches go where the answer is closest. They are against `normal` and
+# `hard` with two players, and then the same with more.
+EXPERT_MATCHES = {
+    "classic": ((4_000, 800), (300, 1_200)),
+    "deckhand": ((2_000, 2_000), (2_000, 4_000)),
+    "hollywood": ((100, 100), (100, 300)),
+    "countdown": ((100, 300), (100, 600)),
+    "mau-mau": ((1_000, 2_000), (1_000, 2_400)),
+    "pesten": ((600, 1_200), (600, 2_000)),
+    "switch": ((1_000, 2_000), (1_000, 4_000)),
 }
 
 
@@ -44,8 +55,9 @@ def measure(
     pair: tuple[str, str], preset: str, players: int, options: argparse.Namespace
 ) -> Estimate:
     """The share of the matches that the first of `pair` wins."""
-    with_expert, without = MATCHES[preset]
-    matches = with_expert if "expert" in pair else without
+    matches = MATCHES[preset]
+    if "expert" in pair:
+        matches = EXPERT_MATCHES[preset][players > 2]["hard" in pair]
     schedule = Schedule(
         entrants=tuple(map(house, pair)),
         rules=structs.replace(PRESETS[preset], partners=options.partners),

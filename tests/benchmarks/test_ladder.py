@@ -30,7 +30,7 @@ def test_the_ladder_fails_if_a_level_is_measurably_worse_than_the_one_below(monk
 
 
 def test_the_ladder_covers_every_preset():
-    assert ladder.MATCHES.keys() == PRESETS.keys()
+    assert ladder.MATCHES.keys() == ladder.EXPERT_MATCHES.keys() == PRESETS.keys()
 
 
 def test_one_level_can_be_measured_with_partners(capsys):
