@@ -9,7 +9,7 @@ import itertools
 import random
 from collections import deque
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from msgspec import structs
@@ -169,7 +169,7 @@ class ReconnectingClient:
     async def _connect_by_link(self, code: str) -> tuple[Login, Connection]:
         """The reader takes up the new connection when it finds the old one closed."""
         hello = structs.replace(self._login.hello, link=code)
-        login = replace(self._login, hello=hello)
+        login = structs.replace(self._login, hello=hello)
         try:
             connection, _ = await login.connect()
         except BaseException:

@@ -70,5 +70,5 @@ async def test_no_move_that_anyone_saw_is_lost_when_the_server_is_killed(
         for host in hosts:
             await host.stop()
         codes = {host.table.code: host.table.code for host in hosts}
-        audit(tmp_path / "eights.db", codes, load.sightings, records=[])
+        audit(tmp_path / "eights.db", codes, load.sightings, [])
     print(f"{rounds} kills, {load.acknowledged} acknowledged moves, none lost")
