@@ -36,8 +36,8 @@ log = logging.getLogger(__name__)
 STORAGE_RETRY = 3.0  # Bots resend at once, and would spin against a full disk.
 # Past this wait for the disk, a table stops its clocks: its players have not seen their turn.
 STORAGE_STALL = 0.5
-# A commit costs as much CPU as ten moves. So after a batch of this many tables, which only a server
-# near its limit has, the next one is given time to grow. That saves 9% in benchmarks/load.py.
+# A commit costs as much CPU as several moves. So after a batch of this many tables, which only a
+# server near its limit has, the next is given time to grow. It saves over 5% (benchmarks/load.py).
 BUSY_TABLES = 32
 REST_FOR_EACH_TABLE = 0.000_25
 LONGEST_REST = 0.02
