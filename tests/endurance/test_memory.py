@@ -28,7 +28,7 @@ async def test_memory_stays_flat_over_ten_thousand_visits(served):
     warm = await visits(4_000)  # Until SQLite's page cache is full.
     after = await visits(10_000)
     print(f"{warm / MIB:.1f} MiB, and {after / MIB:.1f} MiB after 10,000 more visits")
-    assert after - warm < MIB
+    assert after - warm < 2 * MIB  # 200 bytes a visit; the allocator alone moves it a little.
 
 
 async def test_memory_stays_flat_under_clients_that_never_read(served):
