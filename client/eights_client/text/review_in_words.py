@@ -168,18 +168,21 @@ def _luck(reviews: Sequence[Review], own: bool) -> str:
     )
     if hands == 1:
         result = "the win" if won else "the loss"
+        often = (
+            "under 1%" if expected < 0.01 else "over 99%" if expected > 0.99 else f"{expected:.0%}"
+        )
         cards = (
-            f"Among equal players, these cards win {expected:.0%} of the time for {who}, "
+            f"Among equal players, this deal and stock win {often} of the time for {who}, "
             f"and an even deal {even:.0%}."
         )
     else:
-        result = f"winning {'only ' if 0 < won < even else ''}{won or 'none'}"
+        result = "that result"
         cards = (
-            f"Among equal players, these cards win {expected:.1f} of the {hands} hands for {who}, "
-            f"and even deals {even:.1f}."
+            f"Among equal players, these {hands} deals give {who} {expected:.1f} wins, and even "
+            f"deals give {even:.1f}. {'You' if own else who} won {won or 'none'}."
         )
     if won == even:
-        return f"{cards} The result was {won}."
+        return cards
     share = (expected - even) / (won - even)
     if share <= -_NOTABLE_SHARE:
         return f"{cards} So {result} came in spite of the cards."

@@ -39,8 +39,8 @@ def test_a_review_is_told_to_its_player():
     assert [line.text for line in describe_review([REVIEW], own=True)] == [
         "Your play in hand 2",
         "1 clear mistake in 10 choices. Error rate 3.1%: the chance of winning lost per choice.",
-        "Among equal players, these cards win 30% of the time for you, and an even deal 50%. "
-        "So about 40% of the loss was the cards.",
+        "Among equal players, this deal and stock win 30% of the time for you, "
+        "and an even deal 50%. So about 40% of the loss was the cards.",
         "",
         "Hand 2, move 14: a blunder",
         "  Pile 5♥. Stock 23. Cards: jd 4.",
@@ -79,12 +79,13 @@ def test_each_part_of_a_mistake_has_its_words(changes, part, text):
         ([(True, 0.98)], "So nearly all of the win was the cards."),
         ([(True, 0.52)], "So the win had little to do with the cards."),
         ([(False, 0.8)], "So the loss came in spite of the cards."),
-        ([(False, 0.3), (False, 0.2)], "So about 50% of winning none was the cards."),
+        ([(False, 0.3), (False, 0.2)], "You won none. So about 50% of that result was the cards."),
         (
             [(True, 0.9), (False, 0.8), (False, 0.7)],
-            "So winning only 1 came in spite of the cards.",
+            "You won 1. So that result came in spite of the cards.",
         ),
-        ([(True, 0.9), (False, 0.8)], "The result was 1."),
+        ([(True, 0.9), (False, 0.8)], "even deals give 1.0. You won 1."),
+        ([(False, 0.002)], "So nearly all of the loss was the cards."),
     ],
 )
 def test_the_cards_share_is_how_far_they_went_towards_the_result(results, conclusion):
@@ -144,3 +145,8 @@ def test_a_nudge_is_the_reason_or_else_the_card():
 def test_a_review_whose_seats_do_not_fit_is_refused():
     with pytest.raises(ValueError, match="seats"):
         Review(1, 0, ("Ann", "Bo", "Cy"), Rules(), 1, 0, (MISTAKE,), None, None)
+
+
+def test_a_deal_is_never_called_hopeless_or_certain():
+    assert "win under 1% of" in summary({"won": False, "deal_chance": 0.0})[1]
+    assert "win over 99% of" in summary({"won": True, "deal_chance": 1.0})[1]
