@@ -1,4 +1,7 @@
-"""Solo play: a server of its own on loopback, which admits only this process."""
+"""Solo play: a server of its own on loopback, which admits only this process.
+
+What only the user's own bots or the tidying need is imported late, to keep the start short.
+"""
 
 import asyncio
 import os
@@ -8,7 +11,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, chdir, nullcontext
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from eights_cli.private_files import read_private, write_private
 from eights_cli.solo_folders import (
@@ -21,15 +24,16 @@ from eights_cli.solo_folders import (
 )
 from eights_client import terminal
 from eights_client.address import Address
-from eights_client.bot_runner import Unseated, leave_quietly, play_seat
 from eights_client.client import Client, connect_solo
-from eights_protocol.bot_interface import Bot, BotFailed
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import Rules
 from eights_protocol.messages.requests import BOT_LEVELS
 from eights_server.core import Config
 from eights_server.server import Server
 from eights_server.storage.store import FolderInUse
+
+if TYPE_CHECKING:
+    from eights_protocol.bot_interface import Bot
 
 LOOPBACK = "127.0.0.1"
 TIDY_DELAY = 1.0  # Seconds. By then the first prompt is up.
@@ -46,7 +50,7 @@ class NewGame(NamedTuple):
 class _OwnBot(NamedTuple):
     spec: str  # Good from any working directory, if it names a file.
     name: str
-    bot: Bot
+    bot: "Bot"
 
 
 class _LocalServer:
@@ -68,7 +72,7 @@ class _LocalServer:
         )
         return await self._stack.enter_async_context(client)
 
-    def run_bot(self, client: Client, bot: Bot) -> None:
+    def run_bot(self, client: Client, bot: "Bot") -> None:
         self._stack.callback(asyncio.create_task(_play_seat(client, bot)).cancel)
 
 
@@ -89,16 +93,20 @@ async def _play_new(
             player = await local.connect(game.name, person=True)
             table = await player.create(game.rules, pace=game.pace, private=True)
             saved = SavedGame(game.name, player.token, [])
+            levels: list[str] = []  # Of the house bots that are still to be seated.
             for own in bots:
                 if isinstance(own, str):
-                    await player.add_bot(own)
+                    levels.append(own)
                     continue
+                await asyncio.gather(*map(player.add_bot, levels))
+                levels.clear()
                 client = await local.connect(own.name, person=False)
                 await client.join(table.code)
                 local.run_bot(client, own.bot)
                 saved.directory = bytes(Path.cwd())
                 saved.bots.append(SavedBot(own.spec, client.token))
-            await player.start()
+            # Sent in order without waiting for each answer, these share one flush of the disk.
+            await asyncio.gather(*map(player.add_bot, levels), player.start())
             write_private(folder / RESUME_FILE, saved)
         except EightsError:
             await stack.aclose()
@@ -206,6 +214,8 @@ def _names_a_file(spec: str) -> bool:
 
 
 def _load_again(spec: str, directory: Path, running: ExitStack) -> _OwnBot:
+    from eights_protocol.bot_interface import BotFailed
+
     try:
         return _load(spec, running)
     except BotFailed:
@@ -217,7 +227,10 @@ def _load_again(spec: str, directory: Path, running: ExitStack) -> _OwnBot:
         ) from None
 
 
-async def _play_seat(client: Client, bot: Bot) -> None:
+async def _play_seat(client: Client, bot: "Bot") -> None:
+    from eights_client.bot_runner import Unseated, leave_quietly, play_seat
+    from eights_protocol.bot_interface import BotFailed
+
     try:
         await play_seat(client, bot, matches=None)
     except Unseated:

@@ -9,10 +9,9 @@ import itertools
 import random
 from collections import deque
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import Self
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from eights_client.address import Address
 from eights_client.errors import (
@@ -50,15 +49,13 @@ _FINAL_CODES = (Code.REPLACED, Code.WRONG_PASSWORD, Code.UNSUPPORTED_VERSION, Co
 _PARTING_CODES = (Code.SHUTTING_DOWN, Code.SILENT)
 
 
-@dataclass(frozen=True)
-class Disconnected:
+class Disconnected(Struct, frozen=True):
     """The connection broke, and the client is trying to restore it."""
 
     reason: str
 
 
-@dataclass(frozen=True)
-class Reconnected:
+class Reconnected(Struct, frozen=True):
     """The connection is back. The table and the hand follow, or Left if the seat is gone."""
 
 

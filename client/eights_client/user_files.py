@@ -1,6 +1,5 @@
 """Files that the user names."""
 
-import glob
 import io
 import os
 from pathlib import Path
@@ -14,6 +13,8 @@ def user_path(written: str | Path) -> Path:
 
 def expand_wildcards(written: str) -> list[Path]:
     """The files that `*.json` means, for the shells that leave this to the program."""
+    import glob  # Late, to keep the start of solo play short.
+
     path = user_path(written)
     if os.path.lexists(path):
         return [path]

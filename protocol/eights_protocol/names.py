@@ -12,13 +12,13 @@ from eights_protocol.safe_text import printable
 
 # Unicode files these as letters or symbols, yet they are drawn as a gap: the Hangul fillers, the
 # empty Braille cell, the object placeholder, two Egyptian blanks and the null notehead.
-_BLANK = re.compile("[\u115f\u1160\u3164\uffa0\u2800\ufffc\U00013441\U00013442\U0001d159]")
+_BLANKS = "\u115f\u1160\u3164\uffa0\u2800\ufffc\U00013441\U00013442\U0001d159"
 # These are not drawn at all, yet are no format characters: fillers and variation selectors.
-_UNDRAWN = re.compile(
+_UNDRAWN = (
     "[\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\ufff0-\ufff8\U00016fe4\U000e0000-\U000e0fff]"
 )
 # A mark that is drawn over its twin, and a dot over a letter that has one.
-_HIDDEN_MARK = re.compile(r"([\u0300-\u036f])(?=\1)|(?<=[ij])\u0307")
+_HIDDEN_MARK = r"([\u0300-\u036f])(?=\1)|(?<=[ij])\u0307"
 _CAPITAL_I_WITHIN_A_WORD = re.compile(r"(?<=\w)I")
 _ASCII_LOOK_ALIKES = str.maketrans("01|`", "oll'")
 _LONGEST_SHOWN = 40  # Past any name that a server gives; each is repeated on many lines.
@@ -59,18 +59,23 @@ def appearance(name: str) -> str:
     >>> appearance("T\\N{CYRILLIC SMALL LETTER O}m") == appearance("tom") != appearance("Tim")
     True
     """
-    drawn = (c for c in _UNDRAWN.sub("", name) if unicodedata.category(c) != "Cf")
+    drawn = (c for c in _without(_UNDRAWN, name) if unicodedata.category(c) != "Cf")
     # Shapes are compared before case is folded, since Cyrillic В is like B but в is not like b.
     shapes = _shapes(unicodedata.normalize("NFD", _tidied("".join(drawn))))
     if not shapes.isupper():
         shapes = _CAPITAL_I_WITHIN_A_WORD.sub("l", shapes)  # "BiII" passes for "Bill".
     folded = _shapes(unicodedata.normalize("NFKD", shapes).casefold()).casefold()
-    return _HIDDEN_MARK.sub("", folded).translate(_ASCII_LOOK_ALIKES)
+    return _without(_HIDDEN_MARK, folded).translate(_ASCII_LOOK_ALIKES)
+
+
+def _without(pattern: str, text: str) -> str:
+    """For patterns that match no ASCII. They are slow to compile, and most runs never need to."""
+    return text if text.isascii() else re.sub(pattern, "", text)
 
 
 def _tidied(written: str) -> str:
     """With blanks as spaces, and no mark at the start, where it would join the text before it."""
-    name = printable(_BLANK.sub(" ", written))
+    name = printable(written.translate(dict.fromkeys(map(ord, _BLANKS), " ")))
     return "".join(dropwhile(lambda c: c == " " or unicodedata.category(c)[0] == "M", name))
 
 

@@ -8,7 +8,6 @@ UNSAFE = (
     r"\x00-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f"
     r"\ud800-\udfff\ufeff\ufff9-\ufffb"
 )
-_UNSAFE = re.compile(f"[{UNSAFE}]")
 
 
 def printable(text: str) -> str:
@@ -17,9 +16,14 @@ def printable(text: str) -> str:
     >>> printable("  Tom\\r\\n& <3\\x07")
     'Tom & <3'
     """
-    return " ".join(filter(None, (_UNSAFE.sub("", word) for word in text.split())))
+    return " ".join(filter(None, map(_without_unsafe, text.split())))
 
 
 def printable_lines(text: str) -> str:
     """`text` with nothing unsafe, and with its lines and their indentation kept."""
-    return "\n".join(_UNSAFE.sub("", line.expandtabs(4)) for line in text.splitlines())
+    return "\n".join(_without_unsafe(line.expandtabs(4)) for line in text.splitlines())
+
+
+def _without_unsafe(text: str) -> str:
+    # Nothing unsafe is printable, so most runs never compile the pattern, which is slow to do.
+    return text if text.isprintable() else re.sub(f"[{UNSAFE}]", "", text)

@@ -8,7 +8,7 @@ FINGERPRINT_DIGITS = 24  # 96 bits: it can be typed, and nobody can make a secon
 FINGERPRINT_PATTERN = f"[0-9a-f]{{{FINGERPRINT_DIGITS}}}"
 NAME_PREFIX = "eights-"  # The certificate's common name is this and the server's id.
 
-_NAME = re.compile(NAME_PREFIX.encode() + rb"([0-9a-f]{32})")
+_NAME = NAME_PREFIX.encode() + rb"([0-9a-f]{32})"
 
 
 class ServerKey(NamedTuple):
@@ -21,5 +21,5 @@ class ServerKey(NamedTuple):
     def of(cls, certificate: bytes) -> Self:
         """Read a certificate in DER. One that names no server is known by its fingerprint alone."""
         fingerprint = hashlib.sha256(certificate).hexdigest()[:FINGERPRINT_DIGITS]
-        name = _NAME.search(certificate)
+        name = re.search(_NAME, certificate)
         return cls(name[1].decode() if name else fingerprint, fingerprint)

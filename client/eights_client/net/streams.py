@@ -7,7 +7,7 @@ import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import cache
-from ipaddress import IPv6Address
+from ipaddress import IPv4Address, IPv6Address
 from weakref import WeakValueDictionary
 
 from eights_client.address import Address
@@ -215,6 +215,8 @@ async def _connect(address: Address) -> tuple[asyncio.StreamReader, asyncio.Stre
 
 
 async def _look_up(address: Address) -> list[str]:
+    with suppress(ValueError):  # A look-up starts a thread, which solo play's start can spare.
+        return [str(IPv4Address(address.host))]
     loop = asyncio.get_running_loop()
     try:
         found = await loop.getaddrinfo(address.host, address.port, type=socket.SOCK_STREAM)

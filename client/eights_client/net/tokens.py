@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from eights_protocol.server_key import FINGERPRINT_PATTERN, ServerKey
 
-_WRITTEN = re.compile(rf"(.+)/([0-9a-f]+)/({FINGERPRINT_PATTERN})/([0-9]{{1,6}})")
+_WRITTEN = rf"(.+)/([0-9a-f]+)/({FINGERPRINT_PATTERN})/([0-9]{{1,6}})"
 
 
 class Token(NamedTuple):
@@ -22,7 +22,7 @@ class Token(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        if parts := _WRITTEN.fullmatch(text.strip()):
+        if parts := re.fullmatch(_WRITTEN, text.strip()):
             return cls(parts[1], ServerKey(parts[2], parts[3]), int(parts[4]))
         return cls(text)
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TextIO
 
 from eights_client.client import Client
-from eights_client.terminal.commands import lobby
 from eights_client.terminal.console import Console, Quit
 from eights_client.terminal.line_loop import carry_out, take_lines
 from eights_client.terminal.news import NewsFollower
@@ -41,7 +40,7 @@ async def run(
         session.owes_guide_offer = reads_results() and not preferences.guide_offered
         tasks.create_task(console.run())
         tasks.create_task(NewsFollower(session).run())
-        arrival = lobby.find_seat(session) if find_seat else _await_admission(session, watch)
+        arrival = _find_seat(session) if find_seat else _await_admission(session, watch)
         await carry_out(session, arrival)
         await take_lines_and_guides(session)
     session.say_goodbye()
@@ -60,6 +59,13 @@ async def take_lines_and_guides(session: Session) -> None:
         from eights_client.terminal.practice.guide import take_guide
 
         await take_guide(session)
+
+
+async def _find_seat(session: Session) -> None:
+    if not session.screen.solo:
+        from eights_client.terminal.commands import lobby  # Late, since solo play has its table.
+
+        await lobby.find_seat(session)
 
 
 async def _await_admission(session: Session, watch: bool) -> None:

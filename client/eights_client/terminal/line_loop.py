@@ -1,8 +1,10 @@
-"""Takes a person's or a script's lines, and carries each out."""
+"""Takes a person's or a script's lines, and carries each out.
+
+The commands are imported with the first line, to keep the start short.
+"""
 
 import asyncio
 
-from eights_client.terminal.commands import dispatch
 from eights_client.terminal.console import Quit, TypedLine
 from eights_client.terminal.session import Action, Session
 
@@ -26,7 +28,9 @@ async def take_lines(session: Session) -> None:
             typed = await _when_due(session, typed.text if typed else "quit")
         if typed is None:
             raise Quit
-        await carry_out(session, dispatch.run_line(session, typed))
+        from eights_client.terminal.commands.dispatch import run_line
+
+        await carry_out(session, run_line(session, typed))
 
 
 async def _when_due(session: Session, text: str) -> TypedLine:
@@ -34,7 +38,9 @@ async def _when_due(session: Session, text: str) -> TypedLine:
 
     A person's line is judged by what they could see, so none waits for a later turn.
     """
+    from eights_client.terminal.commands.dispatch import waits_for_turn
+
     await session.catch_up()
-    if dispatch.waits_for_turn(session.screen, text):
+    if waits_for_turn(session.screen, text):
         await session.wait_for_turn()
     return TypedLine(text, session.screen, session.screen)

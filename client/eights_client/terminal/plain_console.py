@@ -1,12 +1,12 @@
 """Plain lines in and out, for screen readers, pipes and scripts."""
 
 import asyncio
-import signal
 import sys
 import threading
 from contextlib import suppress
 
 from eights_client.terminal.console import Quit, TypedLine
+from eights_client.terminal.interrupts import on_interrupt
 from eights_client.terminal.screen_state import ScreenState
 from eights_client.text.ascii_fallback import Glyphs
 from eights_client.text.line import Line
@@ -30,13 +30,8 @@ class PlainConsole:
         interrupted = asyncio.Event()
         # A daemon thread, since nothing portable can wait on standard input or cancel a read.
         threading.Thread(target=self._read_lines, daemon=True).start()
-        usual = signal.signal(
-            signal.SIGINT, lambda *_: self._loop.call_soon_threadsafe(interrupted.set)
-        )
-        try:
+        with on_interrupt(interrupted.set):
             await interrupted.wait()
-        finally:
-            signal.signal(signal.SIGINT, usual)
         raise Quit
 
     async def read(self) -> TypedLine | None:

@@ -28,7 +28,7 @@ class Practice(NamedTuple):
     on_enter: str = ""  # What Enter does, once the game waits for nothing else.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # Nothing compares two, and each method slows the start.
 class ScreenState:
     solo: bool = False
     scripted: bool = False  # The lines come from a pipe or a file, not from a person.

@@ -12,7 +12,7 @@ _STAND_INS = {
     **dict(zip("←→↑↓", "<>^v", strict=True)),
 }
 _SUIT_WORDS = {symbol: SUIT_PLURALS[suit] for suit, symbol in SUIT_SYMBOLS.items()}
-_LONE_SUIT = re.compile(rf"(?<![\dAJQK])([♣♦♥♠])(?: (?:{'|'.join(_SUIT_WORDS.values())}))?")
+_LONE_SUIT = rf"(?<![\dAJQK])([♣♦♥♠])(?: (?:{'|'.join(_SUIT_WORDS.values())}))?"
 
 
 class Glyphs:
@@ -31,7 +31,7 @@ class Glyphs:
 
     def fit(self, text: str) -> str:
         if ord("♠") in self._stand_ins:
-            text = _LONE_SUIT.sub(lambda found: _SUIT_WORDS[found[1]], text)
+            text = re.sub(_LONE_SUIT, lambda found: _SUIT_WORDS[found[1]], text)
         if self._stand_ins:
             text = text.translate(self._stand_ins)
         return text.encode(self._encoding, "replace").decode(self._encoding)

@@ -10,6 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
@@ -33,8 +34,8 @@ from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.renderer import CPR_Support, print_formatted_text
 from prompt_toolkit.utils import suspend_to_background_supported
 
-from eights_client.terminal.commands.completion import Offer, complete
 from eights_client.terminal.console import Quit, TypedLine
+from eights_client.terminal.interrupts import on_interrupt
 from eights_client.terminal.live.board import MARGIN, Row, draw_scores, indented, lay_out_board
 from eights_client.terminal.live.clicks import ClickableBoard
 from eights_client.terminal.live.colours import STYLE, styled
@@ -50,6 +51,9 @@ from eights_client.text.standings_in_words import standings_lines
 from eights_protocol.game.cards import SUIT_PLURALS, Card
 from eights_protocol.messages.replies import Standings
 from eights_protocol.safe_text import printable
+
+if TYPE_CHECKING:
+    from eights_client.terminal.commands.completion import Offer
 
 PROMPT_LINES = 2  # With the toolbar.
 LINES_OF_TALK = 4  # A round at a table of four.
@@ -80,6 +84,7 @@ class LiveConsole:
         self._app: Application[None] = Application(
             self._layout(),
             style=STYLE,
+            include_default_pygments_style=False,
             key_bindings=self._key_bindings(),
             mouse_support=Condition(lambda: self._screen.preferences.mouse == "on"),
             erase_when_done=True,
@@ -96,8 +101,9 @@ class LiveConsole:
         with app.input.raw_mode():
             store_typeahead(app.input, app.input.read_keys())
         try:
-            with capturing_output(self._print):
-                await app.run_async(set_exception_handler=False)
+            # prompt_toolkit's own handling of SIGINT loads ctypes, which slows the start.
+            with capturing_output(self._print), on_interrupt(app.key_processor.send_sigint):
+                await app.run_async(set_exception_handler=False, handle_sigint=False)
         except EOFError:
             pass  # The terminal was closed.
         raise Quit
@@ -227,7 +233,10 @@ class LiveConsole:
         screen = replace(self._screen, is_paging=True) if self._next_pages else self._screen
         return lay_out_board(screen, self._width, height)
 
-    def _complete(self, line: str) -> list[Offer]:
+    def _complete(self, line: str) -> list["Offer"]:
+        # Imported late, with all the commands, to keep the start short.
+        from eights_client.terminal.commands.completion import complete
+
         return complete(self._screen, line)
 
     def _prompt(self) -> StyleAndTextTuples:
@@ -285,7 +294,7 @@ class LiveConsole:
 
 
 class _Completer(Completer):
-    def __init__(self, offers: Callable[[str], list[Offer]], glyphs: Glyphs) -> None:
+    def __init__(self, offers: Callable[[str], list["Offer"]], glyphs: Glyphs) -> None:
         self._offers = offers
         self._glyphs = glyphs
 

@@ -24,7 +24,7 @@ from eights_protocol.word_lists import and_list
 _NULL_WORDS = ("auto", "none", "endless", "null", "unlimited")
 _ON_WORDS = ("on", "true", "yes")
 _OFF_WORDS = ("off", "false", "no")
-_WHOLE_NUMBER = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
+_WHOLE_NUMBER = r"\d{1,9}|\d{1,3}(,\d{3}){1,2}"
 
 
 class Option(Struct, frozen=True, eq=False):
@@ -51,7 +51,7 @@ class Option(Struct, frozen=True, eq=False):
         value = written
         if isinstance(written, str):
             value = word = written.strip().lower()
-            if _WHOLE_NUMBER.fullmatch(word):
+            if re.fullmatch(_WHOLE_NUMBER, word):
                 value = int(word.replace(",", ""))
             elif word in _ON_WORDS + _OFF_WORDS:
                 value = word in _ON_WORDS

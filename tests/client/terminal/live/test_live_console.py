@@ -327,3 +327,12 @@ def test_a_list_that_is_taller_than_the_window_comes_a_page_at_a_time(served):
         terminal.expect(r"set wild jacks(.|\n)*wild auto(.|\n)*Press Enter for more.\ntable>")
         terminal.type("")
         terminal.expect("target 100")
+
+
+def test_sigint_ends_the_game_as_ctrl_c_does():
+    with Terminal(*SOLO) as terminal:
+        terminal.expect_prompt("your turn>")
+        terminal.process.send_signal(signal.SIGINT)
+        assert terminal.status() == 0
+        assert "eights play --resume" in terminal.text
+        assert terminal.echoes
