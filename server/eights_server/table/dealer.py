@@ -9,7 +9,7 @@ from eights_protocol.game.cards import Card, Move
 from eights_protocol.game.errors import GameError
 from eights_protocol.game.match import Match
 from eights_protocol.game.record import Mover, Role
-from eights_protocol.game.replay import RecordedShuffles
+from eights_protocol.game.record_positions import RecordedHand
 from eights_protocol.game.rules import Rules
 from eights_protocol.messages.replies import Update
 from eights_server.storage.formats import Credit, MatchResult, MatchStart, StoredMatch, StoredTable
@@ -177,15 +177,15 @@ class Dealer:
 
     def _replay_last_hand(self, stored: StoredMatch) -> None:
         self._start = start = stored.start
-        shuffles = RecordedShuffles([stored.hand.deck, *stored.hand.reshuffles])
-        self.match = match = Match(
-            start.rules,
-            len(start.players),
-            start.dealer,
-            shuffles,
+        self.match = match = RecordedHand(
+            rules=start.rules,
+            players=start.players,
+            bots=start.bots or (),
+            first_dealer=start.dealer,
+            number=stored.hand_number,
             sheet=stored.sheet,
-            hands_played=stored.hand_number - 1,
-        )
+            written=stored.hand,
+        ).deal()
         self.moves_by_seat = stored.moves_before or [0] * len(start.players)
         for move in stored.hand.moves:
             self.moves_by_seat[match.hand.turn] += 1
