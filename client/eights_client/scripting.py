@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, TypedDict, Unpack
 
+from msgspec import json, structs
+
 from eights_client.address import Address, read_fingerprint
 from eights_client.bot_runner import leave_quietly, play_seat
 from eights_client.bot_status import StatusReporter
@@ -20,7 +22,7 @@ from eights_client.saved_bots import SavedBot, claim_bot_file
 from eights_protocol.bot_interface import Bot, BotFailed, Callbacks, Result, loading_bot
 from eights_protocol.error_codes import Code
 from eights_protocol.errors import EightsError
-from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
+from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS, OPTIONS, Rules
 from eights_protocol.limits import MAX_NAME_LENGTH, MAX_TURN_CLOCK, MIN_TURN_CLOCK
 
 # The bot is the host of a table that it opens, so if it got stuck nobody could remove it.
@@ -140,15 +142,31 @@ async def _connected(
         saved = file.saved
         address = address.with_fingerprint(key.fingerprint)
         async with await connect(address, token=saved.token if saved else None) as client:
-            table_options = repr([options.get(option) for option in _TABLE_OPTIONS])
+            table_options = _spell_table_options(options)
             if table := client.table:
                 is_named = table.code == (options.get("table") or "").strip().upper()
-                is_same_run = saved and saved.table_options == table_options
+                # The earliest files hold the options as Python shows them.
+                as_shown = repr([options.get(option) for option in _TABLE_OPTIONS])
+                is_same_run = saved and saved.table_options in (table_options, as_shown)
                 if not (is_named or is_same_run):
                     await client.leave()
             if not file.save(SavedBot(client.token, table_options)):
                 say(f"The data folder cannot be written, so {name} will be a new player next time.")
             yield client
+
+
+def _spell_table_options(options: PlayOptions) -> str:
+    """A stored format. It has only what was set, so an option added later changes nothing.
+
+    >>> _spell_table_options({"bots": ("easy",), "rules": Rules(jokers=2), "name": "Ada"})
+    '{"bots":["easy"],"rules":{"jokers":2}}'
+    """
+    given = {name: options.get(name) for name in _TABLE_OPTIONS}
+    if isinstance(rules := given["rules"], Rules):
+        values = structs.asdict(rules)
+        given["rules"] = {n: value for n, value in values.items() if value != OPTIONS[n].default}
+    set_ones = {name: value for name, value in given.items() if value not in (None, (), [])}
+    return json.encode(set_ones, enc_hook=dict, order="sorted").decode()
 
 
 def _is_in_event_loop() -> bool:

@@ -1,11 +1,12 @@
 """Bots at tables where someone is away, in line or paused, and bots that are started again."""
 
 import asyncio
+import json
 from contextlib import AsyncExitStack
 
 import pytest
 
-from eights_client import Client, Progress, play_async, play_seat, scripting
+from eights_client import Client, Progress, Rules, play_async, play_seat, scripting
 from eights_protocol import limits
 from eights_server.core import Config
 from eights_server.server import Server
@@ -177,6 +178,29 @@ async def test_a_remembered_bot_with_other_options_leaves_its_old_table(server, 
     await killed.kill()
     await play_async(first, server.address, bots=["easy"], rules="deckhand", remember=True)
     assert not await (await connect("Ada")).tables()
+
+
+async def test_a_remembered_bots_options_are_stored_without_the_defaults(server, data):
+    rules = Rules(target=None, card_values={"J": 20})
+    await play_async(first, server.address, bots=["easy"], rules=rules, pace=0, remember=True)
+    [file] = data.glob("bot_tokens/*.json")
+    assert json.loads(file.read_text())["table_options"] == (
+        '{"bots":["easy"],"pace":0,"rules":{"card_values":{"J":20},"target":null}}'
+    )
+
+
+@pytest.mark.parametrize("earlier_form", [None, "[None, 4, None, 'deckhand', None, None]"])
+async def test_a_remembered_bot_with_the_same_options_keeps_its_table(server, data, earlier_form):
+    options = {"seats": 4, "rules": "deckhand", "remember": True}
+    killed = Run(server.address, **options)
+    await killed.code()
+    await killed.kill()
+    if earlier_form:
+        [file] = data.glob("bot_tokens/*.json")
+        file.write_text(json.dumps(json.loads(file.read_text()) | {"table_options": earlier_form}))
+    again = Run(server.address, **options)
+    await again.said("an earlier run")
+    await again.kill()
 
 
 async def test_remembered_namesakes_at_once_are_several_players_and_stay_the_same(server, data):
