@@ -3,7 +3,6 @@
 It reads the hand from the database, which gives out finished hands only.
 """
 
-from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -14,6 +13,7 @@ from eights_protocol import limits
 from eights_protocol.codec import encode
 from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.messages.requests import AskReview, RequestId
+from eights_server.address_queues import AddressQueues, Job
 from eights_server.job_pool import RunJob
 from eights_server.lobby.directory import OpenTable
 from eights_server.net.outbox import Outbox, answer_frame
@@ -41,8 +41,7 @@ class Reviews:
         self._database = database.absolute()
         self._outbox = outbox
         self._allowances = Allowances(limits.REVIEW_BURST, limits.REVIEWS_PER_MINUTE / 60, clock)
-        self._run_job = run_job
-        self._queues: dict[str, deque[_Ask]] = {}  # By network. The first is being worked out.
+        self._queues = AddressQueues(run_job, self._begin, self._finish)
         self._frames: dict[SeatInHand, bytes] = {}  # The oldest first.
 
     def ask(self, entry: OpenTable, session: Session, request: AskReview) -> None:
@@ -58,20 +57,16 @@ class Reviews:
     def _queue(self, ask: _Ask) -> None:
         if self._answer_from_memory(ask):
             return
-        network = ask.session.network
-        queue = self._queues.get(network, deque())
         try:
-            self._charge(ask, queue)
+            self._charge(ask)
         except Refusal as refusal:
             self._send(ask, answer_frame(ask.request, refusal))
-            return
-        queue.append(ask)
-        if len(queue) == 1:
-            self._queues[network] = queue
-            self._work_through(network)
+        else:
+            self._queues.add(ask.session.network, ask)
 
-    def _charge(self, ask: _Ask, queue: deque[_Ask]) -> None:
+    def _charge(self, ask: _Ask) -> None:
         network, problem = ask.session.network, "too many reviews for your address"
+        queue = self._queues.unfinished(network)
         if len(queue) >= limits.REVIEW_BURST:
             raise Refusal(Code.RATE_LIMITED, f"{problem}; wait for the first", retry_after=1)
         if all(earlier.subject != ask.subject for earlier in queue):
@@ -80,18 +75,12 @@ class Reviews:
             self._allowances.forget_full()
             self._allowances.spend(network, 1)
 
-    def _work_through(self, network: str) -> None:
-        queue = self._queues[network]
-        while queue and (queue[0].session.is_gone or self._answer_from_memory(queue[0])):
-            queue.popleft()
-        if queue:
-            job = partial(review_frame, self._database, queue[0].subject)
-            self._run_job(job, partial(self._finish, network))
-        else:
-            del self._queues[network]
+    def _begin(self, ask: _Ask) -> Job | None:
+        if ask.session.is_gone or self._answer_from_memory(ask):
+            return None
+        return partial(review_frame, self._database, ask.subject)
 
-    def _finish(self, network: str, frame: bytes | None) -> None:
-        ask = self._queues[network].popleft()
+    def _finish(self, ask: _Ask, frame: bytes | None) -> None:
         if frame:
             self._frames[ask.subject] = frame
             if len(self._frames) > REMEMBERED_REVIEWS:
@@ -99,7 +88,6 @@ class Reviews:
         if not self._answer_from_memory(ask):
             failure = Refusal(Code.NO_REVIEW, "the coach could not review that hand")
             self._send(ask, answer_frame(ask.request, failure))
-        self._work_through(network)
 
     def _answer_from_memory(self, ask: _Ask) -> bool:
         if frame := self._frames.get(ask.subject):

@@ -1,7 +1,6 @@
 """`hint`, `record` and `standings`: too slow for the event loop, so workers answer them."""
 
 import time
-from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -14,6 +13,7 @@ from eights_protocol.error_codes import Code, Refusal
 from eights_protocol.game.cards import Move
 from eights_protocol.messages.replies import Hint, RecordPage
 from eights_protocol.messages.requests import AskRecord, AskStandings, RequestId
+from eights_server.address_queues import AddressQueues, Job
 from eights_server.job_pool import RunJob
 from eights_server.lobby.directory import Directory, OpenTable
 from eights_server.net.outbox import Outbox, answer_frame
@@ -55,7 +55,7 @@ class Hints:
 class _Read(NamedTuple):
     session: Session
     request: RequestId
-    job: Callable[[], bytes]
+    job: Job
     send: Callable[[bytes], None]
 
 
@@ -69,8 +69,7 @@ class DatabaseReads:
     def __init__(self, database: Path, outbox: Outbox, run_job: RunJob) -> None:
         self._database = database.absolute()
         self._outbox = outbox
-        self._run_job = run_job
-        self._queues: dict[str, deque[_Read]] = {}  # By network. The first is being read.
+        self._queues = AddressQueues(run_job, _begin_read, _finish_read)
 
     def ask_record(self, entry: OpenTable, session: Session, request: AskRecord) -> None:
         job = partial(_read_page, self._database, entry.table.latest_match_id(), request)
@@ -87,21 +86,19 @@ class DatabaseReads:
         self._outbox.defer(session, begin)
 
     def _queue(self, read: _Read) -> None:
-        queue = self._queues.setdefault(read.session.network, deque())
-        queue.append(read)
-        if len(queue) == 1:
-            self._run_job(read.job, partial(self._finish, queue))
+        self._queues.add(read.session.network, read)
 
-    def _finish(self, queue: deque[_Read], frames: bytes | None) -> None:
-        read = queue.popleft()
-        failure = Refusal(Code.STORAGE_FAILED, "the server cannot read its database just now")
-        read.send(frames or answer_frame(read.request, failure))
-        while queue and queue[0].session.is_gone:
-            queue.popleft().send(b"")
-        if queue:
-            self._run_job(queue[0].job, partial(self._finish, queue))
-        else:
-            del self._queues[read.session.network]
+
+def _begin_read(read: _Read) -> Job | None:
+    if read.session.is_gone:
+        read.send(b"")
+        return None
+    return read.job
+
+
+def _finish_read(read: _Read, frames: bytes | None) -> None:
+    failure = Refusal(Code.STORAGE_FAILED, "the server cannot read its database just now")
+    read.send(frames or answer_frame(read.request, failure))
 
 
 def _read_page(path: Path, match_id: int, request: AskRecord) -> bytes:
