@@ -324,6 +324,12 @@ def test_the_guided_hand_is_offered_once_and_is_played_by_touch_through_a_reload
             if turn == 2:
                 page.reload()
                 expect(page.locator("#lesson")).to_have_text(lesson, use_inner_text=True)
+            if turn == 6:  # The choice of suit shows the lesson that it covers.
+                tap(page, ".card.playable")
+                expect(page.locator("#ways").get_by_text("Eights are wild")).to_be_in_viewport(
+                    ratio=1
+                )
+                page.keyboard.press("Escape")
             take_turn(page)
             wait_for_update_after(page, seq)
         tap(page, "#finish-guide")
