@@ -13,7 +13,7 @@ from eights_client.text.player_names import PlayerNames
 from eights_client.text.scores_in_words import has_ended, points_just_scored
 from eights_client.text.waiting_in_words import absent_seats, reading_seats
 from eights_protocol.game.cards import SUITS, Card, Move, Suit
-from eights_protocol.game.rules import Rules
+from eights_protocol.game.rules import MIN_PLAYERS, Rules
 from eights_protocol.messages.replies import Listing, TableInfo
 
 
@@ -53,6 +53,11 @@ class ScreenState:
     @property
     def rules(self) -> Rules:
         return self.table.rules if self.table else Rules()
+
+    @property
+    def deck(self) -> tuple[Card, ...]:
+        """For telling which cards these rules have, and not how many of each."""
+        return self.rules.deck(MIN_PLAYERS)
 
     @property
     def level(self) -> int:

@@ -22,6 +22,7 @@ from eights_client.terminal.console import CommandError, TypedLine
 from eights_client.terminal.parsing.cards import (
     as_typed,
     is_about_a_card,
+    is_stray_x,
     read_card,
     read_suit,
     tidy,
@@ -85,6 +86,8 @@ def parse(
         return EMPTY_LINE, ""
     # "d 7" is a card, although "d" draws; but "d 2" may well be meant to draw two.
     if word == "d" and argument.isdecimal() and DRAW in screen.legal:
+        if not ((diamond := read_card(text)) and diamond.card in screen.deck):
+            raise CommandError(_takes_nothing(screen, BY_WORD[word]))
         raise CommandError(f"do you mean to draw, or to play {argument}♦? Type draw or {argument}d")
     if (command := BY_WORD.get(word)) and not read_card(unmarked):
         if argument and not command.usage:
@@ -92,7 +95,7 @@ def parse(
         return command, argument
     if screen.table is None and text.upper() in (listing.code for listing in screen.listings):
         return BY_WORD["join"], text
-    if is_about_a_play(text):
+    if is_about_a_play(text) and not is_stray_x(text, screen.rules):
         _rule_out_commands(screen, tidy(text))
         return PLAY, text
     raise CommandError(_unknown(screen, word))
@@ -151,7 +154,7 @@ def _unknown(screen: ScreenState, word: str) -> str:
     usable = _usable(screen)
     begun = [name for name in usable if name.startswith(word)]
     guess = f" (did you mean {listed(begun, 'or')}?)" if begun else nearest(word, usable)
-    if is_about_a_card(word) and screen.is_playing:
+    if is_about_a_card(word) and screen.is_playing and not is_stray_x(word, screen.rules):
         problem = "that is not one card; type one like 7h, with a suit after it if it is wild"
     else:
         problem = f"there is no command{' or card' * screen.is_playing} {word[:20]!r}{guess}"

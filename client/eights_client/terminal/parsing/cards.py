@@ -21,6 +21,8 @@ from eights_protocol.game.cards import (
     Card,
     Suit,
 )
+from eights_protocol.game.options.card_names import spell_name
+from eights_protocol.game.rules import Rules
 
 _SUIT_WORDS: dict[str, Suit] = {
     word: suit
@@ -90,6 +92,11 @@ def is_one_card(text: str) -> bool:
     return bool(re.fullmatch(_NUMBER_FORM, tidy(text)) or read_card(text))
 
 
+def is_stray_x(text: str, rules: Rules) -> bool:
+    """An x is short for a joker only where the deck has one."""
+    return not rules.jokers and tidy(text).startswith("x")
+
+
 def card_meant(text: str, typed: TypedLine, screen: ScreenState) -> TypedCard:
     """The card that `text` means, now that it is the user's turn in `screen`."""
     text = tidy(text)
@@ -108,8 +115,10 @@ def card_meant(text: str, typed: TypedLine, screen: ScreenState) -> TypedCard:
                 if not screen.is_wild(card):
                     raise _either(card, numbered)
             spelled = numbered
-    if spelled is None:
+    if spelled is None or is_stray_x(text, screen.rules):
         raise _which_card(text, screen)
+    if spelled.card not in screen.deck:
+        raise CommandError(f"this game has no {spell_name(spelled.card.rank)}")
     if spelled.named and not screen.is_wild(spelled.card):
         here = " at your level" if screen.level else ""
         raise CommandError(

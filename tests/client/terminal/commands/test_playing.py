@@ -86,6 +86,27 @@ async def test_an_unclear_or_illegal_line_is_answered_and_sends_nothing(text, an
 
 
 @pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("x", "There is no command or card 'x'."),
+        ("XX", "There is no command or card 'xx'."),
+        ("x h", "There is no command or card 'x'."),
+        ("play x", "Which card?"),
+        ("joker h", "This game has no jokers."),
+        ("3h", "This game has no threes."),
+        ("3h s", "This game has no threes."),
+        ("d 2", "Type draw with nothing after it."),
+        ("d 15", "Type draw with nothing after it."),
+        ("d 7", "Do you mean to draw, or to play 7♦?"),
+    ],
+)
+async def test_no_answer_treats_a_card_that_the_deck_lacks_as_one_to_play(text, answer):
+    async with fake_session("AH 9C", top="7H", pack=32, free_draw=True) as user:
+        assert (await user.type(text)).startswith(answer)
+    assert user.moves == []
+
+
+@pytest.mark.parametrize(
     "layout",
     [{"scripted": True}, {"top": "KC"}],
     ids=["a script's playable two", "an unplayable two"],
