@@ -1,7 +1,7 @@
 import pytest
 
 from eights_client.guided_hand import LEARNER, RULES, GuidedHand
-from eights_client.text.guide_in_words import lesson_for
+from eights_client.text.guide_in_words import CLOSING, GOAL, lesson_for
 from eights_protocol.game.cards import DRAW, PASS, Card, Move
 from eights_protocol.game.errors import IllegalMove
 from eights_protocol.game.rules import Rules
@@ -41,6 +41,12 @@ def test_every_way_teaches_the_whole_game_in_order(way):
         assert topic in lesson.text.text
         assert len(lesson.text) <= 170  # The room on a phone.
         assert lesson.move in (after(*way[:made]).progress.legal or [None])
+
+
+def test_no_way_has_more_words_than_the_manual_counts_on_for_two_minutes():
+    for way in every_way():
+        texts = [GOAL, *(lesson.text.text for lesson in lessons(way)), CLOSING]
+        assert len(" ".join(texts).split()) <= 220
 
 
 def test_the_lesson_after_the_eight_tells_of_the_suit_that_was_really_named():

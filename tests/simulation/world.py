@@ -123,6 +123,12 @@ class WatchedRig(Rig):
         super()._commit(batch, done)
 
 
+def is_lone_reader(table):
+    """The next deal waits for them without limit. With others there, it must come by itself."""
+    readers = [player["reading"] for player in table["players"] if player["owned"]]
+    return readers == [True] and not table["watchers"]
+
+
 class World:
     def __init__(self, folder, seed):
         self.rng = Random(seed)
@@ -300,6 +306,8 @@ class World:
                     person.link.request("resume")
                 elif person.link.update and person.link.update["legal"]:
                     self.move(person)
+                elif person.link.table and is_lone_reader(person.link.table):
+                    person.link.request("go_on")
             self.finish_jobs()
             rig.leap(0.2)
             if all(entry.table.state != "playing" for entry in rig.core.lobby.tables.values()):

@@ -74,7 +74,7 @@ class Timers:
         if self._paused_since is not None:
             return inf
         if not hand.legal:
-            return self._updated + _wait_between_hands(seating, settings.pace)
+            return self._updated + _wait_between_hands(seating, settings)
         if self.is_turn_overdue or seating.seats[hand.turn].bot:
             pace = settings.pace or (0 if seating.owners else OWNERLESS_PACE)
             is_mid_turn = hand.drawn_this_turn or hand.set_so_far
@@ -82,11 +82,20 @@ class Timers:
         return self._turn_began + settings.turn_clock if settings.turn_clock else inf
 
 
-def _wait_between_hands(seating: Seating, pace: float) -> float:
+def _wait_between_hands(seating: Seating, settings: TableSettings) -> float:
+    pace = settings.pace
     if pace and any(seat.is_reading for seat in seating.seats):
+        if _keeps_nobody_waiting(seating, settings):
+            return inf
         return max(limits.READING_TIMEOUT, BETWEEN_HANDS * pace)
     people = [
         seat.owner for seat in seating.seats if seat.owner and seat.is_there and seat.is_person
     ]
     have_all_read = people and all(person.reads_results for person in people)
     return 0 if have_all_read else BETWEEN_HANDS * pace
+
+
+def _keeps_nobody_waiting(seating: Seating, settings: TableSettings) -> bool:
+    """Whether a reader is alone. Scripts at a private table, as in solo play, are their own."""
+    players = [s for s in seating.seats if s.owner and (s.is_person or not settings.private)]
+    return len(players) == 1 and players[0].is_reading and not seating.spectators

@@ -6,11 +6,13 @@ from eights_protocol import limits
 from tests.support.rig import on_turn
 
 
-def readers_after_a_hand(rig, pace, *hellos):
+def readers_after_a_hand(rig, pace, *hellos, **settings):
     host, *guests = peers = [rig.connect(f"P{n}", **hello) for n, hello in enumerate(hellos)]
-    host.do("create", pace=pace, rules={"target": 10_000})
+    host.do("create", pace=pace, rules={"target": 10_000}, **settings)
     for guest in guests:
         guest.do("join", code=host.table["code"])
+    if not guests:
+        host.do("add_bot", level="easy")
     host.do("start")
     rig.play(peers, until=lambda: host.events("hand_over"))
     return peers
@@ -37,6 +39,30 @@ def test_a_timeout_covers_whoever_has_walked_off(rig):
     rig.advance(limits.READING_TIMEOUT)
     assert deals(ada) == 2
     assert not any(player["reading"] for player in ada.table["players"])
+
+
+@pytest.mark.parametrize(("guests", "private"), [([], False), ([SCRIPT], True)])
+def test_a_person_alone_with_bots_reads_for_as_long_as_they_like(rig, guests, private):
+    ada, *_ = readers_after_a_hand(rig, 1, READER, *guests, private=private, turn_clock=10)
+    rig.advance(10 * limits.READING_TIMEOUT)
+    assert deals(ada) == 1
+    ada.do("go_on")
+    assert deals(ada) == 2
+
+
+@pytest.mark.parametrize(("guest", "private"), [(SCRIPT, False), (OLD_CLIENT, True)])
+def test_a_lone_reader_cannot_keep_another_player_waiting(rig, guest, private):
+    ada, _ = readers_after_a_hand(rig, 1, READER, guest, private=private)
+    rig.advance(limits.READING_TIMEOUT)
+    assert deals(ada) == 2
+
+
+def test_a_lone_reader_cannot_keep_a_newcomer_waiting(rig):
+    [ada] = readers_after_a_hand(rig, 1, READER)
+    rig.advance(limits.READING_TIMEOUT)
+    rig.connect("Bob").do("join", code=ada.table["code"], wait=True)
+    rig.turn()
+    assert deals(ada) == 2
 
 
 def test_a_person_with_an_old_client_keeps_the_usual_time_to_read(rig):
