@@ -1,9 +1,11 @@
 """Measure the coach, and print the figures of docs/coach.md as JSON.
 
     python benchmarks/review.py accuracy [--players N...] [--hands N] [--confirm N] [--seed N]
+    python benchmarks/review.py policies [--players N...] [--hands N] [--seed N]
     python benchmarks/review.py speed [--rules PRESET...] [--hands N] [--seed N]
 
-The reviewed player sits among `normal` bots, and every level gets the same deals.
+The reviewed player sits among `normal` bots, and every level gets the same deals. `policies` shows
+that the second opinion's policy is the stronger. It does not depend on `expert`'s network.
 """
 
 import argparse
@@ -25,16 +27,17 @@ from eights_protocol.game.rules import PRESETS, Rules
 from eights_protocol.game.view import View
 from eights_server import bots
 from eights_server.bots.coach.hand_review import review_seat
-from eights_server.bots.coach.judging import Judgement, judge
+from eights_server.bots.coach.judging import Judgement, judge_choices
 from eights_server.bots.hard_level import choose_hard
 from eights_server.bots.playouts import Playouts, quick_move
 
 LEVELS = ("random", "easy", "normal", "hard")  # The coach cannot measure `expert`.
 CLASSIC = PRESETS["classic"]
 # Once the second opinion is this many standard errors from a tie, the rest of its effort would
-# reverse it about once in a thousand times. Stopping there saves most of the run.
-DECIDED = 3.1
-DUEL_HANDS_PER_HAND = 200
+# reverse it less than once in 200 times. Stopping there, either way, saves most of the run.
+DECIDED = 2.6
+STEPS_BETWEEN_LOOKS = 10_000  # About a hundred deals.
+DUEL_HANDS_PER_HAND = 100
 UNUSED = Random(0)  # `hard` leaves nothing to chance.
 
 
@@ -73,8 +76,9 @@ def second_opinion(finding: Finding, options: argparse.Namespace) -> tuple[float
     """The loss, and its standard error, when `hard` plays every seat on deals of its own."""
     view, played, judgement = finding
     playouts = Playouts(view, [judgement.best, played], Random(options.seed), hard_move)
-    for times in range(1, options.effort + 1):
-        playouts.run(times * judgement.steps)
+    most = options.effort * judgement.steps
+    for steps in [*range(STEPS_BETWEEN_LOOKS, most, STEPS_BETWEEN_LOOKS), most]:
+        playouts.run(steps)
         loss = playouts.gain(judgement.best, over=played)
         if abs(loss.mean) > DECIDED * loss.error and not options.exhaustive:
             break
@@ -99,6 +103,7 @@ def hard_against_quick(players: int, hands: int, seed: int) -> Estimate:
 
 def accuracy(players: int, options: argparse.Namespace) -> dict[str, object]:
     hands = options.hands * players // 2  # At a larger table a seat has fewer choices.
+    start = time.process_time()
     findings: list[Finding] = []
     error_rates, levels = [], {}
     for level in LEVELS:
@@ -106,9 +111,8 @@ def accuracy(players: int, options: argparse.Namespace) -> dict[str, object]:
         for deal in range(hands):
             hand = play_hand(CLASSIC, level, players, f"{options.seed} {players} {deal}")
             judged = [
-                Finding(view, played, judge(view, played))
-                for _, _, view, played in hand.decisions()
-                if view.seat == 0 and len(view.legal) > 1
+                Finding(decision.view, decision.played, judgement)
+                for decision, judgement in judge_choices(hand.decisions(), 0)
             ]
             found = [finding for finding in judged if finding.judgement.verdict]
             findings += found
@@ -120,6 +124,7 @@ def accuracy(players: int, options: argparse.Namespace) -> dict[str, object]:
             "error_rate": shown(losses.as_mean()),
         }
     unproved = [finding for finding in findings if not finding.judgement.is_proved]
+    judging_seconds = time.process_time() - start
     sample = Random(options.seed).sample(unproved, min(options.confirm, len(unproved)))
     opinions = [second_opinion(finding, options) for finding in sample]
     return {
@@ -133,10 +138,15 @@ def accuracy(players: int, options: argparse.Namespace) -> dict[str, object]:
         "confirmed_by_2_errors": share([loss > 2 * error for loss, error in opinions]),
         "mean_loss": round(fmean([each.judgement.loss for each in sample] or [0]), 3),
         "mean_loss_in_second_opinion": round(fmean([loss for loss, _ in opinions] or [0]), 3),
-        "hard_beats_the_coachs_policy": shown(
-            hard_against_quick(players, DUEL_HANDS_PER_HAND * options.hands, options.seed)
-        ),
+        "judging_cpu_s": round(judging_seconds),
+        "second_opinions_cpu_s": round(time.process_time() - start - judging_seconds),
     }
+
+
+def policies(players: int, options: argparse.Namespace) -> dict[str, object]:
+    hands = DUEL_HANDS_PER_HAND * options.hands
+    wins = hard_against_quick(players, hands, options.seed)
+    return {"hands": hands, "hard_beats_the_coachs_policy": shown(wins)}
 
 
 def speed(preset: str, options: argparse.Namespace) -> dict[str, object]:
@@ -172,7 +182,7 @@ def shown(estimate: Estimate) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the coach.")
-    parser.add_argument("measure", choices=["accuracy", "speed"])
+    parser.add_argument("measure", choices=["accuracy", "policies", "speed"])
     parser.add_argument("--players", type=int, nargs="+", default=[2, 4])
     parser.add_argument("--rules", nargs="+", default=list(PRESETS), choices=PRESETS)
     parser.add_argument("--hands", type=int, default=100, help="for a level with two players")
@@ -181,10 +191,11 @@ def main() -> None:
     parser.add_argument("--exhaustive", action="store_true", help="spend them all, needed or not")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    if options.measure == "accuracy":
-        figures = {f"{players}_players": accuracy(players, options) for players in options.players}
-    else:
+    if options.measure == "speed":
         figures = {preset: speed(preset, options) for preset in options.rules}
+    else:
+        measure = accuracy if options.measure == "accuracy" else policies
+        figures = {f"{players}_players": measure(players, options) for players in options.players}
     print(json.dumps(figures, indent=1))
 
 

@@ -28,6 +28,7 @@ BENCHMARKS = ROOT / "benchmarks"
         ("engine.py --seconds 0.05", "moves_per_s"),
         ("rl_steps.py --seconds 0.01", "steps_per_s"),
         ("review.py accuracy --hands 2 --confirm 1 --effort 1", "2_players"),
+        ("review.py policies --hands 1", "2_players"),
         ("review.py speed --hands 1 --rules mau-mau", "mau-mau"),
         ("startup.py --runs 1", "ratio"),
     ],

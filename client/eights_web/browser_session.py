@@ -36,7 +36,7 @@ from eights_web.page_messages import (
 from eights_web.page_state import PageState
 from eights_web.views.guide import ReplayedGuide
 from eights_web.views.parts import View, line_view, problem_text, why_not_view
-from eights_web.views.review import review_view
+from eights_web.views.review import has_finished_a_hand, review_view
 from eights_web.views.rules import read_change
 from eights_web.views.scores import standings_view
 
@@ -98,9 +98,10 @@ class BrowserSession:
         while True:
             await self._review_is_due.wait()
             self._review_is_due.clear()
+            of_last_match = not has_finished_a_hand(self._state.progress)
             try:
                 review = await self._client.review(self._review_wanted.hand)
-                answer = review_view(review, self._state.order)
+                answer = review_view(review, self._state.order, of_last_match=of_last_match)
             except Replaced:
                 raise
             except Refusal as refusal:

@@ -67,7 +67,7 @@ async def test_moves_go_on_during_a_review_and_only_the_latest_request_is_answer
     await mover.send("move", move=first_move(play), seq=play["seq"])
     await mover.until("play", lambda after: after["seq"] > play["seq"])
     may_end.set()
-    assert (await mover.next("review"))["hand"] == 3
+    assert (await mover.next("review"))["title"] == "Your play in hand 3 of the last match"
     assert asked == [1, 3]
 
 

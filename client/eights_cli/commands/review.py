@@ -9,6 +9,7 @@ examples:
 import argparse
 import json
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -37,10 +38,14 @@ def run(args: argparse.Namespace) -> int:
     title, record = load_match(args.match, args)
     everyone = range(len(record.players))
     seats = everyone if args.player is None else [seat_named(record, args.player)]
+    # Stopped by a timeout or a shutdown, it ends its workers as it does after Ctrl-C.
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         reviews = review_match(record, seats)
     except BadRecord as error:
         raise BadRecord(f"{title}: {error}") from None
+    finally:
+        signal.signal(signal.SIGTERM, usual)
     if args.json:
         print(json.dumps(_as_json(record, reviews)))
     else:

@@ -3,19 +3,27 @@
 With `own`, the reader is the player who is reviewed, and is called "you".
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from eights_client.text.card_display import card_row, move_in_words
-from eights_client.text.english import counted
-from eights_client.text.line import BLANK, Line
+from eights_client.text.english import counted, listed, with_notes
+from eights_client.text.line import BLANK, Line, joined
 from eights_client.text.player_names import PlayerNames
-from eights_client.text.position_in_words import describe_position
+from eights_client.text.position_in_words import count_notes, describe_position, pile_facts
 from eights_protocol.game.cards import Move
-from eights_protocol.messages.replies import Mistake, Player, Review, TableInfo
+from eights_protocol.game.position import Position
+from eights_protocol.messages.replies import Mistake, Player, Review, TableInfo, Verdict
 
 MISTAKES_SHOWN = 3  # Of one hand. More are not read.
 MISTAKES_SHOWN_OF_A_MATCH = 5
+_VERDICT_PLURALS: dict[Verdict, str] = {
+    "blunder": "blunders",
+    "mistake": "mistakes",
+    "inaccuracy": "inaccuracies",
+}
+_LEAST_LOSS = 0.01  # Also given to a slip that only perfect play would show, so it is no measure.
 _NOTABLE_SHARE = 0.15  # Of a result. Less is within the noise of `deal_chance`.
 
 
@@ -28,22 +36,26 @@ class MistakeWords(NamedTuple):
     played: Line  # "You played 8♠ naming ♣."
     better: Line  # "Better: play 2♥."
     cost: Line  # "That wins the hand about 63% of the time, instead of 41%."
-    why: Line  # "Why: Ada drew on hearts twice, so lead hearts." It is empty without a reason.
+    why: Line  # "Why: Ada named clubs last turn (move 13), so avoid clubs." It may be empty.
 
 
-def describe_review(reviews: Sequence[Review], *, own: bool) -> list[Line]:
+def describe_review(
+    reviews: Sequence[Review], *, own: bool, of_last_match: bool = False
+) -> list[Line]:
     """One seat's reviews of one or more hands: the summary, and the costliest mistakes."""
-    lines = [review_heading(reviews, own=own), *review_summary(reviews, own=own)]
+    title = review_heading(reviews, own=own, of_last_match=of_last_match)
+    lines = [title, *review_summary(reviews, own=own)]
     for review, mistake in costliest_mistakes(reviews):
         heading, *rest = mistake_in_words(review, mistake, own=own)
         lines += [BLANK, heading, *(Line("  ", line) for line in rest if line)]
     return lines
 
 
-def review_heading(reviews: Sequence[Review], *, own: bool) -> Line:
+def review_heading(reviews: Sequence[Review], *, own: bool, of_last_match: bool) -> Line:
     last = reviews[-1]
     hands = f"hand {last.hand}" if len(reviews) == 1 else counted(len(reviews), "hand")
-    return Line(f"{_whose(last, own)} play in {hands}", tone="strong")
+    match = " of the last match" if of_last_match else ""
+    return Line(f"{_whose(last, own)} play in {hands}{match}", tone="strong")
 
 
 def review_summary(reviews: Sequence[Review], *, own: bool) -> list[Line]:
@@ -65,11 +77,11 @@ def mistake_in_words(review: Review, mistake: Mistake, *, own: bool) -> MistakeW
         Line(
             f"Hand {review.hand}, move {mistake.move}: {article} {mistake.verdict}", tone="strong"
         ),
-        describe_position(reviewed_table(review, own=own), mistake.position),
+        _position(review, mistake.position, own),
         Line(f"{_whose(review, own)} hand: ", card_row(mistake.cards, "suit")),
         Line(f"{mover} ", _in_the_past(mistake.played, mistake.best), "."),
         Line("Better: ", move_in_words(mistake.best), "."),
-        Line(_cost(mistake)),
+        Line(_cost(review, mistake)),
         Line(f"Why: {mistake.reason}." if mistake.reason else ""),
     )
 
@@ -89,7 +101,10 @@ def second_try_in_words(
     if is_good_try(mistake, loss):
         best = move_in_words(mistake.best)
         return Line("Yes, that is about as good as the coach's move: ", best, ".", tone="strong")
-    cost = f"about {max(loss, 0.01):.0%} less often than the best move"
+    if loss == 1:
+        return Line("No, that loses against the best replies.", tone="problem")
+    better, worse = _percentages(mistake.chance, loss)
+    cost = f"about {worse}% of the time, and the best move {better}%"
     if is_sure:
         return Line(f"No, that wins the hand {cost}.", tone="problem")
     return Line(f"The coach is not sure. That may win the hand {cost}.")
@@ -102,8 +117,22 @@ def nudge_in_words(mistake: Mistake) -> Line:
     return Line("Hint: think about ", mistake.best.card or "not playing a card", ".")
 
 
-def reviewed_table(review: Review, *, own: bool) -> TableInfo:
-    """The table of that hand, for whatever draws or describes a position."""
+def _position(review: Review, position: Position, own: bool) -> Line:
+    """At a larger table the reader must see who moves next, and who is a partner."""
+    table, size = _table(review, own), len(review.players)
+    if size == 2:
+        return describe_position(table, position)
+    names, counts = _names(review, own), []
+    for step in range(1 if own else 0, size):
+        seat = (review.seat + step * position.direction) % size
+        is_unmarked_partner = not own and step > 0 and seat in review.rules.side(review.seat)
+        notes = ["partner"] * is_unmarked_partner + count_notes(table, position, seat)
+        counts.append(with_notes(f"{names.of(seat)} {position.counts[seat]}", notes))
+    cards = f"Cards, in order of play: {', '.join(counts)}."
+    return joined(". ", [*pile_facts(table, position), cards])
+
+
+def _table(review: Review, own: bool) -> TableInfo:
     return TableInfo(
         code="review",
         seat=review.seat if own else None,
@@ -132,12 +161,25 @@ def _in_the_past(played: Move, best: Move) -> Line:
     return Line("played", cards, call)
 
 
-def _cost(mistake: Mistake) -> str:
+def _cost(review: Review, mistake: Mistake) -> str:
     if mistake.loss == 1:
         return "That wins the hand, which the move played loses against the best replies."
-    better = max(1, min(round(100 * mistake.chance), 99))  # Playouts never prove 100%.
-    worse = min(round(100 * (mistake.chance - mistake.loss)), better - 1)
-    return f"That wins the hand about {better}% of the time, instead of {max(worse, 0)}%."
+    better, worse = _percentages(mistake.chance, mistake.loss)
+    often = f"about {better}% of the time, instead of {worse}%"
+    if mistake.loss <= _LEAST_LOSS:
+        often = "about as often as the move played"
+    if len(review.players) == 2 and not mistake.position.stock and not review.rules.reshuffle:
+        proof = "With best play, that wins and the move played loses."
+        return f"{proof} In ordinary play it wins {often}."
+    if mistake.loss <= _LEAST_LOSS:
+        return "That wins the hand a little more often."
+    return f"That wins the hand {often}."
+
+
+def _percentages(chance: float, loss: float) -> tuple[int, int]:
+    """Of winning after the better move, and after the worse."""
+    better = max(1, min(round(100 * chance), 99))  # Playouts never prove 100%.
+    return better, max(0, min(round(100 * (chance - loss)), better - 1))
 
 
 def _choices(reviews: Sequence[Review]) -> str:
@@ -148,10 +190,14 @@ def _choices(reviews: Sequence[Review]) -> str:
     if not rated:
         return "The coach is built on expert, so it cannot measure that bot's errors."
     error_rate = sum(rate * count for rate, count in rated) / sum(count for _, count in rated)
-    mistakes = sum(len(review.mistakes) for review in reviews)
-    found = counted(mistakes, "clear mistake") if mistakes else "No clear mistake"
+    verdicts = Counter(mistake.verdict for review in reviews for mistake in review.mistakes)
+    found = listed(
+        f"{count} {verdict if count == 1 else plural}"
+        for verdict, plural in _VERDICT_PLURALS.items()
+        if (count := verdicts[verdict])
+    )
     rate = f"Error rate {error_rate:.1%}: the chance of winning lost per choice."
-    return f"{found} in {counted(choices, 'choice')}. {rate}"
+    return f"{found or 'No clear mistake'} in {counted(choices, 'choice')}. {rate}"
 
 
 def _luck(reviews: Sequence[Review], own: bool) -> str:
@@ -168,9 +214,9 @@ def _luck(reviews: Sequence[Review], own: bool) -> str:
     )
     if hands == 1:
         result = "the win" if won else "the loss"
-        often = (
-            "under 1%" if expected < 0.01 else "over 99%" if expected > 0.99 else f"{expected:.0%}"
-        )
+        # Rounded twice, so that a half goes to the even number and two sides add up to 100.
+        percent = round(round(100 * expected, 2))
+        often = "under 1%" if expected < 0.01 else "over 99%" if expected > 0.99 else f"{percent}%"
         cards = (
             f"Among equal players, this deal and stock win {often} of the time for {who}, "
             f"and an even deal {even:.0%}."

@@ -20,18 +20,23 @@ def can_review(table: TableInfo, progress: Progress | None) -> bool:
         return False
     if progress is None:
         return table.match > (table.state == "playing")
-    return table.match > 1 or progress.hand_number > 1 or is_played_out(progress)
+    return table.match > 1 or has_finished_a_hand(progress)
+
+
+def has_finished_a_hand(progress: Progress | None) -> bool:
+    """Until the match at the table has, a review is of the last match."""
+    return progress is not None and (progress.hand_number > 1 or is_played_out(progress))
 
 
 def is_played_out(progress: Progress) -> bool:
     return any(isinstance(event, HandOver) for event in progress.history[-2:])
 
 
-def review_view(review: Review, order: str) -> View:
+def review_view(review: Review, order: str, *, of_last_match: bool = False) -> View:
     choices, *luck = review_summary([review], own=True)
     return {
         "hand": review.hand,
-        "title": review_heading([review], own=True).text,
+        "title": review_heading([review], own=True, of_last_match=of_last_match).text,
         "is_faultless": bool(review.choices)
         and review.error_rate is not None
         and not review.mistakes,

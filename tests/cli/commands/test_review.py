@@ -44,7 +44,7 @@ def test_a_mistake_is_told_with_its_position_cost_and_reason(capsys):
     assert main(["review", saved(WASTED), "--player", "ANN"]) == 0
     lines = capsys.readouterr().out.splitlines()
     assert lines[:3] == ["match.json", "", "Ann's play in hand 1"]
-    assert lines[3].startswith("1 clear mistake in 1 choice. Error rate ")
+    assert lines[3].startswith("1 blunder in 1 choice. Error rate ")
     assert lines[5:10] == [
         "Hand 1, move 1: a blunder",
         "  Pile 9♣. Stock 47. Cards: Ann 2, Bo 2.",
@@ -134,12 +134,13 @@ def test_a_record_without_hands_says_so(capsys):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
 @pytest.mark.skipif(match_review.cores() < 2, reason="needs workers")
-def test_ctrl_c_ends_a_review_and_its_workers_quietly():
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_a_review_and_its_workers_quietly(stop):
     Path("match.json").write_bytes(random_match(3, most_hands=30)[1].to_json())
     with Running([*EIGHTS, "review", "match.json"]) as running:
         parent = psutil.Process(running.process.pid)
         while len(workers := parent.children()) < 3 and is_alive(parent):
             time.sleep(0.01)
-        running.process.send_signal(signal.SIGINT)
+        running.process.send_signal(stop)
         assert (running.wait(), running.output) == (130, "")
         assert not psutil.wait_procs(list(filter(is_alive, workers[1:])), timeout=30)[1]

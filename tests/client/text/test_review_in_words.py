@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from msgspec import structs
 
@@ -38,7 +40,7 @@ def summary(*changes, own=True):
 def test_a_review_is_told_to_its_player():
     assert [line.text for line in describe_review([REVIEW], own=True)] == [
         "Your play in hand 2",
-        "1 clear mistake in 10 choices. Error rate 3.1%: the chance of winning lost per choice.",
+        "1 blunder in 10 choices. Error rate 3.1%: the chance of winning lost per choice.",
         "Among equal players, this deal and stock win 30% of the time for you, "
         "and an even deal 50%. So about 40% of the loss was the cards.",
         "",
@@ -60,6 +62,13 @@ def test_a_review_is_told_to_its_player():
         ({"played": Move("2H!")}, "played", "Ann played 2♥ and called last card."),
         ({"mover": "A house bot"}, "played", "A house bot played 8♠ naming ♣."),
         ({"chance": 1}, "cost", "That wins the hand about 99% of the time, instead of 78%."),
+        ({"loss": 0.01}, "cost", "That wins the hand a little more often."),
+        (
+            {"position": structs.replace(MISTAKE.position, stock=0)},
+            "cost",
+            "With best play, that wins and the move played loses. "
+            "In ordinary play it wins about 63% of the time, instead of 41%.",
+        ),
         (
             {"chance": 1, "loss": 0.012},
             "cost",
@@ -104,7 +113,7 @@ def test_the_error_rate_of_a_match_weighs_each_choice_alike():
         {"choices": 30, "error_rate": 0.01, "deal_chance": None, "won": None},
         {"choices": 10, "error_rate": 0.05, "deal_chance": None, "won": None},
     )
-    assert line.startswith("2 clear mistakes in 40 choices. Error rate 2.0%")
+    assert line.startswith("2 blunders in 40 choices. Error rate 2.0%")
 
 
 def test_no_error_rate_is_given_for_expert_or_for_forced_play():
@@ -127,7 +136,8 @@ def test_only_the_few_costliest_mistakes_are_shown():
         ("8S:H", 0.03, True, "Yes, that is about as good"),
         ("8S:H", None, False, "The coach cannot tell"),
         ("8S:H", 0.15, False, "The coach is not sure"),
-        ("8S:H", 0.15, True, "No"),
+        ("8S:H", 0.15, True, "No, that wins the hand about 48% of the time, and the best move 63%"),
+        ("8S:H", 1, True, "No, that loses against the best replies."),
     ],
 )
 def test_a_second_try_is_good_only_if_it_is_known_to_mend_most_of_the_loss(
@@ -150,3 +160,29 @@ def test_a_review_whose_seats_do_not_fit_is_refused():
 def test_a_deal_is_never_called_hopeless_or_certain():
     assert "win under 1% of" in summary({"won": False, "deal_chance": 0.0})[1]
     assert "win over 99% of" in summary({"won": True, "deal_chance": 1.0})[1]
+
+
+def test_two_players_chances_add_up_once_they_are_rounded():
+    for thousandths in range(15, 990, 10):
+        lines = (summary({"deal_chance": n / 1000})[1] for n in (thousandths, 1000 - thousandths))
+        assert sum(int(re.search(r"win (\d+)%", line)[1]) for line in lines) == 100
+
+
+def test_the_count_calls_each_mistake_what_its_heading_does():
+    verdicts = ("inaccuracy", "mistake", "inaccuracy")
+    mistakes = tuple(structs.replace(MISTAKE, verdict=verdict) for verdict in verdicts)
+    assert summary({"mistakes": mistakes})[0].startswith("1 mistake and 2 inaccuracies in 10 ")
+    assert summary({"mistakes": ()})[0].startswith("No clear mistake in 10 ")
+
+
+@pytest.mark.parametrize(("own", "counts"), [(False, "B 2, "), (True, "")])
+def test_a_position_shows_the_order_of_play_and_the_partner(own, counts):
+    mistake = structs.replace(
+        MISTAKE, position=Position(Card("5H"), "H", 1, (5, 2, 3, 4), 9, 0, -1)
+    )
+    changes = {"seat": 1, "players": tuple("ABCD"), "rules": Rules(partners=True)}
+    review = structs.replace(REVIEW, mistakes=(mistake,), **changes)
+    assert mistake_in_words(review, mistake, own=own).position.text == (
+        "Pile 5♥. Play goes anticlockwise. Stock 9. "
+        f"Cards, in order of play: {counts}A 5, D 4 (partner), C 3."
+    )

@@ -27,6 +27,7 @@ async def review(call: Call) -> None:
     player = None if seat is None or seat == table.seat else table.players[seat].name
     if session.is_reviewing:
         raise CommandError("the coach is still working on your last review")
+    of_last_match = not call.screen.finished_hands
     loop = asyncio.get_running_loop()
     notice = loop.call_later(NOTICEABLE_WAIT, call.tell, "The coach is looking at the hand...")
     if call.screen.scripted:
@@ -37,7 +38,7 @@ async def review(call: Call) -> None:
     finally:
         notice.cancel()
         session.is_reviewing = False
-    lines = describe_review([answer], own=player is None)
+    lines = describe_review([answer], own=player is None, of_last_match=of_last_match)
     session.console.tell_in_pages([BLANK, *lines])
 
 

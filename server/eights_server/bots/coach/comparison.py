@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from random import Random
 from typing import NamedTuple
 
-from eights_protocol.game.cards import Card, Move, Suit
+from eights_protocol.game.cards import SUIT_PLURALS, Card, Move, Suit
 from eights_protocol.game.view import View
-from eights_server.bots.card_counting import CardOdds
+from eights_server.bots.card_counting import CardOdds, answers
 from eights_server.bots.play_effects import longest_run, next_turn
 from eights_server.bots.possible_plays import Play, every_play, roles_of
+
+CLEAR_PREFERENCE = 1.0  # In the network's scores, which are logarithms of odds.
 
 _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -37,6 +40,9 @@ class Option:
         self.plain_kept = [card for card in self.kept if not view.is_wild(card)]
         self.run = longest_run(view, self.play)  # The cards that can go before another seat moves.
         self.next_seat, self.debt = next_turn(view, self.play)
+        effects = roles_of(view, view.seat).effects
+        kinds = [effects[card].kind for card in view.set_so_far + self.cards if card in effects]
+        self.reverses = kinds.count("reverse") % 2 == 1
         whole_sets = [play for play in plays if len(play.cards) == len(self.cards)]
         # None for a draw or a pass, and for a set that can end on several suits.
         suits = {play.last.suit for play in whole_sets}
@@ -47,6 +53,13 @@ class Option:
         if self.move.card is None:
             return "drawing" if self.move == "draw" else "passing"
         return self.move.card.label
+
+    @property
+    def full_label(self) -> str:
+        """With the suit that a wild card names."""
+        if self.move.wild and self.move.suit:
+            return f"{self.label} naming {SUIT_PLURALS[self.move.suit]}"
+        return self.label
 
     def holds(self, suit: Suit) -> int:
         """How many plain cards of that suit it leaves in hand."""
@@ -69,9 +82,53 @@ class Comparison:
         """The cards that only the worse move spends."""
         return [card for card in self.worse.cards if card not in self.better.cards]
 
+    def chance_stuck(self, option: Option, seat: int) -> float:
+        return self.odds.chance_of_none(seat, answers(self.view, seat, option.play.last))
+
+    def blocking_edge(self, seat: int) -> float:
+        """How much likelier the seat is to be stuck on the better move than on the worse."""
+        return self.chance_stuck(self.better, seat) - self.chance_stuck(self.worse, seat)
+
+    def change_of_order(self) -> str:
+        """If the next seats differ: what the better move does, or else what the worse does."""
+        view = self.view
+        option = self.worse if self.better.next_seat == view.next_seat else self.better
+        if option.next_seat == view.seat:
+            return f"{option.label} gives another turn"
+        if option.reverses:
+            return f"{option.label} reverses play"
+        return f"{option.label} skips {self.names[view.next_seat]}"
+
     def with_count(self, seat: int) -> str:
         """As in "Ada, who has two cards"."""
         return f"{self.names[seat]}, who has {counted(self.view.counts[seat], 'card')}"
+
+
+def are_alike(view: View, one: Move, other: Move) -> bool:
+    """The same, but for a wild card's printed suit or the order in which a set is begun."""
+    if one.card is None or other.card is None:
+        return one is other
+    if one.more and other.more:
+        # A pair's first card fixes its last. In a larger set that choice is still to come.
+        same_rank = [card for card in view.hand if card.rank == one.card.rank == other.card.rank]
+        return one is other or len(same_rank) > 2
+    if one.wild and other.wild:
+        has_same_effect = view.rules.effect(one.card) == view.rules.effect(other.card)
+        return has_same_effect and (one.suit, one.call) == (other.suit, other.call)
+    return one is other
+
+
+def randomness(view: View) -> Random:
+    """Seeded from the view alone, so that no hidden card changes what comes of it."""
+    return Random(f"{view.seat} {len(view.history)} {view.top} {' '.join(view.hand)}")
+
+
+def percent(chance: float) -> str:
+    """
+    >>> percent(0.337), percent(0.999)
+    ('34%', '99%')
+    """
+    return f"{min(max(chance, 0.01), 0.99):.0%}"  # The odds rest on presumptions, so none is sure.
 
 
 def in_words(number: int) -> str:

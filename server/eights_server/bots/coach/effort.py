@@ -1,22 +1,56 @@
-"""How much work one judgement gets. Like the judgement, it depends on the seat's view alone.
+"""How much work one judgement gets. Like the judgement, it depends only on what the seat has seen.
 
-So no budget can be shared out over a hand. Instead each of a seat's moves gets less than the one
-before, and the sum is bounded however long the hand runs. `benchmarks/review.py speed` times it.
+So no budget can be shared out over a hand in advance. Instead each of a seat's moves gets less than
+the one before, and the sum is bounded however long the hand runs. `benchmarks/review.py speed`
+times it.
 """
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from eights_protocol.game.events import Drew, Passed, Played
 from eights_protocol.game.view import View
 
 FIRST_ROUND_STEPS = 16_000  # Of playouts, for a seat's first move.
-LONG_HAND = 16  # A seat's move after this many gets half of that.
+GROWTH = 1.5  # Each later round brings the steps to this many times as many.
+LONG_HAND = 16  # A seat's move after this many gets half of the first move's.
 COUNTDOWN_LENGTH = 6  # Its one hand is as long as this many others,
 COUNTDOWN_SHARE = 1 / 6  # and its playouts are short.
 LAST_LEVELS = {1: 5, 2: 3}  # Countdown is decided on these, so they get that many times the work.
 HOUSE_RULES_COST = 2.5  # They slow the engine down, and `free_draw` makes most turns a choice.
 USUAL_CARDS = 7
 
+# A close call may always go on for this many times its first round,
+USUAL_TIMES = 8
+# and up to this many, out of what the seat's earlier moves have left of the steps for the hand.
+MOST_TIMES = 24
+HAND_STEPS = 900_000
+SHARE_OF_THE_REST = 1 / 3
 
-def first_round_steps(view: View) -> int:
+
+class Effort(NamedTuple):
+    first: int  # Steps for the first round of playouts,
+    most: int  # and for all the rounds together.
+
+    def rounds(self) -> Iterator[int]:
+        """The steps that are taken in all by the end of each round."""
+        steps = self.first
+        while steps < self.most:
+            yield steps
+            steps = int(steps * GROWTH)
+        yield self.most
+
+
+def effort_for(view: View, spent: int) -> Effort:
+    """`spent` is the steps of the seat's earlier judgements in this hand."""
+    first = _first_round_steps(view)
+    # Countdown is decided late, so it must not spend more on its first close calls.
+    rest = 0 if view.levels else HAND_STEPS / _cost_of_a_step(view) - spent
+    most = min(max(USUAL_TIMES * first, int(SHARE_OF_THE_REST * rest)), MOST_TIMES * first)
+    return Effort(first, most)
+
+
+def _first_round_steps(view: View) -> int:
     rules = view.rules
     choices = (Played, Passed, Drew) if rules.free_draw else (Played, Passed)
     made = sum(isinstance(event, choices) and event.seat == view.seat for event in view.history)
@@ -24,9 +58,13 @@ def first_round_steps(view: View) -> int:
     steps = FIRST_ROUND_STEPS / (1 + (made / (LONG_HAND * length)) ** 2)
     if view.levels:
         steps *= COUNTDOWN_SHARE * LAST_LEVELS.get(min(view.levels), 1)
-    if rules.protocol_version > 1 or rules.free_draw:
-        steps /= HOUSE_RULES_COST
+    return int(steps / _cost_of_a_step(view))
+
+
+def _cost_of_a_step(view: View) -> float:
+    rules = view.rules
+    cost = HOUSE_RULES_COST if rules.protocol_version > 1 or rules.free_draw else 1
     if rules.free_draw and rules.reshuffle:
         # Whoever draws by choice has every move disputed, and each step is slower for their cards.
-        steps /= max(1, len(view.hand) / USUAL_CARDS) ** 2
-    return int(steps)
+        cost *= max(1, len(view.hand) / USUAL_CARDS) ** 2
+    return cost

@@ -2,7 +2,7 @@
 
 from eights_protocol.game.cards import SUIT_NAMES, SUIT_PLURALS, SUITS, Card
 from eights_protocol.word_lists import and_list
-from eights_server.bots.coach.comparison import Comparison, Fact, counted, in_words
+from eights_server.bots.coach.comparison import Comparison, Fact, Option, counted, in_words
 from eights_server.bots.possible_plays import can_still_finish, roles_of
 from eights_server.bots.simple_levels import ABOUT_TO_GO_OUT
 
@@ -24,7 +24,7 @@ def saves_a_wild_card(both: Comparison) -> Fact | None:
     if better.kept == [wild] and view.can_finish_on(wild):
         return Fact(30, f"save {wild.label} for last, since it is wild and goes out on any suit")
     if not better.cards:
-        return Fact(8, f"save {wild.label}, since it is wild and will fit any suit later")
+        return Fact(8, f"save the wild {wild.label}, since it will fit any suit later")
     return Fact(12, f"{better.label} fits, so save the wild {wild.label} for when nothing does")
 
 
@@ -43,11 +43,14 @@ def leads_the_longer_suit(both: Comparison) -> Fact | None:
     many, few = better.holds(better.suit), worse.holds(worse.suit)
     if many <= few:
         return None
+    as_long = [SUIT_PLURALS[s] for s in SUITS if s != better.suit and better.holds(s) == many]
+    aside = f" (as would {' or '.join(as_long)})" if better.move.wild and as_long else ""
     text = (
-        f"leading {SUIT_PLURALS[better.suit]} leaves {in_words(many)} in hand to follow with, "
-        f"and leading {SUIT_PLURALS[worse.suit]} leaves {in_words(few) if few else 'none'}"
+        f"{_leading(better)} leaves {counted(many, 'card')} to follow with{aside}, "
+        f"and {_leading(worse)} leaves {in_words(few) if few else 'none'}"
     )
-    return Fact((3 if few else 7) + min(many - few, 4), text)
+    if_stuck = 15 if len(better.kept) <= ABOUT_TO_GO_OUT else 7
+    return Fact((3 if few else if_stuck) + min(many - few, 4), text)
 
 
 def keeps_a_suit_covered(both: Comparison) -> Fact | None:
@@ -98,6 +101,12 @@ def sheds_points(both: Comparison) -> Fact | None:
         text = f"{sheds} before {both.with_count(closest)}, can go out"
         return Fact(min(2 + (more - fewer) / 2, 20), text)
     return Fact(0.5, f"{sheds}, and {both.worse.label} {in_words(fewer) if fewer else 'none'}")
+
+
+def _leading(option: Option) -> str:
+    assert option.suit
+    verb = "naming" if option.move.wild else "ending the set on" if option.move.more else "leading"
+    return f"{verb} {SUIT_PLURALS[option.suit]}"
 
 
 def _mates(card: Card, cards: list[Card]) -> list[Card]:

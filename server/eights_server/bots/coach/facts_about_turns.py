@@ -1,7 +1,8 @@
 """Facts about what a move does to the order of play: calls, debts, extra turns and skips."""
 
 from eights_server.bots.card_counting import cards_to_go
-from eights_server.bots.coach.comparison import Comparison, Fact, counted, in_words
+from eights_server.bots.coach.comparison import Comparison, Fact, counted, in_words, percent
+from eights_server.bots.coach.facts_about_unseen_cards import TELLING_ODDS
 from eights_server.bots.simple_levels import ABOUT_TO_GO_OUT
 
 
@@ -78,12 +79,41 @@ def keeps_the_turn_from_the_leader(both: Comparison) -> Fact | None:
     view, feared, instead = both.view, both.worse.next_seat, both.better.next_seat
     if not both.better.cards or both.worse.debt or feared not in view.opponents:
         return None
-    if instead in view.opponents and cards_to_go(view, instead) <= cards_to_go(view, feared):
+    if instead == view.seat:
+        return None  # That only puts the turn off, and helps if another card can go meanwhile.
+    least_lead = 1 if view.counts[feared] <= ABOUT_TO_GO_OUT else 2
+    lead = cards_to_go(view, instead) - cards_to_go(view, feared)
+    if instead in view.opponents and lead < least_lead:
         return None
-    if view.counts[feared] > ABOUT_TO_GO_OUT:
-        return None
-    text = f"{both.better.label} keeps the next turn from {both.with_count(feared)}"
+    result = "gives the next turn to" if instead == view.next_seat else "keeps the next turn from"
+    text = f"{both.change_of_order()}, which {result} {both.with_count(feared)}"
     return Fact(12 / view.counts[feared], text)
+
+
+def skips_an_opponent(both: Comparison) -> Fact | None:
+    view, better = both.view, both.better
+    if better.next_seat in (view.seat, view.next_seat) or better.reverses:
+        return None
+    if both.worse.next_seat != view.next_seat or both.worse.debt:
+        return None
+    return Fact(2, f"{both.change_of_order()}, who loses a turn")
+
+
+def gives_the_turn_to_a_stuck_player(both: Comparison) -> Fact | None:
+    options = better, worse = both.better, both.worse
+    if better.next_seat == worse.next_seat:
+        return None
+    if any(o.debt or not o.suit or o.next_seat not in both.view.opponents for o in options):
+        return None
+    seldom, often = (1 - both.chance_stuck(option, option.next_seat) for option in options)
+    if often - seldom < 2 * TELLING_ODDS:
+        return None
+    text = (
+        f"{both.change_of_order()}, and {both.names[better.next_seat]} can follow "
+        f"{better.full_label} about {percent(seldom)} of the time, where "
+        f"{both.names[worse.next_seat]} can follow {worse.full_label} {percent(often)}"
+    )
+    return Fact(15 * (often - seldom), text)
 
 
 FACTS = (
@@ -95,4 +125,6 @@ FACTS = (
     sheds_more_at_once,
     wastes_an_extra_turn,
     keeps_the_turn_from_the_leader,
+    skips_an_opponent,
+    gives_the_turn_to_a_stuck_player,
 )

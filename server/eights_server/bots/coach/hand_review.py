@@ -10,7 +10,7 @@ from eights_protocol.game.record_positions import Decision, RecordedHand, record
 from eights_protocol.messages.replies import Mistake, Review
 from eights_protocol.names import shown_name
 from eights_server.bots.coach.deal_luck import deal_chance
-from eights_server.bots.coach.judging import Judgement, judge
+from eights_server.bots.coach.judging import Judgement, judge_choices
 from eights_server.bots.coach.reasons import why_better, why_it_wins
 
 
@@ -32,12 +32,10 @@ def review_hand(record: Record, hand: int, seat: int) -> Review:
 def review_seat(hand: RecordedHand, seat: int) -> SeatReview:
     names = [_name(hand, each) for each in range(len(hand.players))]
     moves, mistakes = [], []
-    for decision in hand.decisions():
-        if decision.view.seat == seat and len(decision.view.legal) > 1:
-            judgement = judge(decision.view, decision.played)
-            moves.append(JudgedMove(decision.move, decision.played, judgement))
-            if judgement.verdict:
-                mistakes.append(_mistake(hand, decision, judgement, names))
+    for decision, judgement in judge_choices(hand.decisions(), seat):
+        moves.append(JudgedMove(decision.move, decision.played, judgement))
+        if judgement.verdict:
+            mistakes.append(_mistake(hand, decision, judgement, names))
     end = hand.played().hand
     review = Review(
         hand=hand.number,

@@ -5,33 +5,37 @@ over the other. Every fact is read from the seat's view.
 """
 
 from collections.abc import Callable, Sequence
+from math import inf
 
 from eights_protocol.game.cards import Move
 from eights_protocol.game.view import View
 from eights_server.bots.coach import (
-    facts_about_opponents,
     facts_about_own_cards,
+    facts_about_past_turns,
     facts_about_turns,
+    facts_about_unseen_cards,
 )
-from eights_server.bots.coach.comparison import Comparison, Fact
+from eights_server.bots.coach.comparison import CLEAR_PREFERENCE, Comparison, Fact, are_alike
+from eights_server.bots.coach.facts_from_playouts import changes_the_draws
 from eights_server.bots.expert_level import move_scores
 from eights_server.bots.possible_plays import without_missed_calls
 
 BREAKS_THE_CIRCLE = "the same few cards keep coming round, so it is a move picked by chance"
-NO_PLAIN_REASON = "no plain fact decides this one, but expert rates it highest"
 MOST_CARDS_NAMED = 6
 
 _Finder = Callable[[Comparison], Fact | None]
 FACTS: tuple[_Finder, ...] = (
     *facts_about_turns.FACTS,
-    *facts_about_opponents.FACTS,
+    *facts_about_past_turns.FACTS,
+    *facts_about_unseen_cards.FACTS,
     *facts_about_own_cards.FACTS,
 )
 
 
 def why_better(view: View, names: Sequence[str], better: Move, worse: Move) -> str:
     """For the chance of winning the hand. It is empty if no fact tells the moves apart."""
-    reason = _weightiest(Comparison(view, names, better, worse), FACTS)
+    both = Comparison(view, names, better, worse)
+    reason = _weightiest(both, FACTS) or _weightiest(both, [changes_the_draws])
     called = next((move for move in view.legal if move == f"{worse}!"), better)
     if called is not better and (besides := why_better(view, names, better, called)):
         return f"{besides}, and {reason}"  # The call was forgotten, and the card was wrong too.
@@ -48,15 +52,27 @@ def why_it_wins(view: View, names: Sequence[str], move: Move) -> str:
 
 
 def why_advised(view: View, names: Sequence[str], move: Move) -> str:
-    """It compares the move with the next best, or failing that with the others in turn."""
+    """It compares the move with the next best, or says that no fact tells those two apart."""
     if forced := _why_forced(view, move):
         return forced
-    rivals = dict.fromkeys([*move_scores(view), *without_missed_calls(view.legal)])
-    for rival in rivals:
-        both = Comparison(view, names, move, rival)
-        if reason := _weightiest(both, (*FACTS, facts_about_own_cards.sheds_points)):
-            return reason
-    return NO_PLAIN_REASON
+    scores = move_scores(view)
+    others = dict.fromkeys([*scores, *without_missed_calls(view.legal)])
+    rivals = [Comparison(view, names, move, m) for m in others if not are_alike(view, m, move)]
+    if not rivals:
+        return "the other moves come to the same"
+    finders, next_best = (*FACTS, facts_about_own_cards.sheds_points), rivals[0].worse
+    if reason := _weightiest(rivals[0], finders):
+        return reason
+    gap = abs(scores.get(move, inf) - scores.get(next_best.move, -inf))
+    is_searched = not view.stock and not view.rules.reshuffle  # Then the scores do not decide.
+    if gap < CLEAR_PREFERENCE and not is_searched:
+        aside = f"{next_best.full_label} is about as good"
+    elif reason := _weightiest(rivals[0], [changes_the_draws]):
+        return reason
+    else:
+        aside = f"expert prefers it to {next_best.full_label}, though no plain fact says why"
+    reason = next(filter(None, (_weightiest(both, finders) for both in rivals[1:])), "")
+    return f"{reason}; {aside}" if reason else aside
 
 
 def _weightiest(both: Comparison, finders: Sequence[_Finder]) -> str:

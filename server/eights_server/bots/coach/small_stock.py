@@ -5,7 +5,6 @@ looks like a certain loss. The solver makes no slips, though it lets both player
 """
 
 from random import Random
-from statistics import fmean
 
 from eights_protocol.game.cards import Move
 from eights_protocol.game.view import View
@@ -29,16 +28,15 @@ def needs_solving(view: View, chance: float, gain: Estimate) -> bool:
     return is_telling and (is_one_sided or view.stock <= SMALL_STOCK)
 
 
-def solve_deals(view: View, best: Move, played: Move, rng: Random) -> tuple[float, Estimate] | None:
-    """The chance after `best`, and its gain. None if the position is too large to solve."""
-    solved: list[tuple[bool, bool]] = []
+def solve_deals(view: View, best: Move, played: Move, rng: Random) -> Estimate | None:
+    """The gain of `best`. None if the position is too large to solve."""
+    gains: list[int] = []
     for tried in range(1, DEALS + 1):
         deal = rng.getrandbits(64)
         wins = can_win(view, best, Random(deal), STEPS)
         wins_too = None if wins is None else can_win(view, played, Random(deal), STEPS)
         if wins is not None and wins_too is not None:
-            solved.append((wins, wins_too))
-        elif tried - len(solved) > MOST_UNSOLVED:
+            gains.append(wins - wins_too)
+        elif tried - len(gains) > MOST_UNSOLVED:
             return None
-    gain = Estimate.of([wins - wins_too for wins, wins_too in solved])
-    return fmean(wins for wins, _ in solved), gain
+    return Estimate.of(gains)

@@ -41,6 +41,14 @@ async def test_review_takes_a_player_and_a_hand(line, asked, heading):
     assert user.requests == [asked]
 
 
+async def test_a_review_is_of_the_last_match_until_this_one_has_a_finished_hand():
+    async with fake_session("7H") as user:
+        with_coach(user)
+        assert "Your play in hand 1 of the last match" in await user.type("review")
+        await user.type("7h")
+        assert "last match" not in await user.type("review")
+
+
 async def test_a_spectator_is_asked_whose_play_to_review():
     async with fake_session("7H") as user:
         await user.hear(structs.replace(user.table, seat=None))

@@ -37,8 +37,8 @@ FIRST = mistake(1, "8H:H", "7C")
 async def test_the_answer_is_held_back_until_a_good_move_is_found():
     async with replaying(RECORD, **coach(FIRST)) as user:
         told = await user.type("mistakes", then=r"You played 8♥ naming ♥. Find a better move")
-        told += await user.type("8h h", then="No, .* 20% less often")
-        told += await user.type("9h", then="No, .* 15% less often")
+        told += await user.type("8h h", then="No, .* 40% of the time")
+        told += await user.type("9h", then="No, .* 45% of the time")
         assert "Better" not in told
         assert REASON not in told
         await user.type("2c", then=rf"Yes, .*\n.*Better: play 7♣[\s\S]*{REASON}")

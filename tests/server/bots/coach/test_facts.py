@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from eights_protocol.game.cards import EVERY_CARD, SUIT_NAMES, Move, shuffler
-from eights_protocol.game.events import Played
+from eights_protocol.game.events import Played, Skipped
 from eights_protocol.game.hand import Hand
 from eights_protocol.game.match import Match
 from eights_protocol.game.rules import PRESETS
@@ -31,9 +31,21 @@ PLACES = {
     "CARD": r"(\d*\w[♣♦♥♠]|Joker)",
     "NAME": r"P(\d)",
     "NUMBER": r"(\w+)",
+    "REVERSES": "(reverses play)",
     "SUIT": r"(club|diamond|heart|spade)s?",
 }
+CHANGE = "CARD (?:REVERSES|skips NAME)"
+WHO = r"NAME(?:, who has \w+ cards? and plays after NAME,)?"
+WHEN = r"(?:last turn|NUMBER turns ago) \(move NUMBER\)"
 CHECKS = {}
+
+
+class Turn(NamedTuple):
+    number: int
+    seat: int
+    followed: str | None  # The suit, unless a debt was paid instead.
+    move: Move
+    begins: bool
 
 
 class Case(NamedTuple):
@@ -41,8 +53,7 @@ class Case(NamedTuple):
     view: View
     better: Move
     worse: Move
-    # Earlier moves, each as its seat, the suit to follow, the move and whether it began a turn.
-    turns: list
+    turns: list[Turn]
 
     def ends(self, move):
         """The hand after each way to finish the set that `move` may begin."""
@@ -92,9 +103,11 @@ def read(pattern, text):
     """What stands in each of the pattern's places, or None if the text is another."""
     places = re.findall("|".join(PLACES), pattern)
     found = re.fullmatch(re.sub("|".join(PLACES), lambda place: PLACES[place[0]], pattern), text)
-    readers = {"CARD": CARDS.get, "NAME": int, "SUIT": SUITS.get}
-    readers["NUMBER"] = lambda word: word and (int(word) if word.isdigit() else NUMBERS[word])
-    return found and [readers[p](word) for p, word in zip(places, found.groups(), strict=True)]
+    readers = {"CARD": CARDS.get, "NAME": int, "SUIT": SUITS.get, "REVERSES": bool}
+    readers["NUMBER"] = lambda word: int(word) if word.isdigit() else NUMBERS[word]
+    return found and [
+        word and readers[p](word) for p, word in zip(places, found.groups(), strict=True)
+    ]
 
 
 @checks("forgetting to call last card means drawing NUMBER cards?")
@@ -145,52 +158,73 @@ def _(case, card):
     )
 
 
-@checks("CARD keeps the next turn from NAME, who has NUMBER cards?")
-def _(case, card, seat, held):
-    assert card is case.better.card and held == len(case.hand.held[seat]) <= 2
+@checks(f"{CHANGE}, which (?:keeps|gives) the next turn (?:from|to) NAME, who has NUMBER cards?")
+def _(case, card, reverses, skipped, seat, held):
+    assert_changes_the_order(case, card, reverses, skipped)
+    assert held == len(case.hand.held[seat]) and seat in case.view.opponents
     assert any(end.over or end.turn != seat for end in case.ends(case.better))
     assert not case.worse.card or any(e.over or e.turn == seat for e in case.ends(case.worse))
 
 
-@checks("NAME drew on SUIT(?: NUMBER(?: times)?)?, so lead SUIT")
-def _(case, seat, suit, times, lead):
-    assert turns_drawn_on(case, seat, suit).count(True) == (times or 1)
-    assert_only_the_better_leads(case, seat, suit, lead)
+@checks("CARD skips NAME, who loses a turn")
+def _(case, card, skipped):
+    assert card is case.better.card and skipped in case.view.opponents
+    assert_changes_the_order(case, card, None, skipped)
 
 
-@checks("NAME drew on SUIT (?:last time|the last NUMBER times), so lead SUIT")
-def _(case, seat, suit, times, lead):
-    assert all(turns_drawn_on(case, seat, suit)[-(times or 1) :])
-    assert_only_the_better_leads(case, seat, suit, lead)
+@checks(
+    f"{CHANGE}, and NAME can follow .* about NUMBER% of the time, where NAME can follow .* NUMBER%"
+)
+def _(case, card, reverses, skipped, seat, seldom, other, often):
+    assert_changes_the_order(case, card, reverses, skipped)
+    assert seldom < often
+    for move, follower in ((case.better, seat), (case.worse, other)):
+        assert any(end.over or end.turn == follower for end in case.ends(move))
 
 
-@checks("NAME spent a wild card on SUIT, so lead SUIT")
-def _(case, seat, suit, lead):
-    followed, move = [turn[1:3] for turn in case.turns if turn[0] == seat and turn[2].card][-1]
-    assert move.wild and followed == suit
-    assert_only_the_better_leads(case, seat, suit, lead)
+@checks(f"{WHO} drew on SUIT {WHEN}, so (?:lead|name) SUIT")
+def _(case, seat, before, suit, ago, number, lead):
+    assert draws_on(case, seat, suit) == [number]
+    assert_turns_ago(case, seat, number, ago)
+    assert_only_the_better_leads(case, seat, before, suit, lead)
 
 
-@checks("NAME named SUIT, so lead something else")
-def _(case, seat, suit):
-    move = [turn[2] for turn in case.turns if turn[0] == seat and turn[2].card][-1]
-    assert move.wild and move.suit == suit and seat in case.view.opponents
-    assert case.leads(case.worse, suit)
+@checks(rf"{WHO} drew on SUIT NUMBER(?: times)? \(last at move NUMBER\), so (?:lead|name) SUIT")
+def _(case, seat, before, suit, times, number, lead):
+    draws = draws_on(case, seat, suit)
+    assert (len(draws), draws[-1]) == (times, number)
+    assert_only_the_better_leads(case, seat, before, suit, lead)
+
+
+@checks(f"{WHO} (?:spent a wild card|passed) on SUIT {WHEN}, so (?:lead|name) SUIT")
+def _(case, seat, before, suit, ago, number, lead):
+    [turn] = [turn for turn in case.turns if turn.number == number]
+    assert (turn.seat, turn.followed) == (seat, suit) and (turn.move.wild or turn.move == "pass")
+    assert_turns_ago(case, seat, number, ago)
+    assert_only_the_better_leads(case, seat, before, suit, lead)
+
+
+@checks(rf"{WHO} named SUIT last turn \(move NUMBER\), so avoid SUIT")
+def _(case, seat, before, suit, number, avoided):
+    last = [turn for turn in case.turns if turn.seat == seat][-1]
+    assert last.move.wild and (last.move.suit, last.number) == (suit, number)
+    assert_follows_soon(case, seat, before)
+    assert suit == avoided and case.leads(case.worse, suit)
     assert any(end.suit != suit for end in case.ends(case.better))
 
 
 @checks(
-    "NUMBER plain SUIT (?:is|are) unseen, against NUMBER SUIT, "
+    r"fewer SUIT than SUIT are unseen \(NUMBER against NUMBER, wild cards aside\), "
     "so NAME is less likely to follow SUIT"
 )
-def _(case, few, scarce, many, common, seat, lead):
+def _(case, scarce, common, few, many, seat, lead):
     suits = Counter(card.suit for card in case.unseen(seat))
     assert few == suits[scarce] < suits[common] == many
     assert scarce == lead and case.leads(case.better, scarce) and case.leads(case.worse, common)
 
 
 @checks(
-    r"NUMBER other \w+ (?:is|are) unseen, against NUMBER \w+, "
+    r"fewer \w+ than \w+ are unseen in other suits \(NUMBER against NUMBER\), "
     "so NAME is less likely to change the suit"
 )
 def _(case, few, many, seat):
@@ -201,13 +235,15 @@ def _(case, few, many, seat):
     assert counts == [few, many] and few < many
 
 
-@checks(r"going by the cards seen, NAME is less likely to follow \S+ than \S+")
-def _(case, seat):
-    assert seat in case.view.opponents
-    if not case.better.more and not case.worse.more:
-        follows = [answers(case.view, seat, move.unmarked) for move in (case.better, case.worse)]
-        stuck, otherwise = (CardOdds(case.view).chance_of_none(seat, cards) for cards in follows)
-        assert stuck > otherwise
+@checks(r"going by the play so far, NAME can follow \S+ about NUMBER% of the time, and \S+ NUMBER%")
+def _(case, seat, seldom, often):
+    assert seat in case.view.opponents and seldom < often
+    for move, percent in ((case.better, seldom), (case.worse, often)):
+        if not move.more:
+            stuck = CardOdds(case.view).chance_of_none(
+                seat, answers(case.view, seat, move.unmarked)
+            )
+            assert abs(100 * (1 - stuck) - percent) <= 1
     assert any(end.over or end.turn == seat for end in case.ends(case.better))
 
 
@@ -223,7 +259,7 @@ def _(case, card):
     assert any(end.held[case.view.seat][:1] == [card] for end in case.ends(case.better))
 
 
-@checks("save CARD, since it is wild and will fit any suit later")
+@checks("save the wild CARD, since it will fit any suit later")
 @checks(r"\S+ fits, so save the wild CARD for when nothing does")
 def _(case, card):
     assert case.view.is_wild(card) and not case.better.wild
@@ -237,7 +273,10 @@ def _(case, card):
     assert grown == (case.worse == "draw")
 
 
-@checks("leading SUIT leaves NUMBER in hand to follow with, and leading SUIT leaves NUMBER")
+@checks(
+    r"(?:leading|naming|ending the set on) SUIT leaves NUMBER cards? to follow with"
+    r"(?: \(as would .*\))?, and (?:leading|naming|ending the set on) SUIT leaves NUMBER"
+)
 def _(case, long, many, short, few):
     assert many > few
     for move, suit, count in ((case.better, long, many), (case.worse, short, few)):
@@ -286,18 +325,42 @@ def assert_only_the_worse_spends(case, card):
         assert max(copies_left(case.better)) > min(copies_left(case.worse))
 
 
-def assert_only_the_better_leads(case, seat, suit, lead):
-    assert suit == lead and seat in case.view.opponents
-    assert case.leads(case.better, suit)
+def assert_changes_the_order(case, card, reverses, skipped):
+    moves = [move for move in (case.better, case.worse) if move.card is card]
+    ends = [end for move in moves for end in case.ends(move)]
+    if reverses:
+        assert any(end.over or end.direction != case.view.direction for end in ends)
+    else:
+        assert any(end.over or Skipped(skipped) in end.events for end in ends)
+
+
+def assert_follows_soon(case, seat, before):
+    """It moves next, or is nearly out and moves just after `before`, who does."""
+    first = seat if before is None else before
+    assert seat in case.view.opponents
+    assert any(end.over or end.turn == first for end in case.ends(case.better))
+    if before is not None:
+        assert seat == (before + case.view.direction) % len(case.hand.held)
+        assert len(case.hand.held[seat]) <= 2
+
+
+def assert_only_the_better_leads(case, seat, before, suit, lead):
+    assert_follows_soon(case, seat, before)
+    assert suit == lead and case.leads(case.better, suit)
     assert any(end.suit != suit for end in case.ends(case.worse))
 
 
-def turns_drawn_on(case, seat, suit):
-    """For each turn that the seat began on that suit with no debt, whether it drew."""
+def assert_turns_ago(case, seat, number, ago):
+    own = [turn for turn in case.turns if turn.seat == seat and turn.number >= number]
+    assert sum(turn.begins for turn in own) == (ago or 1)
+
+
+def draws_on(case, seat, suit):
+    """The moves at which the seat began a turn on that suit, with no debt, by drawing."""
     return [
-        move == "draw"
-        for mover, followed, move, begins_turn in case.turns
-        if (mover, followed) == (seat, suit) and begins_turn and move != "pass"
+        turn.number
+        for turn in case.turns
+        if (turn.seat, turn.followed, turn.move) == (seat, suit, "draw") and turn.begins
     ]
 
 
@@ -319,12 +382,13 @@ def cases():
             for better, worse in rng.sample(pairs, min(len(pairs), 3)):
                 yield Case(hand, view, better, worse, turns)
             move = bots.choose("easy", view, rng) if rng.random() < 0.9 else rng.choice(view.legal)
-            begins_turn = not (hand.drawn_this_turn or hand.debt or hand.set_so_far)
-            turns.append((hand.turn, hand.suit, move, begins_turn))
+            followed = None if hand.debt and move == "draw" else hand.suit
+            begins = not (hand.drawn_this_turn or hand.set_so_far)
+            turns.append(Turn(hand.move_count + 1, hand.turn, followed, move, begins))
             levels, seat = hand.levels, hand.turn
             match.play(move)
             if hand.levels != levels:  # What the seat did with its old cards no longer counts.
-                turns[:] = [turn for turn in turns if turn[0] != seat]
+                turns[:] = [turn for turn in turns if turn.seat != seat]
 
 
 def facts_of(case):

@@ -7,8 +7,10 @@ from msgspec import structs
 from eights_protocol.game.errors import GameError
 from eights_protocol.game.record import read_record
 from eights_protocol.game.record_positions import recorded_hand
+from eights_server.bots.coach import deal_luck
 from eights_server.bots.coach.hand_review import review_hand, review_seat
 from tests.protocol.game.positions import random_match, short_hand, written_hand, written_match
+from tests.server.bots.positions import staged
 
 # Ann holds 7♣ 8♥ on 9♣, and wastes the eight on a suit that she lacks.
 WASTED = short_hand("8H:S 4S")
@@ -35,6 +37,11 @@ def test_an_unfinished_hand_has_no_result_and_no_luck():
 def test_the_luck_of_a_deal_is_how_often_equal_players_win_with_it():
     winner, loser = (review_hand(record_of(short_hand()), 1, seat) for seat in (0, 1))
     assert (winner.won, winner.deal_chance, loser.won, loser.deal_chance) == (True, 1, False, 0)
+
+
+def test_the_chances_of_a_deal_add_up_though_some_playouts_end_in_a_tie():
+    tied = staged("2C 3D", "2D 3C", top="5H", stock=None).hand
+    assert [deal_luck.deal_chance(tied, seat) for seat in (0, 1)] == [0.5, 0.5]
 
 
 def test_the_luck_of_a_deal_does_not_depend_on_how_it_was_played():
