@@ -55,7 +55,7 @@ def test_a_draw_still_tells_after_the_suit_was_left_by_rank():
     assert reason_in(match, "8H:S", "8H:C") == reason
 
 
-@pytest.mark.parametrize(("kept", "is_told"), [("", True), ("2C 3C 5C 6C 7C TC", False)])
+@pytest.mark.parametrize(("kept", "is_told"), [("", True), ("2C 3C 5C", False)])
 def test_a_draw_no_longer_tells_once_the_hand_may_have_the_suit_again(kept, is_told):
     moves = f"4H draw 4S 9S {'draw ' * len(kept.split())} draw 9C"
     match = staged("4H 9S 8C 2H 2D", "KD QD JD", top="5H", stock=f"4S {kept} 9C", moves=moves)
@@ -63,8 +63,8 @@ def test_a_draw_no_longer_tells_once_the_hand_may_have_the_suit_again(kept, is_t
 
 
 def test_a_draw_is_no_reason_if_the_other_suit_was_drawn_on_too():
-    moves = "4H draw 4S 9S draw 9C"
-    match = staged("4H 9S 8C 2H 2S", "KD QD JD", top="5H", stock="4S 9C", moves=moves)
+    moves = "4H draw 4S 9S draw draw 9C"
+    match = staged("4H 9S 8C 2H 2S", "KD QD JD", top="5H", stock="4S 2C 9C", moves=moves)
     assert "drew" not in reason_in(match, "8C:H", "8C:S") + reason_in(match, "8C:S", "8C:H")
 
 
