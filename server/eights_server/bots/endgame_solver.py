@@ -76,7 +76,7 @@ class _Search:
 
         # Passes and draws so far are left out: they change nothing where there is a choice.
         top = hand.pile[-1].rank, hand.suit, hand.last_play.wild, hand.set_so_far
-        key = (*map(tuple, hand.held), top, hand.turn, hand.debt)
+        key = (*map(tuple, hand.held), len(hand.stock), top, hand.turn, hand.debt)
         low, high = self._bounds.get(key, (-inf, inf))
         if low <= bar < high:
             ours = hand.turn == self._seat

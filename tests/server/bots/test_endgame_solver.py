@@ -6,7 +6,7 @@ from eights_protocol.game.cards import Move
 from eights_protocol.game.rules import Rules
 from eights_server.bots import advise, choose, endgame_solver
 from eights_server.bots.match_chances import stakes_for
-from tests.server.bots.positions import after_moves, house_options, staged
+from tests.server.bots.positions import after_moves, cards, house_options, staged
 
 
 def small_ending(seed):
@@ -41,6 +41,18 @@ def test_the_search_finds_a_move_as_good_as_trying_everything_does(seed):
     move, wins = endgame_solver.solve(view, view.legal, Random(0))
     assert values[move] == max(values.values())
     assert wins == values[move][0]
+
+
+@pytest.mark.parametrize("deal", range(60, 80))
+def test_with_a_stock_the_same_hands_are_told_apart_by_what_is_left_to_draw(deal):
+    match = staged("8D 5S 2H", "8S 2S 3S", top="5H", stock=None)
+    hand, stock = match.hand, cards("8C 5C 5D 2D 3H")
+    hand.stock, hand.pile = stock, [card for card in hand.pile if card not in stock]
+    hand.events[:] = [dealt for dealt in hand.events if dealt.starter not in stock]
+    view, stakes = match.view(0), stakes_for(match.rules, match.sheet, 0)
+    for move in view.legal:
+        wins, _ = value_by_brute_force(view.sample(Random(deal)), move, stakes)
+        assert endgame_solver.can_win(view, move, Random(deal), steps=100_000) == wins
 
 
 def test_without_steps_the_first_move_stands_and_nothing_is_claimed():
