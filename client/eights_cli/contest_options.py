@@ -1,15 +1,14 @@
 """What the commands that run users' bots share: their limits, and the running of a contest."""
 
 import argparse
-import signal
 import sys
-import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from eights_arena.bot_limits import LIMIT_FLAGS, Limits
 from eights_arena.match_workers import MAX_JOBS, MatchWorkers
 from eights_cli.arguments import seconds, whole_number
+from eights_cli.stop_signal import sigterm_as_ctrl_c
 
 BOT_HELP = 'a house level, file.py, module:name, or a program such as "node bot.mjs"'
 MAX_SECONDS = 24 * 60 * 60
@@ -45,12 +44,8 @@ def add_jobs(parser: argparse.ArgumentParser) -> None:
 
 @contextmanager
 def match_workers(args: argparse.Namespace) -> Iterator[MatchWorkers]:
-    """While it works, SIGTERM acts as Ctrl-C does."""
-    with ExitStack() as stack:
-        if threading.current_thread() is threading.main_thread():
-            before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-            stack.callback(signal.signal, signal.SIGTERM, before)
-        yield stack.enter_context(MatchWorkers(args.jobs))
+    with sigterm_as_ctrl_c(), MatchWorkers(args.jobs) as workers:
+        yield workers
 
 
 def tell(news: str) -> None:

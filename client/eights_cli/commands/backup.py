@@ -9,11 +9,11 @@ examples:
 """
 
 import argparse
-import signal
 import sys
 
 from eights_cli import arguments
 from eights_cli.solo_folders import resume_files
+from eights_cli.stop_signal import sigterm_as_ctrl_c
 from eights_client.text.english import counted
 from eights_client.user_files import user_path
 from eights_protocol.errors import EightsError
@@ -33,12 +33,8 @@ def run(args: argparse.Namespace) -> int:
     with storage_errors(data):
         if not ((data / FILE_NAME).exists() or (data / SOLO_FOLDER).exists()):
             raise EightsError(f"{data}: there are no games there; name the folder with --data")
-    # Stopped by a timeout or a shutdown, it removes its draft as it does after Ctrl-C.
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
+    with sigterm_as_ctrl_c():  # So that the draft is removed.
         backup = back_up(data, args.file)
-    finally:
-        signal.signal(signal.SIGTERM, usual)
     print(
         f"Backed up to {args.file}: {counted(backup.tables, 'table')} and "
         f"{backup.matches} finished {'match' if backup.matches == 1 else 'matches'}."

@@ -9,7 +9,6 @@ examples:
 import argparse
 import json
 import shutil
-import signal
 import sys
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from eights_cli import arguments
 from eights_cli.match_loading import MATCH_HELP, load_match
 from eights_cli.match_review import review_match
 from eights_cli.player_option import seat_named
+from eights_cli.stop_signal import sigterm_as_ctrl_c
 from eights_client.text.ascii_fallback import Glyphs
 from eights_client.text.layout import wrap
 from eights_client.text.line import BLANK, Line
@@ -38,14 +38,11 @@ def run(args: argparse.Namespace) -> int:
     title, record = load_match(args.match, args)
     everyone = range(len(record.players))
     seats = everyone if args.player is None else [seat_named(record, args.player)]
-    # Stopped by a timeout or a shutdown, it ends its workers as it does after Ctrl-C.
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        reviews = review_match(record, seats)
+        with sigterm_as_ctrl_c():  # So that the workers are ended.
+            reviews = review_match(record, seats)
     except BadRecord as error:
         raise BadRecord(f"{title}: {error}") from None
-    finally:
-        signal.signal(signal.SIGTERM, usual)
     if args.json:
         print(json.dumps(_as_json(record, reviews)))
     else:
