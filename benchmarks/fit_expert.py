@@ -3,8 +3,9 @@
     pip install numpy
     python benchmarks/fit_expert.py duel --start server/eights_server/bots/weights/duel.json
 
-There are four sets of weights: `duel` for two players, `table` for three to eight, and `house-duel`
-and `house-table` for the same under house rules. docs/strength.md has the commands for each.
+There are five sets of weights: `duel` for two players, `table` for three to eight, `house-duel` and
+`house-table` for the same under house rules, and `classic-duel` for two players at `classic`.
+docs/strength.md has the commands for each.
 
 Only the fit needs numpy. It uses proximal policy optimisation: the network plays hands against
 itself and the lower levels, and the moves that a critic prefers, or that turn out better than it
@@ -35,8 +36,9 @@ from eights_server.bots.expert_level import candidates
 from eights_server.bots.move_features import describe
 
 WEIGHTS = Path(bots.__file__).parent / "weights"
-KINDS = ("duel", "table", "house-duel", "house-table")
+KINDS = ("duel", "table", "house-duel", "house-table", "classic-duel")
 POLICY_UNITS = (80, 32)
+CLASSIC_DUEL_UNITS = (128, 48)
 CRITIC_UNITS = (128, 48)
 MATCHES_AT_ONCE = 64
 BATCH = 500
@@ -85,7 +87,8 @@ class Learner:
         match = Match(*pick_table(kind, dealing), 0, shuffler(dealing))
         view = match.view(match.hand.turn)
         self.seen = len(describe(view, candidates(view))[0])
-        self.policy = Network([self.seen, *POLICY_UNITS], self.rng)
+        units = CLASSIC_DUEL_UNITS if kind == "classic-duel" else POLICY_UNITS
+        self.policy = Network([self.seen, *units], self.rng)
         self.critic = Network([rows_of(self.asked).shape[1], *CRITIC_UNITS], self.rng)
 
     def gather(self, count: int) -> list[Decision]:

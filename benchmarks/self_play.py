@@ -17,7 +17,7 @@ from eights_server import bots
 from eights_server.bots.card_counting import cards_to_go
 from eights_server.bots.expert_level import candidates
 from eights_server.bots.match_chances import stakes_for
-from eights_server.bots.move_features import describe, has_house_rules
+from eights_server.bots.move_features import describe, weights_for
 from eights_server.bots.possible_plays import Play
 
 TRACE = 0.65  # How much a move is judged by what followed, rather than by the critic's next guess.
@@ -29,6 +29,7 @@ TABLE_RIVALS = {"self": 13, "normal": 3, "hard": 4}
 # How often each preset is dealt. One hand of Countdown has the decisions of five others.
 PLAIN_PRESETS = {"classic": 10, "hollywood": 1, "deckhand": 12}
 PLAIN_TABLE_PRESETS = {"classic": 4, "hollywood": 4, "deckhand": 12}
+CLASSIC_TARGETS = (*[100] * 16, 200, 500, None, None)
 PARTNERS_AT_HOLLYWOOD = 0.7  # Of its tables of four.
 HOUSE_PRESETS = {"countdown": 8, "mau-mau": 30, "pesten": 20, "switch": 45}
 HOUSE_OPTIONS: dict[str, list[object]] = {
@@ -63,6 +64,8 @@ class Decision:
 
 def pick_table(kind: str, rng: Random) -> tuple[Rules, int]:
     """Mostly a preset, and otherwise a mix of options."""
+    if kind == "classic-duel":
+        return structs.replace(PRESETS["classic"], target=rng.choice(CLASSIC_TARGETS)), 2
     is_duel, is_house = kind.endswith("duel"), kind.startswith("house")
     while True:
         players = 2 if is_duel else rng.choice([3, 3, 5, 6, 8, *[4] * 15])
@@ -88,7 +91,7 @@ def pick_table(kind: str, rng: Random) -> tuple[Rules, int]:
             rules.check(players)
         except BadRules:
             continue
-        if has_house_rules(rules) == is_house:
+        if weights_for(rules, players) == kind:
             return rules, players
 
 

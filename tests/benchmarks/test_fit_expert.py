@@ -30,7 +30,7 @@ def test_a_larger_network_takes_up_written_weights_and_scores_as_the_bot_does():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", ["duel", "house-table"])
+@pytest.mark.parametrize("kind", ["duel", "house-table", "classic-duel"])
 def test_a_fit_writes_new_weights_of_the_shape_that_the_bot_has(kind, tmp_path):
     start = WEIGHTS / f"{kind}.json"
     options = ["--rounds", 1, "--warm-up", 0, "--decisions", 20, "--out", tmp_path]

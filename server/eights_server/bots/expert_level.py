@@ -6,7 +6,7 @@ from eights_protocol.game.cards import DRAW, Move
 from eights_protocol.game.view import View
 from eights_server.bots import endgame_playouts, endgame_solver, neural_network
 from eights_server.bots.endgame_solver import Choice
-from eights_server.bots.move_features import describe, has_house_rules
+from eights_server.bots.move_features import describe, has_house_rules, weights_for
 from eights_server.bots.play_effects import is_certain_win, plays_that_go_out
 from eights_server.bots.possible_plays import Play, can_still_finish, every_play, roles_of
 
@@ -42,8 +42,7 @@ def move_scores(view: View) -> dict[Move, float]:
 
 
 def _scores(view: View, plays: list[Play]) -> dict[Move, float]:
-    table = "duel" if len(view.counts) == 2 else "table"
-    network = neural_network.load(f"house-{table}" if has_house_rules(view.rules) else table)
+    network = neural_network.load(weights_for(view.rules, len(view.counts)))
     scored = zip(plays, map(network.score, describe(view, plays)), strict=True)
     scores: dict[Move, float] = {}
     for play, score in sorted(scored, key=lambda pair: pair[1], reverse=True):

@@ -12,6 +12,7 @@ from eights_protocol.game.hidden_cards.deduction import RECALL
 from eights_protocol.game.rules import Rules
 from eights_protocol.game.view import View
 from eights_server.bots.card_counting import answers, cards_to_go, wild_set
+from eights_server.bots.classic_duel_features import ClassicDuelFeatures, is_classic_duel
 from eights_server.bots.house_rule_features import HouseRuleFeatures
 from eights_server.bots.inferred_odds import InferredOdds
 from eights_server.bots.match_chances import stakes_for
@@ -26,6 +27,14 @@ def has_house_rules(rules: Rules) -> bool:
     return rules.protocol_version > 1
 
 
+def weights_for(rules: Rules, players: int) -> str:
+    """The name of the weights that go with such a table's descriptions."""
+    if is_classic_duel(rules, players):
+        return "classic-duel"
+    table = "duel" if players == 2 else "table"
+    return f"house-{table}" if has_house_rules(rules) else table
+
+
 def describe(view: View, plays: Sequence[Play]) -> list[list[float]]:
     features = _Features(view)
     shared = features.rules() + features.standing() + features.cards()
@@ -36,7 +45,11 @@ def describe(view: View, plays: Sequence[Play]) -> list[list[float]]:
         rows = [row + shared + house.after(play) for row, play in zip(rows, plays, strict=True)]
     replies = ReplyFeatures(view, features.odds, features.second, features.previous)
     shared = replies.hands()
-    return [row + shared + replies.after(play) for row, play in zip(rows, plays, strict=True)]
+    rows = [row + shared + replies.after(play) for row, play in zip(rows, plays, strict=True)]
+    if is_classic_duel(view.rules, len(view.counts)):
+        duel = ClassicDuelFeatures(view, features.odds)
+        rows = [row + duel.after(play) for row, play in zip(rows, plays, strict=True)]
+    return rows
 
 
 class _Features:

@@ -1,7 +1,8 @@
 import pytest
 
+from eights_protocol.game.rules import PRESETS, Rules
 from eights_server.bots.expert_level import candidates
-from eights_server.bots.move_features import describe
+from eights_server.bots.move_features import describe, weights_for
 from tests.server.bots.positions import careless_views, staged
 
 
@@ -19,3 +20,19 @@ def test_a_description_follows_what_a_card_does_and_not_its_rank():
 
     for one, other in zip(described("8", "2", "J"), described("J", "8", "2"), strict=True):
         assert list(map(float, one)) == pytest.approx(list(map(float, other)))
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "weights"),
+    [
+        (PRESETS["classic"], 2, "classic-duel"),
+        (Rules(target=None), 2, "classic-duel"),
+        (Rules(specials=True), 2, "duel"),
+        (Rules(decks=2), 2, "duel"),
+        (PRESETS["classic"], 3, "table"),
+        (PRESETS["switch"], 2, "house-duel"),
+        (PRESETS["switch"], 4, "house-table"),
+    ],
+)
+def test_each_table_gets_the_weights_that_were_fitted_for_it(rules, players, weights):
+    assert weights_for(rules, players) == weights
