@@ -74,9 +74,10 @@ class _Search:
         if not hand.legal:
             return self._result(hand)
 
-        # Passes and draws so far are left out: they change nothing where there is a choice.
+        # Passes so far are left out: they change nothing where there is a choice.
         top = hand.pile[-1].rank, hand.suit, hand.last_play.wild, hand.set_so_far
-        key = (*map(tuple, hand.held), len(hand.stock), top, hand.turn, hand.debt)
+        turn = hand.turn, hand.debt, hand.drawn_this_turn
+        key = (*map(tuple, hand.held), len(hand.stock), top, turn)
         low, high = self._bounds.get(key, (-inf, inf))
         if low <= bar < high:
             ours = hand.turn == self._seat

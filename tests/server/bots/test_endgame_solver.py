@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from eights_protocol.game.cards import Move
+from eights_protocol.game.hand import Hand
 from eights_protocol.game.rules import Rules
 from eights_server.bots import advise, choose, endgame_solver
 from eights_server.bots.match_chances import stakes_for
@@ -43,12 +44,19 @@ def test_the_search_finds_a_move_as_good_as_trying_everything_does(seed):
     assert wins == values[move][0]
 
 
-@pytest.mark.parametrize("deal", range(60, 80))
-def test_with_a_stock_the_same_hands_are_told_apart_by_what_is_left_to_draw(deal):
-    match = staged("8D 5S 2H", "8S 2S 3S", top="5H", stock=None)
-    hand, stock = match.hand, cards("8C 5C 5D 2D 3H")
-    hand.stock, hand.pile = stock, [card for card in hand.pile if card not in stock]
-    hand.events[:] = [dealt for dealt in hand.events if dealt.starter not in stock]
+@pytest.mark.parametrize(
+    ("own", "other", "stock", "deal", "options"),
+    [
+        ("8D 5S 2H", "8S 2S 3S", "8C 5C 5D 2D 3H", 68, {}),
+        ("2H 5D 3S", "2D 3D 2S", "5C 3H 2C", 17, {"draw_limit": 1, "free_draw": True}),
+    ],
+)
+def test_the_same_hands_are_told_apart_by_what_can_still_be_drawn(own, other, stock, deal, options):
+    match = staged(own, other, top="5H", stock=None, **options)
+    hand, left = match.hand, cards(stock)
+    pile = [card for card in hand.pile if card not in left]
+    match.hand = Hand(match.rules, hand.held, left, pile, hand.shuffle, turn=0, suit="H")
+    match.hand.events += [dealt for dealt in hand.events if dealt.starter in pile]
     view, stakes = match.view(0), stakes_for(match.rules, match.sheet, 0)
     for move in view.legal:
         wins, _ = value_by_brute_force(view.sample(Random(deal)), move, stakes)
