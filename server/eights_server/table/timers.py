@@ -96,6 +96,7 @@ def _wait_between_hands(seating: Seating, settings: TableSettings) -> float:
 
 
 def _keeps_nobody_waiting(seating: Seating, settings: TableSettings) -> bool:
-    """Whether a reader is alone. Scripts at a private table, as in solo play, are their own."""
-    players = [s for s in seating.seats if s.owner and (s.is_person or not settings.private)]
+    """Whether a reader is alone. Scripts at a private table, as in solo play, are its host's."""
+    has_own_scripts = settings.private and seating.host and seating.host.is_reading
+    players = [s for s in seating.seats if s.owner and (s.is_person or not has_own_scripts)]
     return len(players) == 1 and players[0].is_reading and not seating.spectators

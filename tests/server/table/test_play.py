@@ -57,6 +57,12 @@ def test_a_lone_reader_cannot_keep_another_player_waiting(rig, guest, private):
     assert deals(ada) == 2
 
 
+def test_a_guest_cannot_hold_up_a_scripts_private_table(rig):
+    _, ada = readers_after_a_hand(rig, 1, SCRIPT, READER, private=True)
+    rig.advance(limits.READING_TIMEOUT)
+    assert deals(ada) == 2
+
+
 def test_a_lone_reader_cannot_keep_a_newcomer_waiting(rig):
     [ada] = readers_after_a_hand(rig, 1, READER)
     rig.advance(limits.READING_TIMEOUT)
