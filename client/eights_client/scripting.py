@@ -145,9 +145,7 @@ async def _connected(
             table_options = _spell_table_options(options)
             if table := client.table:
                 is_named = table.code == (options.get("table") or "").strip().upper()
-                # The earliest files hold the options as Python shows them.
-                as_shown = repr([options.get(option) for option in _TABLE_OPTIONS])
-                is_same_run = saved and saved.table_options in (table_options, as_shown)
+                is_same_run = saved and saved.table_options == table_options
                 if not (is_named or is_same_run):
                     await client.leave()
             if not file.save(SavedBot(client.token, table_options)):

@@ -189,15 +189,11 @@ async def test_a_remembered_bots_options_are_stored_without_the_defaults(server,
     )
 
 
-@pytest.mark.parametrize("earlier_form", [None, "[None, 4, None, 'deckhand', None, None]"])
-async def test_a_remembered_bot_with_the_same_options_keeps_its_table(server, data, earlier_form):
+async def test_a_remembered_bot_with_the_same_options_keeps_its_table(server):
     options = {"seats": 4, "rules": "deckhand", "remember": True}
     killed = Run(server.address, **options)
     await killed.code()
     await killed.kill()
-    if earlier_form:
-        [file] = data.glob("bot_tokens/*.json")
-        file.write_text(json.dumps(json.loads(file.read_text()) | {"table_options": earlier_form}))
     again = Run(server.address, **options)
     await again.said("an earlier run")
     await again.kill()
