@@ -176,9 +176,12 @@ async def hint(call: Call) -> None:
     answer = await call.session.game.hint()
     if not (answer and call.screen.progress) or call.screen.progress.seq != answer.seq:
         return
-    numbers = (n for n, card in call.screen.numbered.items() if card == answer.move.card)
-    number = next((f" (number {n})" for n in numbers), "")
-    call.session.console.tell(hint_in_words(answer.move, answer.reason, number))
+    move = answer.move
+    numbers = (n for n, card in call.screen.numbered.items() if card == move.card)
+    aside = next((f" (number {n})" for n in numbers), "")
+    if move.call or move.more:  # The number alone would leave the mark out.
+        aside = f" (type {move.lower().replace(':', ' ').replace('t', '10')})"
+    call.session.console.tell(hint_in_words(move, answer.reason, aside))
 
 
 async def hand(call: Call) -> None:

@@ -54,6 +54,18 @@ async def test_a_hint_gives_the_number_that_is_shown():
 
 
 @pytest.mark.parametrize(
+    ("hand", "move", "typed"),
+    [("TD 4C", "TD!", "10d!"), ("8S 4C", "8S:C!", "8s c!"), ("4D 4C 5C", "4D+", "4d+")],
+)
+async def test_a_hint_with_a_mark_says_what_to_type(hand, move, typed):
+    async with fake_session(hand, top="9D", sets=True, last_card_call=2) as user:
+        user.hint = lambda: asyncio.sleep(0, Hint(1, Move(move), "it counts most"))
+        assert f"(type {typed})" in await user.type("hint")
+        await user.type(typed)
+    assert user.moves == [move]
+
+
+@pytest.mark.parametrize(
     ("text", "answer"),
     [
         ("10", "No card has the number 10. Do you mean 10♥? Type 10h for 10♥."),
