@@ -13,6 +13,7 @@ from eights_client.reconnecting import Disconnected, News
 from eights_client.text.card_display import hint_in_words
 from eights_client.text.english import counted, sentence
 from eights_client.text.guide_in_words import OFFER
+from eights_client.text.scores_in_words import finished_hands
 from eights_client.text.standings_in_words import tally_line
 from eights_client.text.waiting_in_words import waiting_for
 from eights_protocol.error_codes import Code, Refusal
@@ -36,7 +37,7 @@ from eights_web.page_messages import (
 from eights_web.page_state import PageState
 from eights_web.views.guide import ReplayedGuide
 from eights_web.views.parts import View, line_view, problem_text, why_not_view
-from eights_web.views.review import has_finished_a_hand, review_view
+from eights_web.views.review import review_view
 from eights_web.views.rules import read_change
 from eights_web.views.scores import standings_view
 
@@ -98,7 +99,7 @@ class BrowserSession:
         while True:
             await self._review_is_due.wait()
             self._review_is_due.clear()
-            of_last_match = not has_finished_a_hand(self._state.progress)
+            of_last_match = not finished_hands(self._state.progress)
             try:
                 review = await self._client.review(self._review_wanted.hand)
                 answer = review_view(review, self._state.order, of_last_match=of_last_match)

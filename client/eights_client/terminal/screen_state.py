@@ -10,7 +10,7 @@ from eights_client.terminal.preferences import Preferences
 from eights_client.text.card_display import CARD_ORDERS
 from eights_client.text.line import BLANK, Line
 from eights_client.text.player_names import PlayerNames
-from eights_client.text.scores_in_words import has_ended, points_just_scored
+from eights_client.text.scores_in_words import finished_hands, has_ended
 from eights_client.text.waiting_in_words import absent_seats, reading_seats
 from eights_protocol.game.cards import SUITS, Card, Move, Suit
 from eights_protocol.game.rules import MIN_PLAYERS, Rules
@@ -91,9 +91,7 @@ class ScreenState:
 
     @property
     def finished_hands(self) -> int:
-        if self.progress is None:
-            return 0
-        return self.progress.hand_number - (not points_just_scored(self.progress))
+        return finished_hands(self.progress)
 
     @property
     def is_paused(self) -> bool:

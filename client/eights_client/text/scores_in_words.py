@@ -52,5 +52,9 @@ def points_just_scored(progress: Progress) -> tuple[int, ...]:
     return next((e.points for e in progress.history[-2:] if isinstance(e, HandOver)), ())
 
 
+def finished_hands(progress: Progress | None) -> int:
+    return progress.hand_number - (not points_just_scored(progress)) if progress else 0
+
+
 def has_ended(progress: Progress) -> bool:
     return isinstance(progress.history[-1], MatchOver)

@@ -8,8 +8,8 @@ from eights_client.text.review_in_words import (
     review_heading,
     review_summary,
 )
+from eights_client.text.scores_in_words import finished_hands
 from eights_protocol.game.cards import DRAW
-from eights_protocol.game.events import HandOver
 from eights_protocol.messages.replies import Mistake, Review, TableInfo
 from eights_web.views.parts import View, card_view, face_view, line_view, lines_view
 
@@ -20,16 +20,7 @@ def can_review(table: TableInfo, progress: Progress | None) -> bool:
         return False
     if progress is None:
         return table.match > (table.state == "playing")
-    return table.match > 1 or has_finished_a_hand(progress)
-
-
-def has_finished_a_hand(progress: Progress | None) -> bool:
-    """Until the match at the table has, a review is of the last match."""
-    return progress is not None and (progress.hand_number > 1 or is_played_out(progress))
-
-
-def is_played_out(progress: Progress) -> bool:
-    return any(isinstance(event, HandOver) for event in progress.history[-2:])
+    return table.match > 1 or finished_hands(progress) > 0
 
 
 def review_view(review: Review, order: str, *, of_last_match: bool = False) -> View:

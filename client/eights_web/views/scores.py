@@ -12,7 +12,6 @@ from eights_protocol.game.events import HandOver, MatchOver
 from eights_protocol.messages.replies import Standings, TableInfo
 from eights_protocol.messages.requests import AskStandings, GoOn
 from eights_web.views.parts import View, button, lines_view
-from eights_web.views.review import is_played_out
 
 
 def scores_view(progress: Progress, names: PlayerNames) -> View:
@@ -54,7 +53,7 @@ def result_view(table: TableInfo, progress: Progress, names: PlayerNames) -> Vie
         "lines": lines_view(lines),
         "status": waiting_for(table, None),
         "buttons": [button("Next hand", GoOn(), is_main=True)] if is_reading else [],
-        "can_review": table.seat is not None and is_played_out(progress),
+        "can_review": table.seat is not None and bool(points_just_scored(progress)),
     }
 
 
