@@ -3,6 +3,7 @@
 With `own`, the reader is the player who is reviewed, and is called "you".
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,9 +13,10 @@ from eights_client.text.english import counted, listed, with_notes
 from eights_client.text.line import BLANK, Line, joined
 from eights_client.text.player_names import PlayerNames
 from eights_client.text.position_in_words import count_notes, describe_position, pile_facts
+from eights_protocol.game.card_roles import cards_that_continue_a_set
 from eights_protocol.game.cards import Move
 from eights_protocol.game.position import Position
-from eights_protocol.messages.replies import Mistake, Player, Review, TableInfo, Verdict
+from eights_protocol.messages.replies import LEAST_LOSS, Mistake, Player, Review, TableInfo, Verdict
 
 MISTAKES_SHOWN = 3  # Of one hand. More are not read.
 MISTAKES_SHOWN_OF_A_MATCH = 5
@@ -23,7 +25,6 @@ _VERDICT_PLURALS: dict[Verdict, str] = {
     "mistake": "mistakes",
     "inaccuracy": "inaccuracies",
 }
-_LEAST_LOSS = 0.01  # Also given to a slip that only perfect play would show, so it is no measure.
 _NOTABLE_SHARE = 0.15  # Of a result. Less is within the noise of `deal_chance`.
 
 
@@ -79,9 +80,9 @@ def mistake_in_words(review: Review, mistake: Mistake, *, own: bool) -> MistakeW
         ),
         _position(review, mistake.position, own),
         Line(f"{_whose(review, own)} hand: ", card_row(mistake.cards, "suit")),
-        Line(f"{mover} ", _in_the_past(mistake.played, mistake.best), "."),
-        Line("Better: ", move_in_words(mistake.best), "."),
-        Line(_cost(review, mistake)),
+        Line(f"{mover} ", _in_the_past(review, mistake), "."),
+        Line("Better: ", move_from_hand(review, mistake, mistake.best), "."),
+        Line(_cost(mistake)),
         Line(f"Why: {mistake.reason}." if mistake.reason else ""),
     )
 
@@ -103,6 +104,8 @@ def second_try_in_words(
         return Line("Yes, that is about as good as the coach's move: ", best, ".", tone="strong")
     if loss == 1:
         return Line("No, that loses against the best replies.", tone="problem")
+    if is_sure and loss <= LEAST_LOSS:
+        return Line("No, that is weaker against the best replies.", tone="problem")
     better, worse = _percentages(mistake.chance, loss)
     cost = f"about {worse}% of the time, and the best move {better}%"
     if is_sure:
@@ -111,9 +114,9 @@ def second_try_in_words(
 
 
 def nudge_in_words(mistake: Mistake) -> Line:
-    """A hint towards the better move: its reason, or else its card."""
+    """A hint towards the better move: its reason without the suit to choose, or else its card."""
     if mistake.reason:
-        return Line(f"Hint: {mistake.reason}.")
+        return Line(f"Hint: {re.sub(', so (lead|name|avoid) [a-z]+', '', mistake.reason)}.")
     return Line("Hint: think about ", mistake.best.card or "not playing a card", ".")
 
 
@@ -153,26 +156,35 @@ def _whose(review: Review, own: bool) -> str:
     return "Your" if own else f"{_names(review, own).of(review.seat)}'s"
 
 
-def _in_the_past(played: Move, best: Move) -> Line:
+def move_from_hand(review: Review, mistake: Mistake, move: Move) -> Line:
+    """A move in the mistake's position. One that begins a set names the cards that can follow."""
+    if not (move.more and move.card):
+        return move_in_words(move)
+    roles = review.rules.roles(mistake.position.level(review.seat))
+    same_rank = cards_that_continue_a_set(roles, move.card.rank)
+    others = [card for card in mistake.cards if card in same_rank]
+    others.remove(move.card)
+    more = " and then " if len(others) == 1 else " and then more of "
+    return Line(move_in_words(move.unmarked), more, card_row(others, "suit"))
+
+
+def _in_the_past(review: Review, mistake: Mistake) -> Line:
+    played = mistake.played
     if played.card is None:
         return Line("drew" if played == "draw" else "passed")
-    cards = move_in_words(played.unmarked if played.call else played)[len("play") :]
-    call = " and called last card" if played.call else " with no call" if best.call else ""
-    return Line("played", cards, call)
+    words = move_from_hand(review, mistake, played.unmarked if played.call else played)
+    call = " and called last card" if played.call else " with no call" if mistake.best.call else ""
+    return Line("played", words[len("play") :], call)
 
 
-def _cost(review: Review, mistake: Mistake) -> str:
-    if mistake.loss == 1:
-        return "That wins the hand, which the move played loses against the best replies."
+def _cost(mistake: Mistake) -> str:
+    proof = "With best play, that wins and the move played loses."
+    if mistake.loss <= LEAST_LOSS:
+        return proof if mistake.proved else "With best play, that wins the hand more often."
     better, worse = _percentages(mistake.chance, mistake.loss)
     often = f"about {better}% of the time, instead of {worse}%"
-    if mistake.loss <= _LEAST_LOSS:
-        often = "about as often as the move played"
-    if len(review.players) == 2 and not mistake.position.stock and not review.rules.reshuffle:
-        proof = "With best play, that wins and the move played loses."
+    if mistake.proved:
         return f"{proof} In ordinary play it wins {often}."
-    if mistake.loss <= _LEAST_LOSS:
-        return "That wins the hand a little more often."
     return f"That wins the hand {often}."
 
 

@@ -140,6 +140,10 @@ class RecordPage(Reply, frozen=True, tag="record"):
     pages: int
 
 
+# The least loss of a mistake. It is also given, unmeasured, to one that only best play would show.
+LEAST_LOSS = 0.01
+
+
 class Mistake(Struct, frozen=True):
     """A move that the coach is sure was worse than another, with what its seat could see."""
 
@@ -154,6 +158,7 @@ class Mistake(Struct, frozen=True):
     verdict: Verdict
     reason: Text  # Empty if no plain fact tells the two moves apart.
     mover: Text | None = None  # Who made the move, if the seat's player did not.
+    proved: bool = False  # With best play on both sides, `best` wins the hand and `played` loses.
 
 
 class Review(Reply, frozen=True, tag="review"):

@@ -62,9 +62,24 @@ def test_a_review_is_told_to_its_player():
         ({"played": Move("2H!")}, "played", "Ann played 2♥ and called last card."),
         ({"mover": "A house bot"}, "played", "A house bot played 8♠ naming ♣."),
         ({"chance": 1}, "cost", "That wins the hand about 99% of the time, instead of 78%."),
-        ({"loss": 0.01}, "cost", "That wins the hand a little more often."),
+        ({"loss": 0.01}, "cost", "With best play, that wins the hand more often."),
         (
-            {"position": structs.replace(MISTAKE.position, stock=0)},
+            {"loss": 0.01, "proved": True},
+            "cost",
+            "With best play, that wins and the move played loses.",
+        ),
+        (
+            {"cards": tuple(map(Card, ["2S", "KH", "2H"])), "played": Move("2H+")},
+            "played",
+            "Ann played 2♥ and then 2♠.",
+        ),
+        (
+            {"cards": tuple(map(Card, ["2S", "2C", "2H"])), "best": Move("2H+")},
+            "better",
+            "Better: play 2♥ and then more of 2♣ 2♠.",
+        ),
+        (
+            {"proved": True},
             "cost",
             "With best play, that wins and the move played loses. "
             "In ordinary play it wins about 63% of the time, instead of 41%.",
@@ -147,8 +162,14 @@ def test_a_second_try_is_good_only_if_it_is_known_to_mend_most_of_the_loss(
     assert is_good_try(MISTAKE, loss) == start.startswith("Yes")
 
 
+def test_a_loss_that_was_not_measured_gets_no_percentages():
+    slip = structs.replace(MISTAKE, loss=0.01)
+    words = second_try_in_words(slip, slip.played, slip.loss, is_sure=True)
+    assert words.text == "No, that is weaker against the best replies."
+
+
 def test_a_nudge_is_the_reason_or_else_the_card():
-    assert nudge_in_words(MISTAKE).text == f"Hint: {MISTAKE.reason}."
+    assert nudge_in_words(MISTAKE).text == "Hint: jd drew on hearts twice."
     assert nudge_in_words(structs.replace(MISTAKE, reason="")).text == "Hint: think about 2♥."
 
 

@@ -5,11 +5,11 @@ from eights_client.recorded_match import Place, RecordedMatch
 from eights_client.terminal.local_game import GameLeft, LocalGame, Remarks
 from eights_client.terminal.practice.bots_and_coach import BotsAndCoach, in_thread
 from eights_client.terminal.screen_state import Practice
-from eights_client.text.card_display import move_in_words
 from eights_client.text.line import Line
 from eights_client.text.review_in_words import (
     is_good_try,
     mistake_in_words,
+    move_from_hand,
     nudge_in_words,
     second_try_in_words,
 )
@@ -30,7 +30,7 @@ class SecondTry(LocalGame):
         self.is_solved = False  # Before the answer was shown.
         self.wants_next = False
         self._is_answered = False
-        self._mistake, self._bots, self._number = mistake, bots, number
+        self._review, self._mistake, self._bots, self._number = review, mistake, bots, number
         self._words = mistake_in_words(review, mistake, own=True)
         table = local_table(recorded.rules, recorded.names, review.seat)
         super().__init__(LocalMatch(recorded.match_at(self.place), table))
@@ -48,7 +48,7 @@ class SecondTry(LocalGame):
     async def move(self, move: Move, seq: int) -> None:
         loss, is_sure = await self._judge(move)
         verdict = second_try_in_words(self._mistake, move, loss, is_sure=is_sure)
-        lines = [Line("You try: ", move_in_words(move), "."), verdict]
+        lines = [Line("You try: ", move_from_hand(self._review, self._mistake, move), "."), verdict]
         if is_good_try(self._mistake, loss) and not self._is_answered:
             self.is_solved = True
             lines += self._answer()

@@ -84,7 +84,7 @@ def _what_was_shown(signs: list[PastTurn], suits: str) -> str:
     last, draws = signs[-1], sum(turn.drew for turn in signs)
     if last.drew and draws > 1:
         times = "twice" if draws == 2 else f"{in_words(draws)} times"
-        return f"drew on {suits} {times} (last at move {last.move})"
+        return f"drew on {suits} {times}, most recently {_when(last)}"
     deed = "drew" if last.drew else "spent a wild card" if last.played else "passed"
     return f"{deed} on {suits} {_when(last)}"
 

@@ -72,7 +72,8 @@ def wastes_an_extra_turn(both: Comparison) -> Fact | None:
         return None
     if better.next_seat == seat and better.run == len(better.cards):
         return None
-    return Fact(8, f"{worse.label} gives another turn, but leaves nothing to play in it")
+    cards = " with ".join(card.label for card in worse.cards)
+    return Fact(8, f"{cards} gives another turn, but leaves nothing to play in it")
 
 
 def keeps_the_turn_from_the_leader(both: Comparison) -> Fact | None:

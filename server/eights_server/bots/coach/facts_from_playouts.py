@@ -12,7 +12,7 @@ MOST_DEALS = 400
 MOST_STEPS = 25_000
 SPANS = {1: "in the next round", 5: "over the next five rounds"}
 TELLING_ERRORS = 3.0  # Four things are measured, so one of them may well reach two by chance.
-TELLING_CARDS = 0.1
+TELLING_CARDS = 0.2
 
 _Draws = Counter[tuple[int, int]]  # The cards taken, by round and seat.
 
@@ -21,7 +21,7 @@ def changes_the_draws(both: Comparison) -> Fact | None:
     """The soonest difference that favours the better move."""
     view, deals = both.view, _sampled_draws(both)
     who = both.names[view.opponents[0]] if len(view.opponents) == 1 else "the opponents"
-    groups = (((view.seat,), -1, "means drawing"), (view.opponents, 1, f"makes {who} draw"))
+    groups = (((view.seat,), -1, "means having to draw"), (view.opponents, 1, f"makes {who} draw"))
     for rounds, span in SPANS.items():
         for seats, sign, deed in groups:
             better, worse = ([_total(d, seats, rounds) for d in side] for side in deals)

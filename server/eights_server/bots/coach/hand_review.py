@@ -78,6 +78,7 @@ def _mistake(
         verdict=judgement.verdict,
         reason=reason,
         mover=None if name == names[view.seat] else name,
+        proved=judgement.is_proved,
     )
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from eights_protocol.game.cards import Move
 from eights_protocol.game.record_positions import Decision
 from eights_protocol.game.view import View
-from eights_protocol.messages.replies import Verdict
+from eights_protocol.messages.replies import LEAST_LOSS, Verdict
 from eights_server.bots.coach.comparison import CLEAR_PREFERENCE, are_alike, randomness
 from eights_server.bots.coach.effort import Effort, effort_for
 from eights_server.bots.coach.small_stock import needs_solving, solve_deals
@@ -35,9 +35,8 @@ MOST_LOSS_UNPROVED = 0.99  # A loss of 1 says that it is proved.
 VERDICTS: tuple[tuple[float, Verdict], ...] = (  # Each with the least loss that earns it.
     (0.2, "blunder"),
     (0.08, "mistake"),
-    (0.01, "inaccuracy"),
+    (LEAST_LOSS, "inaccuracy"),
 )
-LEAST_LOSS = VERDICTS[-1][0]
 
 TIMES_FOR_A_LOSS = 2  # This many times a first round measures a loss on which no verdict hangs.
 FEWEST_DEALS = 20  # The standard error of fewer is itself too uncertain.

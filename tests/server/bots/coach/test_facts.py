@@ -149,9 +149,9 @@ def _(case, card):
     assert_only_the_worse_spends(case, card)
 
 
-@checks("CARD gives another turn, but leaves nothing to play in it")
-def _(case, card):
-    assert card is case.worse.card
+@checks("CARD(?:.* with CARD)? gives another turn, but leaves nothing to play in it")
+def _(case, card, end_of_set):
+    assert card is case.worse.card and bool(end_of_set) == case.worse.more
     assert any(
         end.turn == case.view.seat and not any(move.card for move in end.legal)
         for end in case.ends(case.worse)
@@ -189,8 +189,9 @@ def _(case, seat, before, suit, ago, number, lead):
     assert_only_the_better_leads(case, seat, before, suit, lead)
 
 
-@checks(rf"{WHO} drew on SUIT NUMBER(?: times)? \(last at move NUMBER\), so (?:lead|name) SUIT")
-def _(case, seat, before, suit, times, number, lead):
+@checks(f"{WHO} drew on SUIT NUMBER(?: times)?, most recently {WHEN}, so (?:lead|name) SUIT")
+def _(case, seat, before, suit, times, ago, number, lead):
+    assert_turns_ago(case, seat, number, ago)
     draws = draws_on(case, seat, suit)
     assert (len(draws), draws[-1]) == (times, number)
     assert_only_the_better_leads(case, seat, before, suit, lead)

@@ -98,8 +98,8 @@ def test_a_reason_says_that_a_card_reverses_play_or_skips_someone():
 def test_playouts_give_a_reason_where_no_plain_fact_does(monkeypatch):
     monkeypatch.setattr(reasons, "FACTS", ())
     found = re.fullmatch(
-        r"played out many times, 8♣ naming hearts means drawing (.*) cards on average in the next "
-        r"round, against (.*) after 8♣ naming spades",
+        r"played out many times, 8♣ naming hearts means having to draw (.*) cards on average in "
+        r"the next round, against (.*) after 8♣ naming spades",
         reason_in(staged("8C 2H 3H", MANY, top="5H"), "8C:H", "8C:S"),
     )
     assert 2 * float(found[1]) < float(found[2])
