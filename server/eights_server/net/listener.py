@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from asyncio.proactor_events import BaseProactorEventLoop
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -55,7 +55,7 @@ class Listener:
 
 
 def _is_proactor(loop: asyncio.AbstractEventLoop) -> bool:
-    return isinstance(loop, BaseProactorEventLoop)
+    return sys.platform == "win32" and isinstance(loop, asyncio.ProactorEventLoop)
 
 
 async def _accept_for_ever(listener: socket.socket, connect: Callable[[], Connection]) -> None:
