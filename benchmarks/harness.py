@@ -224,12 +224,14 @@ async def play_for(
     """Play at every table, pausing up to twice `think` before each move, and return the figures."""
 
     async def play(table: Table) -> None:
+        has_moved = False  # However short the run, the figures need a move.
         while True:
             if think:
                 await asyncio.sleep(min(2 * think * random.random(), end - time.monotonic()))
-            if time.monotonic() >= end - 0.002:
+            if has_moved and time.monotonic() >= end - 0.002:
                 return
             latencies.append(await table.move())
+            has_moved = True
 
     latencies: list[float] = []
     cpu, received, start = served.cpu_seconds(), sum(t.bytes_down for t in tables), time.monotonic()

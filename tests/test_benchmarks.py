@@ -16,6 +16,7 @@ BENCHMARKS = ROOT / "benchmarks"
     ("command", "figure"),
     [
         ("load.py --tables 4 --seconds 0.5", "saturated"),
+        ("load.py --tables 1 --seconds 0", "paced"),  # As when the machine stalls.
         ("load.py --tables 4 --seconds 0.2 --tls --flush-ms 10", "saturated"),
         ("large_data.py history --matches 100 --players 8", "last_20"),
         ("large_data.py replay --mib 1", "text"),
