@@ -20,7 +20,8 @@ from eights_server.net.session import Session
 # Begins when all before it has been sent, and holds up all after it until it calls back with its
 # frames.
 Deferred = Callable[[Callable[[bytes], None]], None]
-_Mail = defaultdict[Session, list[bytes | Deferred]]
+# A lone frame, as after most moves, has no list around it, which saves 3% (benchmarks/load.py).
+_Mail = dict[Session, bytes | list[bytes | Deferred]]
 
 CHECK_BYTES = 256 * 1024  # How often the bytes that wait are weighed against their bound.
 
@@ -33,8 +34,8 @@ class _Answer(bytes):
 
 class Outbox:
     def __init__(self) -> None:
-        self._ready: _Mail = defaultdict(list)
-        self._held: dict[int, _Mail] = {}  # By batch.
+        self._ready: _Mail = {}
+        self._held: defaultdict[int, _Mail] = defaultdict(dict)  # By batch.
         self._stored_batch = 0
         self._with_deferred: dict[Session, deque[bytes | Deferred]] = {}
         self._awaiting: set[Session] = set()  # A Deferred of theirs is under way.
@@ -42,7 +43,7 @@ class Outbox:
         self._most_waiting = 0  # Never below the bytes that wait, which are slow to count.
 
     def send_frame(self, session: Session, frame: bytes) -> None:
-        self._mail_for(session.held_until_batch)[session].append(frame)
+        self._add(session, frame)
         self._count(len(frame))
 
     def send_frames(
@@ -54,12 +55,11 @@ class Outbox:
             if not (session := sessions.get(key)):
                 continue
             size += len(frame)
-            if session.held_until_batch > batch:
-                self._mail_for(session.held_until_batch)[session].append(frame)
-            elif session in mail:
-                mail[session].append(frame)
-            else:  # Making the list whole saves 2% of a move (benchmarks/load.py).
-                session.held_until_batch, mail[session] = batch, [frame]
+            if session.held_until_batch > batch or session in mail:
+                self.hold(session, batch)
+                self._add(session, frame)
+            else:
+                session.held_until_batch, mail[session] = batch, frame
         self._count(size)
 
     def send(self, session: Session, reply: Reply) -> None:
@@ -73,12 +73,12 @@ class Outbox:
         if session in self._awaiting:
             _write(session, frames)
         elif (queue := self._with_deferred.get(session)) is not None:
-            queue += self._ready[session]
-            self._ready[session].clear()
+            queue += _items(self._ready, session)
+            self._ready[session] = []
             plain = takewhile(lambda item: isinstance(item, bytes), queue)
             queue.insert(len(list(plain)), frames)
         else:
-            self._ready[session].append(frames)
+            _items(self._ready, session).append(frames)
 
     def hold(self, session: Session, batch: int) -> None:
         session.held_until_batch = max(session.held_until_batch, batch)
@@ -89,7 +89,7 @@ class Outbox:
 
     def defer(self, session: Session, deferred: Deferred) -> None:
         self._with_deferred.setdefault(session, deque())
-        self._mail_for(session.held_until_batch)[session].append(deferred)
+        self._add(session, deferred)
 
     def close(
         self, session: Session, why: Refusal | None = None, request: RequestId = None
@@ -123,11 +123,12 @@ class Outbox:
 
     def recall(self, last_batch: int, refusal: Refusal) -> list[Session]:
         """Replace all that is held by `refusal`, and return whose it was."""
-        recalled: _Mail = defaultdict(list)
+        recalled: defaultdict[Session, list[bytes | Deferred]] = defaultdict(list)
         for _, mail in sorted(self._held.items()):
-            for session, items in mail.items():
-                recalled[session] += items
-        self._held, self._stored_batch = {}, last_batch
+            for session in mail:
+                recalled[session] += _items(mail, session)
+        self._held.clear()
+        self._stored_batch = last_batch
         for session, items in recalled.items():
             if not any(isinstance(item, _Answer) for item in items):
                 self.answer(session, None, refusal)
@@ -135,31 +136,32 @@ class Outbox:
                 if isinstance(item, _Answer):
                     self.answer(session, item.request, refusal)
                 elif not isinstance(item, bytes):
-                    self._ready[session].append(item)
+                    _items(self._ready, session).append(item)
         return list(recalled)
 
     def deliver(self) -> None:
         """Write once to each client that has something ready."""
-        ready, self._ready = self._ready, defaultdict(list)
-        with_deferred, prepared, in_turn = self._with_deferred, [], []
-        for session, items in ready.items():
-            if session in with_deferred:
-                with_deferred[session] += items
+        ready, self._ready = self._ready, {}
+        prepared, in_turn = {}, []
+        for session in list(ready):
+            if session in self._with_deferred:
+                self._with_deferred[session] += _items(ready, session)
                 in_turn.append(session)
             else:
-                wire = session.wire
-                prepared.append((wire, wire.prepare(b"".join(items))))  # type: ignore[arg-type]
-        for wire, data in prepared:  # Apart, since a system call leaves the caches cold for TLS.
+                items = ready.pop(session)  # So that it is freed while it is in the cache.
+                frames = b"".join(items) if isinstance(items, list) else items  # type: ignore[arg-type]
+                prepared[session.wire] = session.wire.prepare(frames)
+        # Apart, since a system call leaves the processor's caches cold for TLS.
+        for wire, data in prepared.items():
             wire.write(data)
         for session in in_turn:
             self._deliver_in_turn(session)
 
+    def _add(self, session: Session, item: bytes | Deferred) -> None:
+        _items(self._mail_for(session.held_until_batch), session).append(item)
+
     def _mail_for(self, batch: int) -> _Mail:
-        if batch <= self._stored_batch:
-            return self._ready
-        if batch not in self._held:
-            self._held[batch] = defaultdict(list)
-        return self._held[batch]
+        return self._ready if batch <= self._stored_batch else self._held[batch]
 
     def _count(self, size: int) -> None:
         self._bytes_since_check += size
@@ -197,8 +199,8 @@ class Outbox:
         if self._most_waiting <= limits.MAX_QUEUED_BYTES_IN_ALL:
             return
         waiting: Counter[Session] = Counter()
-        held = (mail.items() for mail in self._held.values())
-        for session, items in chain(self._with_deferred.items(), *held):
+        held = ((each, _items(mail, each)) for mail in self._held.values() for each in mail)
+        for session, items in chain(self._with_deferred.items(), held):
             waiting[session] += sum(len(item) for item in items if isinstance(item, bytes))
         total = waiting.total()
         for session, size in waiting.most_common():
@@ -208,6 +210,14 @@ class Outbox:
             self.forget(session)
             session.wire.abort()
         self._most_waiting = total
+
+
+def _items(mail: _Mail, session: Session) -> list[bytes | Deferred]:
+    """What `mail` holds for the session, as a list that can be added to."""
+    items = mail.setdefault(session, [])
+    if not isinstance(items, list):
+        items = mail[session] = [items]
+    return items
 
 
 def _write(session: Session, frames: bytes) -> None:
