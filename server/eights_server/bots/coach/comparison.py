@@ -67,9 +67,12 @@ class Option:
 
 
 class Comparison:
-    def __init__(self, view: View, names: Sequence[str], better: Move, worse: Move) -> None:
+    def __init__(
+        self, view: View, names: Sequence[str], better: Move, worse: Move, *, is_hint: bool = False
+    ) -> None:
         self.view = view
         self.names = names
+        self.is_hint = is_hint
         self.better = Option(view, better)
         self.worse = Option(view, worse)
 
@@ -98,6 +101,11 @@ class Comparison:
         if option.reverses:
             return f"{option.label} reverses play"
         return f"{option.label} skips {self.names[view.next_seat]}"
+
+    def when(self, turns_ago: int, move: int) -> str:
+        """A review numbers its moves, but a table does not."""
+        ago = "last turn" if turns_ago == 1 else f"{counted(turns_ago, 'turn')} ago"
+        return ago if self.is_hint else f"{ago} (move {move})"
 
     def with_count(self, seat: int) -> str:
         """As in "Ada, who has two cards"."""

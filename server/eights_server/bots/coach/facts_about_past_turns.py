@@ -6,7 +6,7 @@ from eights_protocol.game.cards import SUIT_PLURALS, Suit
 from eights_protocol.game.hidden_cards.card_bitsets import OF_SUIT
 from eights_protocol.game.hidden_cards.deduction import deduce
 from eights_server.bots.card_counting import wild_set
-from eights_server.bots.coach.comparison import Comparison, Fact, counted, in_words
+from eights_server.bots.coach.comparison import Comparison, Fact, in_words
 from eights_server.bots.coach.facts_about_unseen_cards import TELLING_ODDS
 from eights_server.bots.coach.past_turns import PastTurn, past_turns
 from eights_server.bots.simple_levels import ABOUT_TO_GO_OUT
@@ -28,7 +28,7 @@ def lacked_the_suit(both: Comparison) -> Fact | None:
             continue
         if (edge := both.blocking_edge(seat)) >= TELLING_ODDS:
             advice = f"{'name' if both.better.move.wild else 'lead'} {SUIT_PLURALS[suit]}"
-            text = f"{who} {_what_was_shown(signs, SUIT_PLURALS[suit])}, so {advice}"
+            text = f"{who} {_what_was_shown(both, signs, SUIT_PLURALS[suit])}, so {advice}"
             return Fact(weight * (5 + 20 * edge), text)
     return None
 
@@ -41,8 +41,8 @@ def named_the_other_suit(both: Comparison) -> Fact | None:
         for turn in past_turns(view, seat)[-1:]:
             has_named = turn.played and turn.played.wild and turn.played.suit == suit
             if has_named and both.blocking_edge(seat) >= 0 and not _still_lacks(both, seat, suit):
-                suits = SUIT_PLURALS[suit]
-                text = f"{who} named {suits} last turn (move {turn.played_at}), so avoid {suits}"
+                suits, when = SUIT_PLURALS[suit], both.when(turn.turns_ago, turn.played_at)
+                text = f"{who} named {suits} {when}, so avoid {suits}"
                 return Fact(weight * (3 + 4 / view.counts[seat]), text)
     return None
 
@@ -80,19 +80,14 @@ def _still_lacks(both: Comparison, seat: int, suit: Suit) -> bool:
     return 2 * known >= len(held) and both.odds.chance_of_none(seat, plain) >= LIKELY
 
 
-def _what_was_shown(signs: list[PastTurn], suits: str) -> str:
+def _what_was_shown(both: Comparison, signs: list[PastTurn], suits: str) -> str:
     last, draws = signs[-1], sum(turn.drew for turn in signs)
+    when = both.when(last.turns_ago, last.move)
     if last.drew and draws > 1:
         times = "twice" if draws == 2 else f"{in_words(draws)} times"
-        return f"drew on {suits} {times}, most recently {_when(last)}"
+        return f"drew on {suits} {times}, most recently {when}"
     deed = "drew" if last.drew else "spent a wild card" if last.played else "passed"
-    return f"{deed} on {suits} {_when(last)}"
-
-
-def _when(turn: PastTurn) -> str:
-    """A player at the table counts in turns, and the reader of a review in moves."""
-    ago = "last turn" if turn.turns_ago == 1 else f"{counted(turn.turns_ago, 'turn')} ago"
-    return f"{ago} (move {turn.move})"
+    return f"{deed} on {suits} {when}"
 
 
 FACTS = (lacked_the_suit, named_the_other_suit)

@@ -34,14 +34,11 @@ def test_a_hint_promises_no_win_in_a_lost_hand():
     assert advise(view, NAMES, Random(0)) == ("KH", reason)
 
 
-def test_a_hint_and_a_review_give_the_same_reason():
+def test_a_hint_gives_a_reviews_reason_without_the_moves_number():
     view = staged("4H 8C 2H 2S", "9D KD", top="5H", stock="4D", moves="4H draw 4D").view(0)
     reason = why_better(view, NAMES, Move("8C:H"), Move("8C:S"))
-    assert (
-        reason
-        == why_advised(view, NAMES, Move("8C:H"))
-        == "Ada drew on hearts last turn (move 2), so name hearts"
-    )
+    assert reason == "Ada drew on hearts last turn (move 2), so name hearts"
+    assert why_advised(view, NAMES, Move("8C:H")) == "Ada drew on hearts last turn, so name hearts"
 
 
 def reason_in(match, better, worse):
