@@ -1,10 +1,14 @@
 import signal
 
 import pytest
+from hypothesis import settings
 
 from eights_server.core import Config
 from eights_server.server import Server
 from tests.support.processes import Served
+
+settings.register_profile("untimed", deadline=None)  # A busy machine is no failure.
+settings.load_profile("untimed")
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -39,7 +39,7 @@ def test_a_server_is_found_and_a_match_is_played_across_the_lan(lan):
     guests = [lan.eights(3, "bot", "easy"), lan.eights(3, "bot", "hard", "fd88::1")]
     assert [bot.wait(60) for bot in (host, *guests)] == [0, 0, 0]
     server.expect(r"connects from fd88::3(.*\n)*.*match over")
-    watcher.expect("wins? the match")
+    watcher.expect("(wins?|share) the match")
 
 
 def test_with_two_servers_both_are_listed_and_join_does_not_guess(lan):

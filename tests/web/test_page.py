@@ -192,7 +192,10 @@ def test_a_link_leads_to_a_first_card_with_a_name_and_one_button(device, data):
         page.get_by_role("button", name="Play with a house bot").tap()
         page.wait_for_selector(".card.playable")
         page.wait_for_timeout(SETTLE_MS)  # Here alone, the page's stopwatch is the real one.
-        page.locator(".card.playable:not(:has(.badge))").first.tap(position={"x": 20, "y": 20})
+        page.locator(".card.playable").first.tap(position={"x": 20, "y": 20})
+        if page.locator("#ways").is_visible():  # The deal is by chance, so it may be an eight.
+            page.wait_for_timeout(SETTLE_MS)
+            page.locator(".way").first.tap()
         expect(page.locator("#announcer")).to_contain_text("You play")
 
 

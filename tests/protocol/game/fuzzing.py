@@ -11,7 +11,6 @@ fuzz = settings(
     max_examples=int(os.environ.get("FUZZ_EXAMPLES", 100)),
     derandomize="FUZZ_EXAMPLES" not in os.environ,
     database=None,
-    deadline=None,
     suppress_health_check=list(HealthCheck),
 )
 

@@ -27,7 +27,7 @@ LINES = st.lists(WORDS, max_size=4).map(" ".join)
 HAND = "AH 2H 8S TH QH 4C 9C"
 PLAYING = screen_of(LaidOutHand(HAND))
 SCREENS = [ScreenState(), ScreenState(table=table_of(state="waiting")), PLAYING]
-FUZZ = settings(max_examples=300, deadline=None)
+FUZZ = settings(max_examples=300)
 # Random lines seldom play a card, so these are made to come close to one.
 NEARLY_CARDS = st.tuples(
     st.sampled_from(["", "play ", "/"]),

@@ -149,7 +149,7 @@ AWKWARD_WORDS = st.sampled_from(["1", "2", "3", "to", "and", "me", "Jo", "Al", '
 AWKWARD_NAMES = st.lists(AWKWARD_WORDS, min_size=1, max_size=2).map(" ".join)
 
 
-@settings(max_examples=60, deadline=None)
+@settings(max_examples=60)
 @given(st.lists(AWKWARD_NAMES, min_size=5, max_size=5, unique=True))
 def test_tab_offers_a_line_for_each_choice_whatever_the_names(names):
     waiting = table_of(names[:3], state="waiting", watchers=tuple(names[3:]))
