@@ -8,7 +8,7 @@ from eights_server.table.visitor import Visitor
 
 
 class Wire(Protocol):
-    """The far end of a session: a socket, or a simulated client."""
+    """The far end of one session alone: a socket, or a simulated client."""
 
     @property
     def is_encrypted(self) -> bool: ...

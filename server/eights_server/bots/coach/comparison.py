@@ -68,11 +68,17 @@ class Option:
 
 class Comparison:
     def __init__(
-        self, view: View, names: Sequence[str], better: Move, worse: Move, *, is_hint: bool = False
+        self,
+        view: View,
+        names: Sequence[str],
+        better: Move,
+        worse: Move,
+        *,
+        numbers_moves: bool = True,
     ) -> None:
         self.view = view
         self.names = names
-        self.is_hint = is_hint
+        self._numbers_moves = numbers_moves  # A review does, but a table shows no such numbers.
         self.better = Option(view, better)
         self.worse = Option(view, worse)
 
@@ -103,9 +109,8 @@ class Comparison:
         return f"{option.label} skips {self.names[view.next_seat]}"
 
     def when(self, turns_ago: int, move: int) -> str:
-        """A review numbers its moves, but a table does not."""
         ago = "last turn" if turns_ago == 1 else f"{counted(turns_ago, 'turn')} ago"
-        return ago if self.is_hint else f"{ago} (move {move})"
+        return f"{ago} (move {move})" if self._numbers_moves else ago
 
     def with_count(self, seat: int) -> str:
         """As in "Ada, who has two cards"."""

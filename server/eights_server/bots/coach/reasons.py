@@ -58,7 +58,7 @@ def why_advised(view: View, names: Sequence[str], move: Move) -> str:
     scores = move_scores(view)
     others = dict.fromkeys([*scores, *without_missed_calls(view.legal)])
     unlike = [other for other in others if not are_alike(view, other, move)]
-    rivals = [Comparison(view, names, move, other, is_hint=True) for other in unlike]
+    rivals = [Comparison(view, names, move, other, numbers_moves=False) for other in unlike]
     if not rivals:
         return "the other moves come to the same"
     finders, next_best = (*FACTS, facts_about_own_cards.sheds_points), rivals[0].worse
