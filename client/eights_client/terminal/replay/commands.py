@@ -90,9 +90,11 @@ async def _hand(viewer: Viewer, argument: str) -> None:
 
 
 def _go_to(viewer: Viewer, hand: int, move: int) -> None:
-    if not 1 <= hand <= (hands := viewer.recorded.end.hand):
+    hands = viewer.recorded.end.hand
+    if not 1 <= hand <= hands:
         raise CommandError(f"there is no hand {hand}; the match has {counted(hands, 'hand')}")
-    if not 1 <= move <= (end := viewer.recorded.end_of(hand).move):
+    end = viewer.recorded.end_of(hand).move
+    if not 1 <= move <= end:
         raise CommandError(f"there is no move {move}; hand {hand} has {counted(end - 1, 'move')}")
     viewer.go_to(Place(hand, move))
 
@@ -142,7 +144,8 @@ def _seat(viewer: Viewer, who: str) -> int:
     if who:
         return read_seat(_table(viewer), who)
     if viewer.own_seat is None:
-        raise CommandError(f"say whose after it: {listed(seat_words(_table(viewer)), 'or')}")
+        players = listed(seat_words(_table(viewer)), "or")
+        raise CommandError(f"type a player after that command: {players}")
     return viewer.own_seat
 
 

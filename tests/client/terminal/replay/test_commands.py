@@ -41,6 +41,9 @@ async def test_commands_lead_to_their_position(lines, place):
     [
         ("9", "There is no move 9; hand 1 has 4 moves"),
         ("hand 3", "There is no hand 3; the match has 2 hands"),
+        ("0", "There is no move 0; hand 1 has 4 moves"),
+        ("hand 0", "There is no hand 0; the match has 2 hands"),
+        ("hand 2 move 0", "There is no move 0; hand 2 has 1 move"),
         ("9" * 5000, "Type the number of a move"),
         ("back ²", "Type back alone"),
         ("side Cy", "'Cy' is none of the players. Type Ann or Bo"),
