@@ -13,7 +13,7 @@ MAX_HELD = 500  # A spectator's table goes on playing. Only its latest news is k
 
 
 class HeldConsole:
-    """At a server's table, chat and notices are told at once: people may be asking for the user."""
+    """Problems are told at once. So are a server's chat and notices, which may ask for the user."""
 
     is_live = True  # So that no position is told to it, which would be stale by its release.
 
@@ -36,9 +36,10 @@ class HeldConsole:
         pass
 
     def tell(self, *lines: Line) -> None:
-        if not any(line.tone in ("chat", "notice") for line in lines):
+        tones = {line.tone for line in lines}
+        if tones.isdisjoint(("problem", "chat", "notice")):
             self._hold(partial(self._console.tell, *lines))
-        elif not self._solo:  # Alone, the only notices are of the pause for the guide.
+        elif "problem" in tones or not self._solo:  # Alone, notices are of the guide's own pause.
             self._console.tell(*lines)
 
     def tell_in_pages(self, lines: list[Line]) -> None:

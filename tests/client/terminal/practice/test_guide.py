@@ -94,6 +94,18 @@ async def test_at_a_server_chat_gets_through_and_the_guide_ends_when_the_user_is
             await user.type("guide", then="The others would have to wait")
 
 
+async def test_a_lost_connection_and_its_return_are_told_in_their_order(server):
+    async with (
+        await Client.connect(server.address, name="Ada", person=True) as client,
+        newcomer(client) as user,
+    ):
+        await user.type("guide", then="same suit")
+        [session] = server.core.router._admission.sessions
+        session.wire.abort()
+        await user.hears(r"Disconnected[\s\S]*Reconnected")
+        assert "Disconnected" not in await user.type("done", then="You are back")
+
+
 async def test_whoever_arrives_in_their_running_match_is_offered_it_only_after_that():
     game = LaidOutHand("7H 2C")
     async with fake_session(game=game) as user:
