@@ -57,6 +57,18 @@ def test_admit_lets_in_only_the_one_named_even_among_namesakes(rig, host):
     assert codes == ["consent_needed", None, "consent_needed"]
 
 
+def test_those_who_ask_come_in_only_with_the_last_bar_at_their_address(rig, host):
+    enter(rig, host, "Bo")
+    enter(rig, host, "Cy")
+    host.do("remove", name="Bo")
+    host.do("remove", name="Cy")
+    di = enter(rig, host, "Di")
+    host.do("admit", name="Bo")
+    assert (di.got("admitted"), host.table["asking"]) == ([], ["Di"])
+    host.do("admit", name="Cy")
+    assert (len(di.got("admitted")), host.table["asking"]) == (1, [])
+
+
 def test_a_spectator_who_has_spoken_and_gone_can_still_be_barred(rig, host):
     troll = enter(rig, host, "Troll", "watch")
     troll.drop()
