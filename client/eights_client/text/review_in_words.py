@@ -239,7 +239,7 @@ def _luck(reviews: Sequence[Review], own: bool) -> str:
             f"Among equal players, these {hands} deals give {who} {expected:.1f} wins, and even "
             f"deals give {even:.1f}. {'You' if own else who} won {won or 'none'}."
         )
-    if won == even:
+    if hands > 1 and abs(won - even) < 1:  # As even as whole hands can be: nothing to explain.
         return cards
     share = (expected - even) / (won - even)
     if share <= -_NOTABLE_SHARE:

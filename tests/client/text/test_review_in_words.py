@@ -105,9 +105,10 @@ def test_each_part_of_a_mistake_has_its_words(changes, part, text):
         ([(False, 0.8)], "So the loss came in spite of the cards."),
         ([(False, 0.3), (False, 0.2)], "You won none. So about 50% of that result was the cards."),
         (
-            [(True, 0.9), (False, 0.8), (False, 0.7)],
+            [(True, 0.9), (False, 0.8), (False, 0.7), (False, 0.6)],
             "You won 1. So that result came in spite of the cards.",
         ),
+        ([(True, 0.5), (False, 0.4), (False, 0.4)], "even deals give 1.5. You won 1."),
         ([(True, 0.9), (False, 0.8)], "even deals give 1.0. You won 1."),
         ([(False, 0.002)], "So nearly all of the loss was the cards."),
     ],

@@ -93,7 +93,7 @@ def sheds_points(both: Comparison) -> Fact | None:
     """It explains a hint, and not a review's loss, which is a chance of winning the hand."""
     view = both.view
     more, fewer = (sum(view.rules.points[c] for c in o.cards) for o in (both.better, both.worse))
-    if view.rules.has_levels or more <= fewer:
+    if view.rules.ends_at is None or more <= fewer:  # Going out wins a match of one hand.
         return None
     closest = min(view.opponents, key=view.counts.__getitem__)
     sheds = f"{both.better.label} sheds {counted(more, 'point')}"

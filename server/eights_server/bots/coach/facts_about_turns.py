@@ -86,8 +86,13 @@ def keeps_the_turn_from_the_leader(both: Comparison) -> Fact | None:
     lead = cards_to_go(view, instead) - cards_to_go(view, feared)
     if instead in view.opponents and lead < least_lead:
         return None
-    result = "gives the next turn to" if instead == view.next_seat else "keeps the next turn from"
-    text = f"{both.change_of_order()}, which {result} {both.with_count(feared)}"
+    change, whom = both.change_of_order(), both.with_count(feared)
+    if instead == view.next_seat:
+        text = f"{change}, which gives the next turn to {whom}"
+    elif feared == view.next_seat and not both.better.reverses:
+        text = f"{both.better.label} skips {whom}"
+    else:
+        text = f"{change}, which keeps the next turn from {whom}"
     return Fact(12 / view.counts[feared], text)
 
 

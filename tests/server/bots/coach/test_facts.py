@@ -166,6 +166,13 @@ def _(case, card, reverses, skipped, seat, held):
     assert not case.worse.card or any(e.over or e.turn == seat for e in case.ends(case.worse))
 
 
+@checks("CARD skips NAME, who has NUMBER cards?")
+def _(case, card, skipped, held):
+    assert card is case.better.card and skipped in case.view.opponents
+    assert_changes_the_order(case, card, None, skipped)
+    assert held == len(case.hand.held[skipped])
+
+
 @checks("CARD skips NAME, who loses a turn")
 def _(case, card, skipped):
     assert card is case.better.card and skipped in case.view.opponents

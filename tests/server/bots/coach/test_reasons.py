@@ -34,6 +34,11 @@ def test_a_hint_promises_no_win_in_a_lost_hand():
     assert advise(view, NAMES, Random(0)) == ("KH", reason)
 
 
+def test_points_are_no_reason_in_a_match_of_one_hand():
+    view = staged("KH 2H 3C", "9H", top="5H", stock=None, target=None).view(0)
+    assert "point" not in why_advised(view, NAMES, Move("KH"))
+
+
 def test_a_hint_gives_a_reviews_reason_without_the_moves_number():
     view = staged("4H 8C 2H 2S", "9D KD", top="5H", stock="4D", moves="4H draw 4D").view(0)
     reason = why_better(view, NAMES, Move("8C:H"), Move("8C:S"))
@@ -89,7 +94,7 @@ def test_a_reason_says_that_a_card_reverses_play_or_skips_someone():
     match = staged(*hands, top="5H", specials=True)
     rest = "which keeps the next turn from Ada, who has two cards"
     assert reason_in(match, "AH", "4H") == f"A♥ reverses play, {rest}"
-    assert reason_in(match, "QH", "4H") == f"Q♥ skips Ada, {rest}"
+    assert reason_in(match, "QH", "4H") == "Q♥ skips Ada, who has two cards"
 
 
 def test_playouts_give_a_reason_where_no_plain_fact_does(monkeypatch):
