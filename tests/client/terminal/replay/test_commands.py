@@ -1,9 +1,12 @@
 import json
 import threading
+from contextlib import suppress
+from itertools import product
 
 import pytest
 
-from eights_client.terminal.replay.commands import BY_WORD, COMMANDS, complete
+from eights_client.terminal.console import CommandError
+from eights_client.terminal.replay.commands import BY_WORD, COMMANDS, complete, run_line
 from eights_protocol.game.record import read_record
 from tests.client.terminal.pseudo_terminal import Terminal
 from tests.client.terminal.typist import replaying
@@ -57,6 +60,18 @@ async def test_a_line_that_cannot_be_carried_out_says_why_and_moves_nothing(line
     async with replaying(RECORD) as user:
         await user.type(line, then=answer)
         assert user.viewer.place == (1, 1)
+
+
+async def test_no_argument_breaks_the_replay_or_leads_out_of_the_match():
+    needing_bots = ("play", "mistakes", "review")
+    names = [c.name for c in COMMANDS if c.name not in (*needing_bots, "quit")]
+    words = ["", "0", "00", "1", "2", "-1", "999999999", "٣", "hand", "move", "bo", '"']
+    async with replaying(RECORD) as user:
+        for line in product(names, words, words):
+            with suppress(CommandError):
+                await run_line(user.viewer, " ".join(line))
+            hand, move = user.viewer.place
+            assert 1 <= move <= {1: 5, 2: 2}[hand]
 
 
 async def test_a_side_hides_the_others_cards_and_draws_until_all_are_shown():
