@@ -65,6 +65,20 @@ def test_the_last_hand_is_reviewed_after_the_match_new_seats_and_a_rematch(rig):
     assert bob.got("review")[-1]["rules"]["preset"] == "deckhand"
 
 
+@pytest.mark.parametrize("is_dealt", [False, True])
+def test_the_last_matchs_hand_is_reviewed_after_new_seats_and_a_restart(rig, is_dealt):
+    ada, _ = peers = rig.gather("Ada", "Bob", rules={"preset": "deckhand"})
+    rig.play(peers)
+    ada.do("review")
+    ada.do("arrange", order=[1, 0])
+    if is_dealt:
+        ada.do("start")
+    rig.crash()
+    back = rig.connect("Ada", token=ada.token)
+    back.do("review")
+    assert back.got("review") == ada.got("review") != []
+
+
 def test_a_hand_is_reviewed_alike_after_a_restart(rig):
     ada, _ = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
     finish_hands(rig, peers, 2)

@@ -18,7 +18,7 @@ from eights_protocol.safe_text import printable
 from eights_server.net.session import Session
 
 # Begins when all before it has been sent, and holds up all after it until it calls back with its
-# frames. It must not use the outbox while it begins.
+# frames. While it begins, it may send only through `send_first`.
 Deferred = Callable[[Callable[[bytes], None]], None]
 # A lone frame, as after most moves, has no list around it, which saves 3% (benchmarks/load.py).
 _Mail = dict[Session, bytes | list[bytes | Deferred]]

@@ -71,6 +71,15 @@ class StoredBarring(Struct, frozen=True, omit_defaults=True):
     admitted: tuple[str, ...] = ()  # Keys.
 
 
+class FinishedHand(Struct, frozen=True):
+    """It has the players as they sat then, since seats and names may have changed."""
+
+    match_id: int
+    number: int
+    names: tuple[str, ...]
+    owners: tuple[str | None, ...]  # Their keys.
+
+
 class StoredTable(Struct):
     code: str
     opened_from: str
@@ -87,6 +96,7 @@ class StoredTable(Struct):
     usual_host: str | None = None  # The key of a host who is sitting out.
     is_paused: bool = False
     stints: tuple[Stint, ...] | None = None  # Of the latest match; None in schema 1.
+    latest_finished: FinishedHand | None = None  # Unless the latest match has finished one since.
 
     @classmethod
     def empty(cls, code: str, opened_from: str, settings: TableSettings) -> Self:

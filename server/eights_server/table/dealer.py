@@ -12,7 +12,14 @@ from eights_protocol.game.record import Mover, Role
 from eights_protocol.game.record_positions import RecordedHand
 from eights_protocol.game.rules import Rules
 from eights_protocol.messages.replies import Update
-from eights_server.storage.formats import Credit, MatchResult, MatchStart, StoredMatch, StoredTable
+from eights_server.storage.formats import (
+    Credit,
+    FinishedHand,
+    MatchResult,
+    MatchStart,
+    StoredMatch,
+    StoredTable,
+)
 from eights_server.storage.journal import (
     HandDealt,
     HandFinished,
@@ -23,7 +30,6 @@ from eights_server.storage.journal import (
     StockRefilled,
 )
 from eights_server.table.effects import Output
-from eights_server.table.finished_hand import FinishedHand
 from eights_server.table.randomness import KeptShuffles, Randomness
 from eights_server.table.seating import Seating
 
@@ -59,7 +65,7 @@ class Dealer:
         self.match: Match | None = None
         self.match_id = table.match_id  # Outlives `match`, for the record.
         self.match_count = table.matches
-        self.latest_finished: FinishedHand | None = None  # It may be of the match before.
+        self.latest_finished = table.latest_finished  # It may be of the match before.
         self.seq = table.seq
         self.moves_by_seat: list[int] = []  # In this match.
         self._seating = seating

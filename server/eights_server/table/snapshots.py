@@ -82,4 +82,5 @@ class Snapshots:
             usual_host=seating.usual_host,
             is_paused=self._play.is_paused,
             stints=self._play.stints,
+            latest_finished=dealer.latest_finished,
         )

@@ -19,7 +19,7 @@ from eights_server.storage.formats import StoredMatch, StoredTable
 from eights_server.storage.journal import TableClosed, TableSaved
 from eights_server.table import request_checks as checks
 from eights_server.table.effects import Effects, Output
-from eights_server.table.finished_hand import SeatInHand
+from eights_server.table.finished_hand import SeatInHand, seat_to_review
 from eights_server.table.people import People
 from eights_server.table.play import Play
 from eights_server.table.randomness import Randomness
@@ -115,9 +115,7 @@ class Table:
         return self._play.latest_match_id()
 
     def seat_to_review(self, key: str, request: requests.AskReview) -> SeatInHand:
-        if (hand := self._play.dealer.latest_finished) is None:
-            raise Refusal(Code.NO_REVIEW, "no hand has been finished yet, so none can be reviewed")
-        return hand.seat_to_review(key, request, self._seating.seats)
+        return seat_to_review(self._play.dealer.latest_finished, key, request, self._seating.seats)
 
     def hint_job(self, key: str) -> tuple[int, Callable[[], tuple[Move, str]]]:
         """The `seq` that a hint would be for, and the job that works it out."""
