@@ -165,6 +165,8 @@ async def _resume(
                 local.run_bot(client, own.bot)
         if pace is not None:
             await player.configure(pace=pace)
+        if player.table.paused:  # Perhaps only for the guide, whose window was closed.
+            await player.resume()
         await _play(data, folder, player, plain=plain)
     return True
 

@@ -63,6 +63,15 @@ def test_quitting_in_the_guide_leaves_the_match_ready_to_resume():
     assert "You play K♥" in eights("--resume", typed="kh\n").stdout
 
 
+def test_closing_the_window_in_the_guide_leaves_the_match_ready_to_resume():
+    with Terminal(*SOLO) as terminal:
+        terminal.expect_prompt("your turn>")
+        terminal.type("guide")
+        terminal.expect("same suit as the top of the pile")
+        terminal.process.kill()
+    assert "You play K♥" in eights("--resume", typed="kh\n").stdout
+
+
 async def test_a_solo_match_is_paused_for_the_guide_and_keeps_its_new_preferences(server):
     async with await Client.connect(server.address, name="Ada", person=True) as client:
         await client.create(pace=0)
