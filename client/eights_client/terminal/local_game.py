@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
+from msgspec import structs
+
 from eights_client.local_match import LocalMatch
 from eights_client.match_progress import Progress
 from eights_client.terminal.console import CommandError
@@ -33,13 +35,10 @@ class LocalGame(ABC):
     connected = True
 
     def __init__(self, local: LocalMatch, pace: float = 0) -> None:
+        self.table = structs.replace(local.table, pace=pace)
         self._local = local
         self._pace = pace
         self._news: asyncio.Queue[LocalNews] = asyncio.Queue()
-
-    @property
-    def table(self) -> TableInfo:
-        return self._local.table
 
     @property
     def progress(self) -> Progress:

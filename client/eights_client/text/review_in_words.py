@@ -114,10 +114,14 @@ def second_try_in_words(
 
 
 def nudge_in_words(mistake: Mistake) -> Line:
-    """A hint towards the better move: its reason without the suit to choose, or else its card."""
-    if mistake.reason:
-        return Line(f"Hint: {re.sub(', so (lead|name|avoid) [a-z]+', '', mistake.reason)}.")
-    return Line("Hint: think about ", mistake.best.card or "not playing a card", ".")
+    """A hint towards the better move: its reason without the answer, or else its card."""
+    card = mistake.best.card
+    if not mistake.reason:
+        return Line("Hint: think about ", card or "not playing a card", ".")
+    fact = re.sub(", so (lead|name|avoid) [a-z]+", "", mistake.reason)
+    if card and card != mistake.played.card:
+        fact = fact.replace(card.label, "a different card")
+    return Line(f"Hint: {fact}.")
 
 
 def _position(review: Review, position: Position, own: bool) -> Line:

@@ -96,7 +96,7 @@ PLAY = Command(
     on_turn=True,
 )
 QUIT = Command(
-    "quit", "close the game and keep your seat", _quit, aliases=("exit", ":q"), offline=True
+    "quit", "close the game; a table keeps your seat", _quit, aliases=("exit", ":q"), offline=True
 )
 COMMANDS = (
     PLAY,

@@ -8,10 +8,11 @@ from eights_client.terminal.console import CommandError
 from eights_client.terminal.local_game import GameLeft, LocalGame
 from eights_client.terminal.parsing.people import read_seat, seat_words
 from eights_client.terminal.screen_state import ScreenState
-from eights_client.text.line import BLANK
+from eights_client.text.line import BLANK, Line
 
 NOTICEABLE_WAIT = 0.2  # Seconds. A refusal, or a review that is asked for again, comes sooner.
-_HAND_NUMBER = r"(?:^| )(?:hand )?(\d{1,9})$|^(?:hand )?(\d{1,9}) "
+# At the end, or else at the start. Of two bare numbers, the first is a seat.
+_HAND_NUMBER = r"(?:^| )(?:hand )?(\d{1,9})$|^(?:hand |(?!\d+ (?:hand )?\d+$))(\d{1,9}) "
 
 
 async def review(call: Call) -> None:
@@ -39,6 +40,8 @@ async def review(call: Call) -> None:
         notice.cancel()
         session.is_reviewing = False
     lines = describe_review([answer], own=player is None, of_last_match=of_last_match)
+    if player and player != (then := answer.players[answer.seat]):
+        lines.insert(1, Line(f"{player}'s seat had the name {then} in that hand."))
     session.console.tell_in_pages([BLANK, *lines])
 
 

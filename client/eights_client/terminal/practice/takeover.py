@@ -92,7 +92,7 @@ class Takeover(LocalGame):
     async def review(self, hand: int | None = None, player: str | None = None) -> Review:
         finished = len(self._hands) - (not self._local.match.hand.over)
         if not 1 <= (hand or finished) <= finished:
-            raise CommandError(f"hand {hand or 1} is not over yet")
+            raise CommandError(f"there is no finished hand {hand or 1} to review")
         record = self._record(hand or finished)
         names = [each.name for each in self.table.players]
         reviewed = self._seat if player is None else names.index(player)

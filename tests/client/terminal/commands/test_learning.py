@@ -30,6 +30,10 @@ def with_coach(user, may_answer=None):
         ("review west", (None, "West"), "West's play in hand 1"),
         ("review West hand 3", (3, "West"), "West's play in hand 3"),
         ("review hand 3 me", (3, None), "Your play in hand 3"),
+        ("review 2 1", (1, "West"), "West's play in hand 1"),
+        ("review 2 hand 3", (3, "West"), "West's play in hand 3"),
+        ("review hand 3 2", (3, "West"), "West's play in hand 3"),
+        ("review 4 bot 2", (4, "Bot 2"), "Bot 2's play in hand 4"),
         ("review bot 2", (None, "Bot 2"), "Bot 2's play in hand 1"),
         ("review bot 2 4", (4, "Bot 2"), "Bot 2's play in hand 4"),
     ],
@@ -47,6 +51,15 @@ async def test_a_review_is_of_the_last_match_until_this_one_has_a_finished_hand(
         assert "Your play in hand 1 of the last match" in await user.type("review")
         await user.type("7h")
         assert "last match" not in await user.type("review")
+
+
+async def test_a_review_under_an_earlier_name_says_whose_it_is():
+    async def review(hand, player):
+        return Review(1, 1, ("Ada", "Old"), user.table.rules, 3, 0.0, (), True, None)
+
+    async with fake_session("7H") as user:
+        user.review = review
+        assert "West's seat had the name Old in that hand." in await user.type("review west")
 
 
 async def test_a_spectator_is_asked_whose_play_to_review():

@@ -27,6 +27,12 @@ async def test_a_seat_is_played_on_with_the_same_stock_and_the_replay_is_unchang
     assert record == record_of(short_hand(), target=None)
 
 
+async def test_the_table_shows_the_replays_pace():
+    async with replaying(record_of(short_hand())) as user:
+        await user.type("play", then="Your turn")
+        assert "pace 0s" in await user.type("table", then="Settings")
+
+
 @pytest.mark.parametrize(("line", "level"), [("play", "easy"), ("play ann HARD", "hard")])
 async def test_the_bots_keep_their_level_unless_another_is_chosen(line, level):
     levels = set()
