@@ -79,6 +79,16 @@ def test_the_last_matchs_hand_is_reviewed_after_new_seats_and_a_restart(rig, is_
     assert back.got("review") == ada.got("review") != []
 
 
+def test_a_restart_in_mid_match_keeps_who_played_the_finished_hand(rig):
+    ada, bob = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
+    finish_hands(rig, peers, 1)
+    rig.advance(10)
+    bob.do("rename", name="Rob")
+    rig.crash()
+    back = rig.connect("Ada", token=ada.token)
+    assert reviewed(back, player="Bob") == reviewed(back, player="Rob") == (1, "Bob")
+
+
 def test_a_hand_is_reviewed_alike_after_a_restart(rig):
     ada, _ = peers = rig.gather("Ada", "Bob", **SHORT_HANDS)
     finish_hands(rig, peers, 2)

@@ -197,7 +197,10 @@ class Dealer:
             self.moves_by_seat[match.hand.turn] += 1
             match.play(Move(move))
         self._finished_hands = stored.hand_number - (not match.hand.over)
-        if self._finished_hands:
+        # Any change of seats since that hand would have stored it with the table.
+        kept = self.latest_finished
+        is_kept = kept and (kept.match_id, kept.number) == (self.match_id, self._finished_hands)
+        if self._finished_hands and not is_kept:
             self._note_finished_hand()
         if stored.stopped:
             match.stop()
