@@ -114,13 +114,13 @@ def second_try_in_words(
 
 
 def nudge_in_words(mistake: Mistake) -> Line:
-    """A hint towards the better move: its reason without the answer, or else its card."""
+    """A hint towards the better move: its reason, less the advice and the card's name."""
     card = mistake.best.card
     if not mistake.reason:
         return Line("Hint: think about ", card or "not playing a card", ".")
     fact = re.sub(", so (lead|name|avoid) [a-z]+", "", mistake.reason)
     if card and card != mistake.played.card:
-        fact = fact.replace(card.label, "a different card")
+        fact = fact.replace(card.label, "the better card")
     return Line(f"Hint: {fact}.")
 
 
@@ -243,7 +243,7 @@ def _luck(reviews: Sequence[Review], own: bool) -> str:
             f"Among equal players, these {hands} deals give {who} {expected:.1f} wins, and even "
             f"deals give {even:.1f}. {'You' if own else who} won {won or 'none'}."
         )
-    if hands > 1 and abs(won - even) < 1:  # As even as whole hands can be: nothing to explain.
+    if hands > 1 and abs(won - even) <= 0.5:  # As even as whole hands can be: nothing to explain.
         return cards
     share = (expected - even) / (won - even)
     if share <= -_NOTABLE_SHARE:

@@ -171,7 +171,7 @@ def test_a_loss_that_was_not_measured_gets_no_percentages():
 
 def test_a_nudge_does_not_name_the_better_card():
     mistake = structs.replace(MISTAKE, reason="2♥ fits, so save the wild 8♠")
-    assert nudge_in_words(mistake).text == "Hint: a different card fits, so save the wild 8♠."
+    assert nudge_in_words(mistake).text == "Hint: the better card fits, so save the wild 8♠."
 
 
 def test_a_nudge_is_the_reason_or_else_the_card():
