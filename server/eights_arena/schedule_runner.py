@@ -5,10 +5,8 @@ since one process of each bot can play all of those.
 """
 
 import signal
-import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 
 from eights_arena.bot_limits import MAX_KEPT_PROCESSES
@@ -18,6 +16,7 @@ from eights_arena.match_workers import MatchWorkers, Task
 from eights_arena.referee import Batch, Referee
 from eights_arena.report import Report, Scoreboard
 from eights_arena.schedule import Schedule
+from eights_server.worker_processes import signals_put_off
 
 BATCH_SECONDS = 0.1  # Long enough to hide the cost of sending it, short enough for a progress bar.
 MAX_STAGE_MATCHES = 2_000  # They wait in memory, and Ctrl-C loses them.
@@ -65,7 +64,7 @@ def play_schedule(
             if on_match:
                 for outcome in deal:
                     on_match(outcome)
-            with _ctrl_c_held_back():
+            with signals_put_off(signal.SIGINT):  # Or a deal might count for one bot alone.
                 scoreboard.add_deal(deal)
             if scoreboard.is_decided:
                 break
@@ -115,19 +114,3 @@ def _processes_needed(schedule: Schedule, jobs: int) -> int:
     return sum(
         n for entrant, n in most.items() if isinstance(schedule.entrants[entrant].bot, kinds)
     )
-
-
-@contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """So that no deal is counted for one bot and not for another."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    heard: list[int] = []
-    handler = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-    if heard:
-        signal.raise_signal(signal.SIGINT)

@@ -31,6 +31,23 @@ def result_of(future: Future[_Answer]) -> _Answer:
     return future.result()
 
 
+@contextmanager
+def signals_put_off(*numbers: int) -> Iterator[None]:
+    """Until the block ends. Blocking them is not enough: any other thread would take them."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    heard: list[int] = []
+    handlers = {n: signal.signal(n, lambda number, _: heard.append(number)) for n in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    if heard:
+        signal.raise_signal(heard[0])
+
+
 def cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
@@ -109,7 +126,10 @@ def _begin(
 @contextmanager
 def _starting_processes() -> Iterator[None]:
     """multiprocessing has no other way to give a process its own environment."""
-    with _interrupts_put_off(), _environment_lock, _ctrl_c_held():
+    # A worker whose start is interrupted never gets its orders, and prints a traceback.
+    stops = (signal.SIGINT, signal.SIGTERM)
+    raising = [stop for stop in stops if signal.getsignal(stop) is signal.default_int_handler]
+    with signals_put_off(*raising), _environment_lock, _ctrl_c_held():
         before = {name: os.environ[name] for name in _ENVIRONMENT if name in os.environ}
         os.environ.update(_ENVIRONMENT)
         try:
@@ -118,27 +138,6 @@ def _starting_processes() -> Iterator[None]:
             for name in _ENVIRONMENT.keys() - before.keys():
                 del os.environ[name]
             os.environ.update(before)
-
-
-@contextmanager
-def _interrupts_put_off() -> Iterator[None]:
-    """A worker whose start is interrupted never gets its orders, and prints a traceback.
-
-    Blocking the signals is not enough: any other thread would take them for the main one.
-    """
-    is_main = threading.current_thread() is threading.main_thread()
-    stops = (signal.SIGINT, signal.SIGTERM) if is_main else ()
-    raising = [stop for stop in stops if signal.getsignal(stop) is signal.default_int_handler]
-    caught: list[int] = []
-    for stop in raising:
-        signal.signal(stop, lambda number, _: caught.append(number))
-    try:
-        yield
-    finally:
-        for stop in raising:
-            signal.signal(stop, signal.default_int_handler)
-    if caught:
-        raise KeyboardInterrupt
 
 
 @contextmanager
