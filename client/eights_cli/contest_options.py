@@ -7,7 +7,7 @@ from eights_arena.matches.workers import MAX_JOBS
 from eights_cli.arguments import add_rules, seconds, whole_number
 from eights_protocol.game.rules import MAX_PLAYERS, MIN_PLAYERS
 
-BOT_HELP = 'a house level, file.py, module:name, or a program such as "node bot.mjs"'
+BOT_HELP = 'a house level, file.py, file.mjs, module:name, or a program such as "java Bot"'
 MAX_SECONDS = 24 * 60 * 60
 MAX_MIB = 1024 * 1024
 

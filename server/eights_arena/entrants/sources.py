@@ -1,6 +1,7 @@
-"""Reads BOT on a command line: a house level, Python code or a program. Nothing is run here."""
+"""Reads BOT on a command line: a house level, code or a program. Nothing is run here."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -24,6 +25,12 @@ INTERPRETERS = {
     ".sh": ("sh",),
 }
 GENERIC_STEMS = ("bot", "main", "index")  # A bot in such a file is named after its folder.
+MAX_SCRIPT_BYTES = 16 * 1024 * 1024  # Searched for its exports, which may follow a model's weights.
+
+_JS_COMMENT = re.compile(r"(?:^|\s)(?://.*|/\*[\s\S]*?(?:\*/|\Z))")
+_JS_INPUT = re.compile(r"[sS]tdin\b|\bread(File)?(Sync)?\(\s*0\b")
+_JS_EXPORT = re.compile(r"\bexports?\b")
+_JS_IMPORT = re.compile(r"\b(import|require)\b")
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,10 @@ class PythonCode:
 class Program:
     command: tuple[str, ...]
     directory: Path
+
+
+class JavaScriptCode(Program):
+    """Its command is `node FILE`, and that file exports `choose` instead of reading its input."""
 
 
 BotSource = HouseBot | PythonCode | Program
@@ -82,7 +93,7 @@ def program_in_file(file: Path, directory: Path) -> Program:
     if interpreter := INTERPRETERS.get(file.suffix.lower()):
         if not (found := shutil.which(interpreter[0])):
             raise EightsError(f"{file.name} needs {interpreter[0]}, which is not on the PATH")
-        return Program((found, *interpreter[1:], str(file)), directory)
+        return _program((found, *interpreter[1:], str(file)), directory)
     if file.suffix.lower() == ".txt":  # An editor may add that, and Windows then hides it.
         raise EightsError(f"{file.name} is a text file; if it is a script, rename it {file.stem}")
     if not shutil.which(file):
@@ -92,6 +103,24 @@ def program_in_file(file: Path, directory: Path) -> Program:
     return Program((str(file),), directory)
 
 
+def _program(command: tuple[str, ...], directory: Path) -> Program:
+    is_node = len(command) == 2 and Path(command[0]).stem.lower() == "node"
+    is_code = is_node and _is_javascript_module(directory / command[1])
+    return (JavaScriptCode if is_code else Program)(command, directory)
+
+
+def _is_javascript_module(file: Path) -> bool:
+    """A file that neither imports nor exports cannot be a program, so its export is missing."""
+    try:
+        with file.open(encoding="utf-8", errors="replace") as text:
+            code = _JS_COMMENT.sub(" ", text.read(MAX_SCRIPT_BYTES))
+    except OSError:
+        return False
+    return not _JS_INPUT.search(code) and bool(
+        _JS_EXPORT.search(code) or not _JS_IMPORT.search(code)
+    )
+
+
 def _read_command(line: str, directory: Path) -> Program:
     """Quotes group words, as in a shell, but no shell runs the line."""
     try:
@@ -99,7 +128,7 @@ def _read_command(line: str, directory: Path) -> Program:
     except ValueError as error:
         raise EightsError(f"cannot read the command {line!r}: {str(error).lower()}") from None
     if words and (executable := _find_executable(words[0], directory)):
-        return Program((executable, *map(os.path.expanduser, words[1:])), directory)
+        return _program((executable, *map(os.path.expanduser, words[1:])), directory)
     if line.strip() and os.path.isdir(expanded_path(line, directory)):  # noqa: PTH112 (as below)
         raise EightsError(f"{line} is a folder; name the bot's file in it")
     if len(words) > 1:

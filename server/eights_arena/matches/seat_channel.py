@@ -1,7 +1,7 @@
 """The link between a match and the user's bot in one of its seats.
 
 Waking another process costs more than a simple bot's move, so a bot is woken as seldom as can be.
-Its updates wait for its turn. A Python bot's updates also wait while it has only one legal move,
+Its updates wait for its turn. A hosted bot's updates also wait while it has only one legal move,
 which is two turns in three. It is asked for those moves later, in order, and must still give them.
 Without that, simple bots need 1.7 times the CPU.
 """
@@ -96,7 +96,7 @@ class InOwnProcess:
         self._process.load(seed)
         # If it does not, one update may stand for all that happened since its last turn.
         self.hears_events = self._process.hears_events
-        self.can_answer_late = self._process.is_python  # It may be sent more before it answers.
+        self.can_answer_late = self._process.is_hosted  # It may be sent more before it answers.
         self.is_starting = self._process.start_seconds is None  # Its first move is then not timed.
         self._table: TableInfo | None = table  # Until it has been sent.
 
@@ -106,7 +106,7 @@ class InOwnProcess:
         if self._table:
             messages, self._table = [self._table, *updates], None
             was_starting, self.is_starting = self.is_starting, False
-            if not (self._process.is_python or was_starting):
+            if not (self._process.is_hosted or was_starting):
                 if move := self._try_used_program(messages, updates[-1].legal):
                     return iter([move])
                 self._process.stop()
@@ -120,8 +120,8 @@ class InOwnProcess:
             self._process.flush()
 
     def discard(self) -> None:
-        """After a forfeit, a program needs a new process. A Python bot is loaded again anyway."""
-        if not self._process.is_python:
+        """After a forfeit, a program needs a new process. A hosted bot is loaded again anyway."""
+        if not self._process.is_hosted:
             self._process.stop()
 
     def _try_used_program(self, messages: Sequence[Struct], legal: Sequence[Move]) -> Move | None:

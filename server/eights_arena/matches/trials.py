@@ -7,7 +7,7 @@ from functools import partial
 from time import monotonic
 
 from eights_arena.entrants import Entrant, house
-from eights_arena.entrants.sources import Program, PythonCode
+from eights_arena.entrants.sources import JavaScriptCode, Program, PythonCode
 from eights_arena.house_bots import HouseBot
 from eights_arena.matches.match_runner import MAX_REASON_LENGTH, reason_for
 from eights_arena.matches.referee import Referee
@@ -42,7 +42,7 @@ def find_unable_to_finish(
 def without_broken(schedule: Schedule, workers: MatchWorkers) -> tuple[Schedule, list[Broken]]:
     """Leave out the bots that cannot even start. Raises BotFailed if too few are left."""
     # Only a match can test a program. With two bots, the run's own forfeits say as much.
-    kinds = (PythonCode, Program) if len(schedule.entrants) > 2 else (PythonCode,)
+    kinds = (PythonCode, Program if len(schedule.entrants) > 2 else JavaScriptCode)
     tried = {
         index: _trial(replace(entrant, name=schedule.names[index]), schedule)
         for index, entrant in enumerate(schedule.entrants)
@@ -84,7 +84,7 @@ def _try_once(
     trial: Schedule, scheduled: ScheduledMatch, referee: Referee, must_finish: bool
 ) -> Broken | None:
     name, seat = trial.names[0], scheduled.lineup.index(0)
-    if must_finish or isinstance(trial.entrants[0].bot, Program):
+    if must_finish or type(trial.entrants[0].bot) is Program:
         outcome = referee.play(trial, scheduled)
         forfeit = outcome.forfeit
         if forfeit and (must_finish or not outcome.moves[forfeit.seat]):

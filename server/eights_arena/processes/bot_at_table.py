@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from msgspec import Struct, structs
 
 from eights_arena.entrants import Limits
-from eights_arena.entrants.sources import BotSource, PythonCode
+from eights_arena.entrants.sources import BotSource, Program
 from eights_arena.house_bots import HouseBot
 from eights_arena.processes.bot_log import BotLog
 from eights_arena.processes.bot_process import BotProcess, end_gently
@@ -27,7 +27,7 @@ def bot_at_table(name: str, source: BotSource, limits: Limits) -> Iterator[Bot]:
         yield source
         return
     with closing(Watchdog()) as watchdog:
-        log = BotLog(to_stdout=isinstance(source, PythonCode))  # Where its `print` was meant to go.
+        log = BotLog(to_stdout=type(source) is not Program)  # Where its `print` was meant to go.
         process = BotProcess(name, source, limits, watchdog, log)
         with closing(_ProcessAtTable(process)) as bot:
             process.load(seed=None)

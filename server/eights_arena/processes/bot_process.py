@@ -3,8 +3,9 @@
 This is how the arena, `eights bot` and solo play all call a user's bot. Nothing that the process
 sends is trusted, and no wait for it is endless.
 
-A Python bot's process is also sent Load and Flush. Each of those, and each update with legal moves,
-gets exactly one line in answer: a Done, a move, or else a Failed. Only moves begin without a brace.
+Python and JavaScript code runs in a host of ours, which is also sent Load and Flush. Each of those,
+and each update with legal moves, gets exactly one line in answer: a Done, a move, or else a Failed.
+Only moves begin without a brace.
 """
 
 import os
@@ -21,17 +22,19 @@ from msgspec import DecodeError, Struct
 from msgspec.json import Decoder, Encoder
 
 from eights_arena.entrants import Limits
-from eights_arena.entrants.sources import Program, PythonCode
+from eights_arena.entrants.sources import JavaScriptCode, Program, PythonCode
+from eights_arena.javascript import HOST_ARGUMENTS
+from eights_arena.javascript.views import ViewFeed
 from eights_arena.processes.bot_log import BotLog
 from eights_arena.processes.pipes import Pipes
 from eights_arena.processes.watchdog import Watchdog
-from eights_protocol.bot_interface import BotFailed
+from eights_protocol.bot_interface import BotFailed, checked_move
 from eights_protocol.errors import UnreadableMove
 from eights_protocol.game.cards import Move
 from eights_protocol.text import printable, printable_lines
 
 MIB = 1024 * 1024
-MAX_LINE_BYTES = 256 * 1024  # A move is a few bytes, but a Python bot's traceback comes this way.
+MAX_LINE_BYTES = 256 * 1024  # A move is a few bytes, but a host's traceback comes this way.
 MAX_BACKLOG_BYTES = 4 * MIB  # Of messages that it has not read: ten times the longest hand.
 LAST_WORDS_BYTES = 2_000  # Of its standard error, shown with the news of its death.
 QUIT_SECONDS = 2  # From the end of its input, for saving its files.
@@ -41,13 +44,17 @@ _OUTPUT_ADVICE = (
     "Standard output is only for moves, such as 7C, 8H:S or draw, without quotes. "
     "Print anything else to standard error, as console.error does."
 )
+_EXIT_ADVICE = (
+    "A program must read its input until that ends. "
+    "A JavaScript file may instead have `export function choose(view)`."
+)
 
 
 class Load(Struct, frozen=True, tag="load"):
     """Load the bot afresh."""
 
     name: str
-    seed: int | None  # For the global `random`.
+    seed: int | None  # For the global `random`, or for `Math.random`.
 
 
 class Flush(Struct, frozen=True, tag="flush"):
@@ -87,11 +94,12 @@ class BotProcess:
         log: BotLog,
     ) -> None:
         self.name = name
-        self.is_python = isinstance(bot, PythonCode)
+        self.is_hosted = isinstance(bot, PythonCode | JavaScriptCode)
         self.hears_events = True  # If not, it need only be told of its own turns.
         self.start_seconds: float | None = None  # Known once it has first answered.
         self.awaited_since: float | None = None
         self.is_stopped = False
+        self._views = ViewFeed() if isinstance(bot, JavaScriptCode) else None
         self._limits = limits
         self._watchdog = watchdog
         self._log = log
@@ -117,8 +125,8 @@ class BotProcess:
         return 0
 
     def load(self, seed: int | None) -> None:
-        """Have a Python bot load itself afresh. A program has no such step."""
-        if self.is_python:
+        """Have the host load its bot afresh. A program has no such step."""
+        if self.is_hosted:
             self.send([Load(self.name, seed)])
             self._take_answer(self._read_line(self._limits.start_seconds, "to load"))
 
@@ -126,12 +134,16 @@ class BotProcess:
         self._printed = 0
 
     def send(self, messages: Iterable[Struct]) -> None:
+        if self._views:
+            messages = self._views.translate(messages, hears_events=self.hears_events)
         self._pipes.write(_encode_lines(messages))
-        if len(self._pipes.unsent) > MAX_BACKLOG_BYTES:
+        if len(self._pipes.unsent) > MAX_BACKLOG_BYTES and not self.is_hosted:  # It is timed.
             self._fail("does not read its input")
 
     def ask(self, messages: Iterable[Struct], questions: int) -> Iterator[str]:
         """An answer, which may be anything, for each message that has legal moves."""
+        if self._views:
+            self._views.asked.clear()  # A failure leaves some behind.
         self.send(messages)
         self._unanswered = questions
         while self._unanswered:
@@ -139,8 +151,8 @@ class BotProcess:
             yield self._read_move()
 
     def flush(self) -> None:
-        """Wait for a Python bot's hooks. A program is not waited for, since it does not answer."""
-        if self.is_python:
+        """Wait for a hosted bot's hooks. A program is not waited for, since it does not answer."""
+        if self.is_hosted:
             self.send([Flush()])
             while self._unanswered:  # It has failed, and these lines say nothing more.
                 self._unanswered -= 1
@@ -170,10 +182,12 @@ class BotProcess:
             line = self._read_line(self._limits.start_seconds + seconds, "to start and move")
         else:
             line = self._read_line(seconds, "for a move")
-        if self.is_python and line.startswith(b"{"):
+        if self.is_hosted and line.startswith(b"{"):
             self._take_answer(line)
         text = line.decode(errors="replace").strip()
-        if not self.is_python:
+        if self._views:
+            return checked_move(self.name, text, self._views.asked.popleft())
+        if not self.is_hosted:
             try:
                 Move(text)
             except UnreadableMove:
@@ -241,11 +255,14 @@ class BotProcess:
         if self.stop():
             self._fail(f"used more than {self._limits.memory_mib:,} MiB of memory")
         words = printable_lines(self._last_words.decode(errors="replace")).strip("\n")
-        raise ProcessFailed.because(self.name, what, words and f"Its last output:\n{words}")
+        details = words and f"Its last output:\n{words}"
+        if self._process.returncode == 0 and self.start_seconds is None and not self.is_hosted:
+            what, details = f"{what} before its first move", f"{_EXIT_ADVICE}\n{details}".strip()
+        raise ProcessFailed.because(self.name, what, details)
 
     def _fail(self, what: str, kind: type[ProcessFailed] = ProcessFailed) -> NoReturn:
         self.stop()
-        is_stuck_program = kind is TimedOut and not self.is_python
+        is_stuck_program = kind is TimedOut and not self.is_hosted
         advice = "A program must end its move with a newline, and flush it." * is_stuck_program
         raise kind.because(self.name, what, advice)
 
@@ -261,6 +278,9 @@ def end_gently(processes: Sequence[BotProcess]) -> None:
 
 
 def _command(bot: PythonCode | Program) -> tuple[str, ...]:
+    if isinstance(bot, JavaScriptCode):
+        node, file = bot.command
+        return node, *HOST_ARGUMENTS, str(bot.directory / file)
     if isinstance(bot, Program):
         return bot.command
     # Without -P, a select.py in the bot's folder would replace Python's own.
