@@ -184,3 +184,5 @@ def test_its_tournament_carries_on_without_playing_anything_again(release):
     assert eights("tournament", "entries", "easy", *options).returncode == 0
     assert Path("results/progress.jsonl").read_bytes() == progress
     assert json.loads(Path("results/results.json").read_bytes())["crosstable"] == ranking
+    assert 'href="records/first.py-win.html"' in Path("results/index.html").read_text("utf-8")
+    assert Path("results/records/first.py-win.html").is_file()

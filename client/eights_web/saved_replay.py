@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec import Struct
+
 from eights_web.bundle import PAGE, bundle
 from eights_web.views.replay import Replay
 
@@ -10,27 +12,42 @@ REELS_IN_A_PIECE = 6  # So that no piece is too much for a page's link.
 _NO_REELS = '"reels":{}'  # No name can look like it, since JSON escapes a name's quotes.
 
 
+class Showing(Struct, frozen=True):
+    """A match that another page links to. It plays by itself."""
+
+    title: str
+    back: str  # The link to that page.
+    start: int  # A frame, which is counted from the end if it is negative.
+
+
 def saved_replay(
-    replay: Replay, side: int | None = None, on_reel: Callable[[], object] = lambda: None
+    replay: Replay,
+    side: int | None = None,
+    on_reel: Callable[[], object] | None = None,
+    showing: Showing | None = None,
 ) -> str:
     """It opens from `side`, and holds every card. `on_reel` is called as each one is made."""
-    return "".join(make() for make in page_pieces(replay, side, on_reel))
+    return "".join(make() for make in page_pieces(replay, side, on_reel, showing))
 
 
 def page_pieces(
-    replay: Replay, side: int | None = None, on_reel: Callable[[], object] | None = None
+    replay: Replay,
+    side: int | None = None,
+    on_reel: Callable[[], object] | None = None,
+    showing: Showing | None = None,
 ) -> list[Callable[[], str]]:
     """Jobs whose results, in a row, are that page. Without `on_reel` they can be pickled."""
-    view, jobs = replay.view(side), [(str(r), replay.job(r, "suit")) for r in replay.reels()]
+    data = {"replay": replay.view(side), "showing": showing, "reels": {}}
+    jobs = [(str(reel), replay.job(reel, "suit")) for reel in replay.reels()]
     reels = [
         partial(_reels, jobs[start : start + REELS_IN_A_PIECE], on_reel, is_first=not start)
         for start in range(0, len(jobs), REELS_IN_A_PIECE)
     ]
-    return [partial(_around, view, is_before=True), *reels, partial(_around, view, is_before=False)]
+    return [partial(_around, data, is_before=True), *reels, partial(_around, data, is_before=False)]
 
 
-def _around(view: object, *, is_before: bool) -> str:
-    html = bundle(PAGE / "index.html", {"replay": view, "reels": {}}, entry="saved.js").html
+def _around(data: object, *, is_before: bool) -> str:
+    html = bundle(PAGE / "index.html", data, entry="saved.js").html
     cut = html.index(_NO_REELS) + len(_NO_REELS) - 1
     return html[:cut] if is_before else html[cut:]
 

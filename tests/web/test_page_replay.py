@@ -116,3 +116,17 @@ def test_a_past_match_is_watched_during_the_next_and_back_returns_to_the_seat(de
         expect(page.locator("#past")).to_be_hidden()
         expect(page.locator("#seats .name")).to_have_count(2)
         assert held(page)
+
+
+def test_a_class_watches_the_winner_of_a_tournament_and_goes_back(device, tmp_path):
+    options = "--rules", "deckhand", "--matches", "10", "--jobs", "0", "--seed", "1"
+    main(["tournament", "random", "normal", "--out", str(tmp_path), "--title", MARKUP, *options])
+    page = device(LAPTOP, offline=True)
+    page.goto((tmp_path / "index.html").as_uri())
+    page.get_by_role("link", name="Watch it play").click()
+    expect(page.locator("#replay-title")).to_have_text(MARKUP)
+    expect(page.locator("#own .name")).to_have_text("normal")
+    expect(page.locator("#replay-side option")).to_have_text(["All cards", "normal's side"])
+    expect(page.locator("#replay-where")).not_to_contain_text("move 0 ")
+    page.get_by_label("Back", exact=True).click()
+    expect(page.locator("h1")).to_have_text(MARKUP)

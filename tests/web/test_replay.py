@@ -99,6 +99,19 @@ def test_the_story_names_who_moved_and_tells_of_a_forfeit():
     assert not shown["frames"][-1]["result"]["podium"]
 
 
+@pytest.mark.parametrize("moves", [0, 3, None])
+def test_a_forfeit_is_the_result_whenever_it_came_and_whatever_the_score(moves):
+    record = random_record(PRESETS["deckhand"], "AB")
+    [leader] = replay(record).winners
+    if moves is not None:
+        record.hands[-1].moves[moves:], record.hands[-1].reshuffles = [], []
+    forfeited = structs.replace(record, forfeit=Forfeit(leader, "it crashed"))
+    result = last_reel(forfeited)["frames"][-1]["result"]
+    assert text_of(result["headline"]) == f"{'AB'[leader]} forfeits the match: it crashed"
+    assert not result["podium"]
+    assert not any(row["is_winner"] or row["place"] for row in result["grid"]["rows"])
+
+
 def test_a_match_that_is_empty_or_too_long_is_refused(monkeypatch):
     record = random_record(PRESETS["hollywood"], "AB", most_hands=2)
     with pytest.raises(BadRecord, match="no hand"):

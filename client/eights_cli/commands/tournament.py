@@ -4,7 +4,7 @@ It first tries each entry, and leaves out those that are broken. If it is stoppe
 carries on.
 
 examples:
-  eights tournament entries --out results
+  eights tournament entries --out results --title "Class 9b's cup"
   eights tournament entries normal hard --out results --rules hollywood
   eights tournament ada.py "node bo.mjs" easy --out results --matches 200
 """
@@ -12,14 +12,17 @@ examples:
 import argparse
 
 from eights_arena.matches.workers import MatchWorkers
-from eights_arena.tournament.entry_discovery import find_entries
+from eights_arena.tournament.entry_discovery import Entry, find_entries
 from eights_arena.tournament.output_folder import open_tournament, publish
-from eights_arena.tournament.results import LOG_FOLDER, PAGE_FILE, as_text
+from eights_arena.tournament.presentation import DEFAULT_TITLE, Presentation
+from eights_arena.tournament.private_paths import clear_log_of_paths
+from eights_arena.tournament.results import LOG_FOLDER, PAGE_FILE, as_text, log_path
 from eights_arena.tournament.round_robin import MATCHES_PER_BOT
 from eights_cli import contest_options
 from eights_cli.arguments import chosen_rules, whole_number
 from eights_cli.contest_options import BOT_HELP
 from eights_cli.notices import progress_bar, tell
+from eights_cli.sample_pages import save_sample_pages
 from eights_cli.signals import INTERRUPTED, sigterm_as_ctrl_c
 from eights_client.files import user_path
 from eights_protocol.errors import EightsError
@@ -36,6 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--out", type=user_path, required=True, metavar="DIR", help="the folder for the results"
+    )
+    parser.add_argument(
+        "--title",
+        metavar="TEXT",
+        help=f'for the page (default: the last one given for DIR, or "{DEFAULT_TITLE}")',
     )
     contest_options.add_contest(
         parser, "at a table, taken in turn by a pair's two bots (default: 2, or 4 with partners)"
@@ -61,6 +69,7 @@ def run(args: argparse.Namespace) -> int:
     )
     try:
         with opened as tournament, sigterm_as_ctrl_c(), MatchWorkers(args.jobs) as workers:
+            shown = Presentation(args.out, args.title, found)
             tell(f"Trying {len(found)} entries.")
             tournament.admit(
                 found, workers, lambda bot: tell(f"{bot.name} is left out: {bot.reason}")
@@ -75,7 +84,11 @@ def run(args: argparse.Namespace) -> int:
                 advance(played)
                 tournament.play(workers, advance, tell)
             results = tournament.results()
-            publish(args.out, results)
+            samples = save_sample_pages(args.out, results, shown, workers, tell)
+            publish(args.out, results, shown, samples)
+            for entry in found:
+                if isinstance(entry, Entry):
+                    clear_log_of_paths(args.out / log_path(entry.name), entry.bot)
     except KeyboardInterrupt:
         tell("Interrupted. The same command carries on from here.")
         return INTERRUPTED

@@ -188,6 +188,7 @@ interface Replay {
   players: string[];
   moves: number[]; // By hand. Each hand has one frame more.
   reel_frames: number;
+  sides: number[]; // The seats from which it can be watched.
   side: number | null;
 }
 interface Frame {

@@ -5,8 +5,9 @@ import { showFelt } from "./felt.js";
 import { showResult } from "./result.js";
 import { Viewer } from "./viewer.js";
 
-/** @type {{replay: Replay, reels: Record<string, string>}} */
-const { replay, reels } = JSON.parse(byId("data").textContent ?? "");
+/** @typedef {{title: string, back: string, start: number}} Showing see saved_replay.py */
+/** @type {{replay: Replay, showing: Showing | null, reels: Record<string, string>}} */
+const { replay, showing, reels } = JSON.parse(byId("data").textContent ?? "");
 
 /** @type {Viewer} */
 const viewer = new Viewer(
@@ -18,7 +19,13 @@ const viewer = new Viewer(
     showResult(result, null);
   },
 );
-document.title = `${replay.players.join(", ")}: ${document.title}`;
+document.title = `${replay.players.join(", ")}: ${showing?.title ?? document.title}`;
 byId("halt-text").textContent = "";
-byId("leave-replay").hidden = byId("replay-files").hidden = true;
-viewer.open(replay);
+byId("replay-files").hidden = true;
+byId("leave-replay").hidden = !showing;
+viewer.open({ ...replay, title: showing?.title ?? replay.title });
+if (showing) {
+  document.documentElement.classList.add("showing");
+  byId("leave-replay").onclick = () => location.assign(showing.back);
+  viewer.play(showing.start);
+}

@@ -77,13 +77,18 @@ export class Viewer {
     byId("replay-side").replaceChildren(
       html("option", { value: "" }, tr("All cards")),
       // Translators: A choice in a replay, which then shows only the cards that this player saw.
-      ...match.players.map((name, seat) =>
-        html("option", { value: seat }, tr("{name}'s side", { name })),
+      ...match.sides.map((seat) =>
+        html("option", { value: seat }, tr("{name}'s side", { name: match.players[seat] })),
       ),
     );
     inputById("replay-side").value = String(match.side ?? "");
     inputById("replay-slider").max = String(this.#last);
     this.#go(0);
+  }
+
+  /** @param {number} from a frame, which is counted from the end if it is negative */
+  play(from) {
+    this.#go(from < 0 ? this.#last + from : from, true);
   }
 
   close() {

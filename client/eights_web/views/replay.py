@@ -53,19 +53,23 @@ class Reel(NamedTuple):
 class _Ending(NamedTuple):
     is_stopped: bool
     lines: list[Json]
+    forfeit: Line | None
 
 
 class Replay:
     """Raises BadRecord. It takes time to make, as each reel does, and both can be pickled."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, only_side: int | None = None) -> None:
+        """It can be watched with all cards shown, and from `only_side` or else from any."""
         check_length(len(record.hands))
         replayer = Replayer(record)
         self._hands = hands = [RecordedHand.of(record, replayer.rules, h) for h in replayer.hands]
         self._history = score_history(len(hands), lambda deal: hands[deal - 1].sheet)
         self._names = names = PlayerNames(list(map(shown_name, replayer.players)), replayer.rules)
-        outcome = match_outcome(names, replayer, record.forfeit, has_hands=True)
-        self._ending = _Ending(record.stopped and not record.forfeit, lines_view(outcome))
+        outcome = list(match_outcome(names, replayer, record.forfeit, has_hands=True))
+        forfeit = outcome[0] if record.forfeit else None
+        self._ending = _Ending(record.stopped or bool(forfeit), lines_view(outcome), forfeit)
+        self._sides = list(names.seats) if only_side is None else [only_side]
 
     def view(self, side: int | None) -> Json:
         """The viewer opens from `side`."""
@@ -74,13 +78,14 @@ class Replay:
             "players": [self._names.of(seat) for seat in self._names.seats],
             "moves": [len(hand.written.moves) for hand in self._hands],
             "reel_frames": REEL_FRAMES,
+            "sides": self._sides,
             "side": side,
         }
 
     def reels(self) -> list[Reel]:
         return [
             Reel(side, hand.number, part)
-            for side in (None, *self._names.seats)
+            for side in (None, *self._sides)
             for hand in self._hands
             for part in range(len(hand.written.moves) // REEL_FRAMES + 1)
         ]
@@ -112,22 +117,26 @@ def _packed(
     steps = _steps(hand, reel.side, order, is_stopped=bool(ending and ending.is_stopped))
     for move, (local, progress, lines) in enumerate(islice(steps, first + REEL_FRAMES)):
         story += lines_view(lines)
+        forfeit = None
         if ending and move == len(hand.written.moves):
-            story += ending.lines
+            story, forfeit = story + ending.lines, ending.forfeit
         if move >= first:
-            frames.append(_frame(local, progress, history, order) | {"told": len(story)})
+            frames.append(_frame(local, progress, history, order, forfeit) | {"told": len(story)})
     text = json.encode({"story": story, "frames": frames}, enc_hook=reader_language().plain)
     return b64encode(gzip.compress(text, mtime=0)).decode()
 
 
-def _frame(local: LocalMatch, progress: Progress, history: ScoreHistory, order: str) -> Json:
+def _frame(
+    local: LocalMatch, progress: Progress, history: ScoreHistory, order: str, forfeit: Line | None
+) -> Json:
     side, table, is_over = local.table.seat, _watched(local.table), progress.position.turn is None
     progress = structs.replace(progress, table=table)
     play = play_view(table, progress, order, face_up=local.match.hand.held if side is None else ())
+    parts = score_parts(table, progress, history, order, forfeit=forfeit) if is_over else {}
     return {
         "play": play | _NOTHING_TO_TAP | {"own_seat": side},
         "motions": list(motions(progress)),
-        "result": score_parts(table, progress, history, order)["result"] if is_over else None,
+        "result": parts.get("result"),
     }
 
 

@@ -29,6 +29,7 @@ def score_parts(
     history: ScoreHistory | None,
     order: str,
     actions: Sequence[Action] = (),
+    forfeit: Line | None = None,
 ) -> Json:
     """The page's `scores`, and its `result`, which is None while a hand is being played."""
     sheet = RankedSheet(table, progress, history)
@@ -36,7 +37,9 @@ def score_parts(
     if not (end or has_ended(progress)):
         return {"scores": sheet.view(), "result": None}
     names, told = sheet.names, progress.history
-    lines = [outcome(names, progress)] if has_ended(progress) else []
+    if forfeit:  # The score does not say who won.
+        sheet.winners, sheet.places = (), [1] * len(sheet.sides)
+    lines = [forfeit or outcome(names, progress)] if has_ended(progress) else []
     if end:
         lines += [hand_headline(names, end, told), *places_taken(names, end)]
         lines += what_hand_settled(names, end, told)

@@ -11,6 +11,7 @@ from msgspec import json
 from eights_arena.entrants import LIMIT_FLAGS, Limits, house
 from eights_arena.matches.schedule import Schedule, new_seed
 from eights_arena.tournament.page import as_page
+from eights_arena.tournament.presentation import TITLE_FILE, Presentation, SamplePages
 from eights_arena.tournament.progress_file import ProgressFile, Settings
 from eights_arena.tournament.results import (
     CSV_FILE,
@@ -28,7 +29,7 @@ from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import Rules
 from eights_protocol.game.rules.parsing import apply_options, rules_title
 
-_FORMATS = {JSON_FILE: as_json, CSV_FILE: as_csv, PAGE_FILE: as_page}
+_FORMATS = {JSON_FILE: as_json, CSV_FILE: as_csv}
 _FOLDERS = (LOG_FOLDER, RECORD_FOLDER)
 
 
@@ -58,10 +59,11 @@ def open_tournament(
         raise EightsError(f"cannot keep the results in {folder}: {error.strerror}") from None
 
 
-def publish(folder: Path, results: Results) -> None:
+def publish(folder: Path, results: Results, shown: Presentation, samples: SamplePages) -> None:
     """Call it while the tournament is open."""
     for name, as_format in _FORMATS.items():
         write_file(folder / name, as_format(results).encode())
+    write_file(folder / PAGE_FILE, as_page(results, shown, samples).encode())
 
 
 def _agree_settings(
@@ -71,7 +73,8 @@ def _agree_settings(
     if seed is None:
         seed = kept.seed if kept else new_seed()
     asked = Settings(seed, template.rules.as_options(), template.players, asdict(template.limits))
-    if kept is None and (taken := [n for n in (*_FORMATS, *_FOLDERS) if (folder / n).exists()]):
+    ours = *_FORMATS, PAGE_FILE, TITLE_FILE, *_FOLDERS
+    if kept is None and (taken := [n for n in ours if (folder / n).exists()]):
         raise EightsError(f"{folder} already has {taken[0]}; choose another folder for --out")
     if kept is None or not progress.deals:  # Until something is played, nothing is settled.
         progress.begin(asked)

@@ -1,15 +1,17 @@
-"""A tournament's results as one HTML page, which needs no script and no other file.
+"""A tournament's results as one HTML page, which needs no script and links to the sample matches.
 
 Names and reasons come from the entrants, so every one of them goes through `escape`.
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from html import escape
 from math import ceil, floor
 from pathlib import Path
 
 from eights_arena.matches.trials import Broken
 from eights_arena.results.report import MAX_REASONS
+from eights_arena.tournament.presentation import Presentation, SamplePages, without_folders
 from eights_arena.tournament.ranking import MEAN_RATING
 from eights_arena.tournament.results import (
     CSV_FILE,
@@ -20,44 +22,55 @@ from eights_arena.tournament.results import (
     introduction,
     log_path,
     possible_places,
-    record_path,
 )
+from eights_protocol.text import listed
 
-MAX_AXIS_STEPS = 6
+MAX_AXIS_STEPS = 5
+MOST_WINNERS_SHOWN = 3
+
+# U+FE0E keeps a phone from drawing a suit as an emoji.
+_FAN = "".join(f"<i>8<b>{suit}\ufe0e</b></i>" for suit in "♣♦♠♥")
 
 
-def as_page(results: Results) -> str:
+def as_page(results: Results, shown: Presentation, samples: SamplePages) -> str:
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
-    limits = results.template.limits
+    page, limits = _Parts(results, shown, samples), results.template.limits
     return f"""<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Crazy Eights tournament</title>
+<title>{escape(shown.title)}</title>
 <style>
 {style}</style>
 </head>
 <body>
-<h1>Crazy Eights tournament</h1>
-<p class="note">{escape(introduction(results))}</p>
-<p>{escape(" ".join(conclusion(results)))}</p>
-{_ranking(results)}
+<header>
+<h1><bdi>{escape(shown.title)}</bdi></h1>
+<div class="fan" aria-hidden="true">{_FAN}</div>
+<div class="winners">{page.winners()}</div>
+</header>
+<main>
+<h2>Ranking</h2>
+<p>{escape(page.conclusion())}</p>
+{page.ranking()}
 <p class="note">The average rating is {MEAN_RATING}, and a bot that leads another by 100 wins about
 64% of their matches. A bar holds the true rating 95% of the time, and the possible places hold the
-true place at least as often. To read a sample, give its file to <code>eights replay</code>.</p>
-<h2>Crosstable</h2>
+true place at least as often.</p>
+<h2>Who beat whom</h2>
 <p class="note">Each cell is the percentage of their matches that the bot on the left won against
 the bot with that number. It is bold if its 95% interval leaves out 50.</p>
-{_crosstable(results)}
-{_section("Forfeits", (_forfeits(bot) for bot in results.bots if bot.forfeits))}
-{_section("Entries that could not play", map(_broken, results.broken))}
+{page.crosstable()}
+{_section("Forfeits", (page.forfeits(bot) for bot in results.bots if bot.forfeits))}
+{_section("Entries that could not play", map(page.broken, results.broken))}
 <h2>Conditions</h2>
-<p class="note">Each pair played every deal from each seat. A bot had {limits.move_seconds:g} s for
-a move, {limits.start_seconds:g} s to start, {limits.memory_mib:,} MiB of memory, and
-{limits.output_mib:,} MiB of output in a match. The figures are also in
+<p class="note">{escape(introduction(results))}
+Each pair played every deal from each seat. A bot had
+{limits.move_seconds:g} s for a move, {limits.start_seconds:g} s to start, {limits.memory_mib:,} MiB
+of memory, and {limits.output_mib:,} MiB of output in a match. The figures are also in
 <a href="{CSV_FILE}">{CSV_FILE}</a> and <a href="{JSON_FILE}">{JSON_FILE}</a>.</p>
+</main>
 </body>
 </html>
 """
@@ -91,71 +104,120 @@ class _Axis:
         return f"{(rating - self._low) / (self._high - self._low):.1%}"
 
 
-def _ranking(results: Results) -> str:
-    axis = _Axis(results.bots)
-    head = (
-        '<th>Place</th><th class="name">Bot</th><th>Rating</th>'
-        f'<th class="plot">{axis.labels()}</th><th>Possible places</th><th>Won</th>'
-        '<th>Forfeits</th><th class="files">Log and samples</th>'
-    )
-    return _table("ranking", head, (_ranking_row(bot, axis) for bot in results.bots))
+class _Parts:
+    """The parts of the page that name entries."""
 
+    def __init__(self, results: Results, shown: Presentation, samples: SamplePages) -> None:
+        self._results = results
+        self._samples = samples
+        self._names = shown.names
+        self._house_bots = shown.house_bots
 
-def _ranking_row(bot: RankedBot, axis: _Axis) -> str:
-    rank, rating = bot.rank, bot.rank.rating
-    links = [("log", log_path(bot.name)), *((s, record_path(bot.name, s)) for s in bot.samples)]
-    anchors = " ".join(f'<a href="{path}">{word}</a>' for word, path in links)
-    return (
-        f"<td>{rank.place}</td>{_name_cell(bot.name)}"
-        f"<td>{rating.value:.0f} <small>±{rating.high - rating.value:.0f}</small></td>"
-        f'<td class="plot">{axis.plot(bot)}</td><td>{possible_places(bot)}</td>'
-        f"<td>{rank.wins.value:.1%}</td><td>{sum(bot.forfeits.values()):,}</td>"
-        f'<td class="files">{anchors}</td>'
-    )
+    def winners(self) -> str:
+        """House bots are only landmarks, so they take no entry's prize."""
+        bots = self._results.bots
+        bots = [bot for bot in bots if bot.name not in self._house_bots] or bots
+        first = [bot for bot in bots if bot.rank.place == bots[0].rank.place]
+        heading = "The winner" if len(first) == 1 else f"{len(first)} winners"
+        return f"<h2>{heading}</h2>{''.join(map(self._winner, first[:MOST_WINNERS_SHOWN]))}"
 
+    def conclusion(self) -> str:
+        bots = [replace(bot, name=self._isolated(bot.name)) for bot in self._results.bots]
+        return " ".join(conclusion(replace(self._results, bots=bots)))
 
-def _crosstable(results: Results) -> str:
-    numbered = list(enumerate(results.bots, 1))
-    head = "".join(f'<th title="{escape(bot.name)}">{number}</th>' for number, bot in numbered)
-    rows = (
-        f"<th><small>{number}</small></th>{_name_cell(bot.name)}"
-        + "".join(_cross_cell(bot, other) for other in results.bots)
-        for number, bot in numbered
-    )
-    return _table("cross", f"<th></th><th></th>{head}", rows)
+    def ranking(self) -> str:
+        axis = _Axis(self._results.bots)
+        head = (
+            '<th>Place</th><th class="name">Bot</th><th>Won</th><th>Rating</th>'
+            f'<th class="plot">{axis.labels()}</th><th>Possible places</th>'
+            '<th class="files">Watch a match</th>'
+        )
+        return _table("ranking", head, (self._ranking_row(bot, axis) for bot in self._results.bots))
 
+    def crosstable(self) -> str:
+        bots = self._results.bots
+        numbered = list(enumerate(bots, 1))
+        head = "".join(f'<th title="{self._text(bot.name)}">{n}</th>' for n, bot in numbered)
+        rows = (
+            f'<th class="name" scope="row"><small>{number}</small> {self._name(bot.name)}</th>'
+            + "".join(self._cross_cell(bot, other) for other in bots)
+            for number, bot in numbered
+        )
+        return _table("cross", f'<td class="name"></td>{head}', rows)
 
-def _cross_cell(bot: RankedBot, other: RankedBot) -> str:
-    if other is bot:
-        return "<td></td>"
-    share = bot.rank.against[other.number]
-    hue = "ahead" if share.value > 0.5 else "behind"
-    style = f"background: rgb(var(--{hue}) / {abs(share.value - 0.5):.2f})"
-    title = escape(f"{bot.name} against {other.name}: {share.low:.0%} to {share.high:.0%}")
-    weight = "" if 0.5 in share else ' class="clear"'
-    return f'<td{weight} style="{style}" title="{title}">{share.value * 100:.0f}</td>'
+    def forfeits(self, bot: RankedBot) -> str:
+        reasons = list(bot.forfeits.items())
+        counts = "".join(f"{count:7,}  {reason}\n" for reason, count in reasons[:MAX_REASONS])
+        summary = f"forfeited {sum(bot.forfeits.values()):,}, most often because {reasons[0][0]}"
+        return self._details(bot.name, summary, f"{counts}\n{bot.forfeit_report}")
 
+    def broken(self, bot: Broken) -> str:
+        return self._details(bot.name, f"is left out because {bot.reason}", bot.report)
 
-def _forfeits(bot: RankedBot) -> str:
-    reasons = list(bot.forfeits.items())
-    counts = "".join(f"{count:7,}  {reason}\n" for reason, count in reasons[:MAX_REASONS])
-    summary = f"forfeited {sum(bot.forfeits.values()):,}, most often because {reasons[0][0]}"
-    return _details(bot.name, summary, f"{counts}\n{bot.forfeit_report}")
+    def _winner(self, bot: RankedBot) -> str:
+        facts, watch = f"It won {bot.rank.wins.value:.1%} of its matches.", ""
+        if ahead := [o.name for o in self._results.bots if o.rank.place < bot.rank.place]:
+            facts += f" Only the house did better, with {listed(map(self._text, ahead))}."
+        if kind := next(iter(self._kinds(bot)), None):
+            link, rivals = self._samples[bot.name, kind]
+            against = listed(f"<bdi>{escape(rival)}</bdi>" for rival in rivals)
+            watch = (
+                f'<a class="watch" href="{link}">Watch it play</a>'
+                f"<small>A {kind} against {against}</small>"
+            )
+        return f"<section><h3>{self._name(bot.name)}</h3><p>{facts}</p>{watch}</section>"
 
+    def _ranking_row(self, bot: RankedBot, axis: _Axis) -> str:
+        rank, rating, name = bot.rank, bot.rank.rating, self._text(bot.name)
+        links = "".join(
+            f'<a class="watch {kind}" href="{self._samples[bot.name, kind].link}" '
+            f'aria-label="Watch a {kind} of {name}">{kind}</a>'
+            for kind in self._kinds(bot)
+        )
+        forfeits = sum(bot.forfeits.values())
+        note = f' <small class="forfeit">forfeited {forfeits:,}</small>' if forfeits else ""
+        if bot.name in self._house_bots:
+            note = " <small>house bot</small>"
+        return (
+            f'<td class="place"><b class="place-{rank.place}">{rank.place}</b></td>'
+            f'<th class="name" scope="row">{self._name(bot.name)}{note}</th>'
+            f'<td class="won">{rank.wins.value:.1%}</td>'
+            f'<td class="rating">{rating.value:.0f} '
+            f"<small>±{rating.high - rating.value:.0f}</small></td>"
+            f'<td class="plot">{axis.plot(bot)}</td><td class="places">{possible_places(bot)}</td>'
+            f'<td class="files">{links}<a href="{log_path(bot.name)}">log</a></td>'
+        )
 
-def _broken(bot: Broken) -> str:
-    return _details(bot.name, f"is left out because {bot.reason}", bot.report)
+    def _cross_cell(self, bot: RankedBot, other: RankedBot) -> str:
+        if other is bot:
+            return "<td></td>"
+        share = bot.rank.against[other.number]
+        hue = "ahead" if share.value > 0.5 else "behind"
+        style = f"background: rgb(var(--{hue}) / {abs(share.value - 0.5):.2f})"
+        pair = f"{self._text(bot.name)} against {self._text(other.name)}"
+        title = f"{pair}: {share.low:.0%} to {share.high:.0%}"
+        weight = "" if 0.5 in share else ' class="clear"'
+        return f'<td{weight} style="{style}" title="{title}">{share.value * 100:.0f}</td>'
 
+    def _details(self, name: str, summary: str, report: str) -> str:
+        return (
+            f"<details><summary><b>{self._name(name)}</b> {escape(summary)}</summary>"
+            f'<pre>{escape(report)}</pre><a href="{log_path(name)}">log</a></details>'
+        )
 
-def _details(name: str, summary: str, report: str) -> str:
-    return (
-        f"<details><summary><b><bdi>{escape(name)}</bdi></b> {escape(summary)}</summary>"
-        f'<pre>{escape(report)}</pre><a href="{log_path(name)}">log</a></details>'
-    )
+    def _kinds(self, bot: RankedBot) -> list[str]:
+        """Of its samples, those that can be watched."""
+        return [kind for kind in bot.samples if (bot.name, kind) in self._samples]
 
+    def _name(self, name: str) -> str:
+        return f'<bdi title="{escape(without_folders(name))}">{self._text(name)}</bdi>'
 
-def _name_cell(name: str) -> str:
-    return f'<th class="name" scope="row" title="{escape(name)}"><bdi>{escape(name)}</bdi></th>'
+    def _text(self, name: str) -> str:
+        return escape(self._names[name])
+
+    def _isolated(self, name: str) -> str:
+        """So that one which runs from right to left does not reorder its sentence."""
+        return f"\u2068{self._names[name]}\u2069"
 
 
 def _table(kind: str, head: str, rows: Iterable[str]) -> str:

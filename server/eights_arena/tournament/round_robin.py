@@ -4,7 +4,6 @@ A pair's decks follow from the seed and the two names alone. So a result does no
 order of play, and an entry that is added or mended costs only its own matches.
 """
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +14,6 @@ from time import monotonic
 from typing import NamedTuple, get_args
 
 from eights_arena.entrants import Entrant
-from eights_arena.entrants.sources import Program, PythonCode
 from eights_arena.matches.match_runner import Outcome
 from eights_arena.matches.referee import Referee
 from eights_arena.matches.schedule import Schedule, derived_seed
@@ -25,6 +23,7 @@ from eights_arena.processes.bot_log import BotLog
 from eights_arena.results.report import share
 from eights_arena.results.report_formats import ForfeitNotices
 from eights_arena.tournament.entry_discovery import Entry
+from eights_arena.tournament.private_paths import without_paths
 from eights_arena.tournament.progress_file import (
     DealResult,
     PairKey,
@@ -101,7 +100,7 @@ def _samples_of(schedule: Schedule, outcome: Outcome) -> Iterator[Sample]:
     deal = outcome.scheduled.deal
     if outcome.forfeit:
         bot, report = outcome.forfeit.entrant, outcome.forfeit.report
-        yield Sample(bot, "forfeit", deal, _without_folder(report, schedule.entrants[bot].bot))
+        yield Sample(bot, "forfeit", deal, without_paths(report, schedule.entrants[bot].bot))
         return
     for bot in (0, 1):
         if (won := share(schedule.rules, outcome, bot)) in (0, 1):
@@ -111,13 +110,6 @@ def _samples_of(schedule: Schedule, outcome: Outcome) -> Iterator[Sample]:
 def _log_forfeit(schedule: Schedule, forfeit: Sample) -> None:
     account = f"[It forfeited a match against {schedule.names[1 - forfeit.bot]}.]\n{forfeit.report}"
     BotLog(schedule.entrants[forfeit.bot].log).write(f"{account}\n\n".encode(errors="replace"))
-
-
-def _without_folder(report: str, bot: object) -> str:
-    """A page that is published should not show the organiser's own paths."""
-    if isinstance(bot, PythonCode | Program):
-        return report.replace(f"{bot.directory}{os.sep}", "")
-    return report
 
 
 class Tournament:
@@ -158,7 +150,7 @@ class Tournament:
                 broken = entry
             elif verdict := next(verdicts):
                 reason, report = (
-                    _without_folder(text, entry.bot) for text in (verdict.reason, verdict.report)
+                    without_paths(text, entry.bot) for text in (verdict.reason, verdict.report)
                 )
                 broken = Broken(entry.name, reason, report)
             else:

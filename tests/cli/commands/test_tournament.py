@@ -33,7 +33,7 @@ def published(out):
 
 
 def test_a_folder_becomes_a_ranking_with_logs_and_records_and_without_its_broken_entries(capsys):
-    write("in/ada.py", f"print('hello')\n{FIRST}")
+    write("in/ada.py", f"print('hello', __import__('os').path.abspath('x'))\n{FIRST}")
     write("in/flaky.py", FLAKY)
     write("in/typo.py", "def choose(view)")
     write("in/cy/command.txt", program("in/cy/run.py").replace("in/cy/", ""))
@@ -46,7 +46,7 @@ def test_a_folder_becomes_a_ranking_with_logs_and_records_and_without_its_broken
         ["ada.py", "cy", "flaky.py", "normal"], 30
     )
     assert list(bots["flaky.py"]["forfeit_reasons"]) == ["it raised IndexError"]
-    assert "hello" in Path("out", bots["ada.py"]["log"]).read_text()
+    assert "hello x" in Path("out", bots["ada.py"]["log"]).read_text()
     log = Path("out", bots["flaky.py"]["log"]).read_text()
     assert log.count("IndexError") == bots["flaky.py"]["forfeits"]
     assert str(Path.cwd()) not in log

@@ -1,0 +1,88 @@
+"""What a class sees of a tournament: its title, its winner and its sample matches."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from eights_web.views import replay as views
+from tests.cli.commands.test_tournament import FIRST, FLAKY, tournament
+from tests.support.bots import write
+
+
+def page():
+    return Path("out/index.html").read_text("utf-8")
+
+
+def winner():
+    return re.search("<header>.*</header>", page(), re.DOTALL)[0]
+
+
+def data_of(path):
+    return json.loads(re.search('id="data">(.*?)</script>', path.read_text("utf-8"))[1])
+
+
+def sample_pages():
+    return {path: path.stat().st_ino for path in Path("out/records").glob("*.html")}
+
+
+def test_each_sample_is_linked_and_opens_from_its_bots_side_and_a_forfeit_near_its_end():
+    write("in/flaky.py", FLAKY)
+    tournament("in", "easy", "random", "--seed", "1", "--seats", "3")
+    records = list(Path("out/records").glob("*.json"))
+    assert Path("out/records/flaky.py-forfeit.json") in records
+    for record in records:
+        name, kind = record.stem.rsplit("-", 1)
+        assert f'href="records/{record.stem}.html"' in page()
+        data = data_of(record.with_suffix(".html"))
+        side = data["replay"]["side"]
+        assert data["replay"]["players"][side].startswith(name)
+        assert {reel.split("/")[0] for reel in data["reels"]} == {"all", str(side)}
+        assert (data["showing"]["start"] < 0) == (kind == "forfeit")
+        if kind == "forfeit":
+            assert side == json.loads(record.read_bytes())["forfeit"]["seat"]
+
+
+def test_the_title_is_text_and_is_kept_until_another_is_given():
+    tournament("easy", "normal", "--title", "9b </script>\n& co")
+    before = sample_pages()
+    tournament("easy", "normal")
+    assert "<title>9b &lt;/script&gt; &amp; co</title>" in page()
+    assert sample_pages() == before  # None was written again.
+    assert {data_of(path)["showing"]["title"] for path in before} == {"9b </script> & co"}
+    tournament("easy", "normal", "--title", "")
+    assert "<title>Crazy Eights tournament</title>" in page()
+    assert {data_of(path)["showing"]["title"] for path in before} == {"Crazy Eights tournament"}
+
+
+def test_the_winner_is_the_best_entry_that_is_no_house_bot():
+    write("in/ada.py", "choose = lambda view: max(view.legal, key='draw'.__eq__)")
+    tournament("in", "normal", "--seed", "1", "--set", "free_draw=on")
+    assert ">ada.py</bdi></h3>" in winner()
+    assert "Only the house did better, with normal." in winner()
+    assert 'href="records/ada.py-' in winner()
+
+
+def test_long_names_that_begin_alike_are_told_apart_in_the_viewer():
+    for student in ("Ada", "Bo"):
+        write(f"in/Computing 101, third homework, handed in by {student}_submission_file.py", FIRST)
+    tournament("in", "--seed", "1")
+    first, second = sorted(data_of(min(sample_pages()))["replay"]["players"])
+    assert "Ada" in first
+    assert "Bo" in second
+
+
+@pytest.mark.parametrize("trouble", ["deleted", "damaged", "too long"])
+def test_a_sample_that_cannot_be_shown_costs_only_its_link(trouble, capsys, monkeypatch):
+    tournament("easy", "normal", "--seed", "1")
+    record = Path("out/records/normal-win.json")
+    if trouble == "deleted":
+        record.unlink()
+    elif trouble == "damaged":
+        record.write_text(record.read_text().replace('"moves":[', '"moves":["pass",'))
+    else:
+        monkeypatch.setattr(views, "MAX_HANDS", 0)
+    assert tournament("easy", "normal") == 0
+    assert "The page leaves out a win of normal" in capsys.readouterr().err
+    assert "normal-win" not in page()
