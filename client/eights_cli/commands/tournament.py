@@ -6,6 +6,7 @@ carries on.
 examples:
   eights tournament entries --out results --title "Class 9b's cup"
   eights tournament entries normal hard --out results --rules hollywood
+  eights tournament entries --out results --mixed --seats 5
   eights tournament ada.py "node bo.mjs" easy --out results --matches 200
 """
 
@@ -13,7 +14,7 @@ import argparse
 
 from eights_arena.matches.workers import MatchWorkers
 from eights_arena.tournament.entry_discovery import Entry, find_entries
-from eights_arena.tournament.output_folder import open_tournament, publish
+from eights_arena.tournament.output_folder import MIXED_SEATS, open_tournament, publish
 from eights_arena.tournament.presentation import DEFAULT_TITLE, Presentation
 from eights_arena.tournament.private_paths import clear_log_of_paths
 from eights_arena.tournament.results import LOG_FOLDER, PAGE_FILE, as_text, log_path
@@ -27,7 +28,7 @@ from eights_cli.signals import INTERRUPTED, sigterm_as_ctrl_c
 from eights_client.files import user_path
 from eights_protocol.errors import EightsError
 
-MAX_MATCHES = 1_000_000  # For a pair. Every deal's result is kept.
+MAX_MATCHES = 1_000_000  # Every match's result is kept.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,13 +47,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f'for the page (default: the last one given for DIR, or "{DEFAULT_TITLE}")',
     )
     contest_options.add_contest(
-        parser, "at a table, taken in turn by a pair's two bots (default: 2, or 4 with partners)"
+        parser,
+        "at a table; a pair's two bots take them in turn "
+        f"(default: 2, 4 with partners, {MIXED_SEATS} with --mixed)",
+    )
+    parser.add_argument(
+        "--mixed", action="store_true", help="seat a different entry in each seat, instead of pairs"
+    )
+    parser.add_argument(
+        "--repeat",
+        type=user_path,
+        metavar="DIR",
+        help="deal the cards of the tournament in that folder again, late entries included",
     )
     parser.add_argument(
         "--matches",
         type=whole_number(1, MAX_MATCHES),
         metavar="N",
-        help=f"for each pair (default: enough for each bot to play {MATCHES_PER_BOT})",
+        help="for each pair, or with --mixed for each bot "
+        f"(default: enough for each bot to play {MATCHES_PER_BOT})",
     )
 
 
@@ -65,7 +78,14 @@ def run(args: argparse.Namespace) -> int:
     if len(found) < 2:
         raise EightsError(f"a tournament needs at least two entries, but found {len(found)}")
     opened = open_tournament(
-        args.out, rules, limits, seats=args.seats, matches=args.matches, seed=args.seed
+        args.out,
+        rules,
+        limits,
+        seats=args.seats,
+        matches=args.matches,
+        seed=args.seed,
+        mixed=args.mixed,
+        repeat=args.repeat,
     )
     try:
         with opened as tournament, sigterm_as_ctrl_c(), MatchWorkers(args.jobs) as workers:

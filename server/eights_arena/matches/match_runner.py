@@ -40,6 +40,7 @@ class Outcome:
     hands_won: tuple[int, ...]
     hands_dealt: tuple[int, ...]  # Fewer than `hands` for a seat that was knocked out.
     points: tuple[int, ...]  # Each hand's once, however many Hollywood games it entered.
+    totals: tuple[int, ...]  # As the score sheet ended.
     moves: tuple[int, ...]
     seconds: tuple[float, ...]  # Spent waiting for those moves.
     forfeit: ForfeitReport | None
@@ -180,6 +181,7 @@ class MatchRunner:
             hands_won=game.match.sheet.hands_won,
             hands_dealt=tuple(hand or game.hands for hand in out_after),
             points=tuple(game.points),
+            totals=game.match.sheet.totals,
             moves=tuple(game.moves),
             seconds=tuple(self._seconds),
             forfeit=forfeit,

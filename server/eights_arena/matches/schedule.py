@@ -56,6 +56,7 @@ class Schedule:
     seats: int | None = None  # By default one for each entrant.
     keep_records: bool = False
     limits: Limits = field(default_factory=Limits)
+    draw_partners: bool = False  # Four bots then change partners from deal to deal.
 
     def __post_init__(self) -> None:
         if len(self.entrants) < MIN_PLAYERS:
@@ -118,7 +119,7 @@ class Schedule:
 
     def _lineups(self, deal: int) -> Iterator[Lineup]:
         order = list(range(len(self.entrants)))
-        if not self.rules.partners:
+        if self.draw_partners or not self.rules.partners:
             # It matters whom one plays after, and rotation alone would never change that.
             Random(f"{self.seed} seating {deal}").shuffle(order)
         # Unless four bots are named for four seats, each is its own partner.

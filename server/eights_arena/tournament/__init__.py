@@ -1,1 +1,1 @@
-"""A round robin in pairs, from a folder of entries to a page of results."""
+"""A tournament in pairs or at mixed tables, from a folder of entries to a page of results."""

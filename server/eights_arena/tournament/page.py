@@ -16,6 +16,7 @@ from eights_arena.tournament.ranking import MEAN_RATING
 from eights_arena.tournament.results import (
     CSV_FILE,
     JSON_FILE,
+    MATCHES_FILE,
     RankedBot,
     Results,
     conclusion,
@@ -35,6 +36,7 @@ _FAN = "".join(f"<i>8<b>{suit}\ufe0e</b></i>" for suit in "♣♦♠♥")
 def as_page(results: Results, shown: Presentation, samples: SamplePages) -> str:
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
     page, limits = _Parts(results, shown, samples), results.template.limits
+    counted = "the wins of two bots at the same tables" if results.mixed else "their matches"
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -59,17 +61,18 @@ def as_page(results: Results, shown: Presentation, samples: SamplePages) -> str:
 64% of their matches. A bar holds the true rating 95% of the time, and the possible places hold the
 true place at least as often.</p>
 <h2>Who beat whom</h2>
-<p class="note">Each cell is the percentage of their matches that the bot on the left won against
-the bot with that number. It is bold if its 95% interval leaves out 50.</p>
+<p class="note">Each cell is the percentage of {counted} that went to the bot on the left,
+against the bot with that number. It is bold if its 95% interval leaves out 50.</p>
 {page.crosstable()}
 {_section("Forfeits", (page.forfeits(bot) for bot in results.bots if bot.forfeits))}
 {_section("Entries that could not play", map(page.broken, results.broken))}
 <h2>Conditions</h2>
 <p class="note">{escape(introduction(results))}
-Each pair played every deal from each seat. A bot had
+Each table played every deal from each seat. A bot had
 {limits.move_seconds:g} s for a move, {limits.start_seconds:g} s to start, {limits.memory_mib:,} MiB
 of memory, and {limits.output_mib:,} MiB of output in a match. The figures are also in
-<a href="{CSV_FILE}">{CSV_FILE}</a> and <a href="{JSON_FILE}">{JSON_FILE}</a>.</p>
+<a href="{CSV_FILE}">{CSV_FILE}</a> and <a href="{JSON_FILE}">{JSON_FILE}</a>, and every match is in
+<a href="{MATCHES_FILE}">{MATCHES_FILE}</a>.</p>
 </main>
 </body>
 </html>

@@ -1,43 +1,77 @@
 """What a tournament has played so far, kept so that it can carry on after being killed.
 
-The first line holds the settings, and each later one some deals of one pair. A line that was cut
-short is passed over, so its deals are played again.
+The first line holds the settings. Each later one is an intake of entries, a draw of mixed tables,
+or some deals of one table. A line that was cut short is passed over, so its work is done again.
+
+This file may be published with the results. So a seed serves only the entries that were in before
+it was made, and a table takes the seed of its newest entry.
 """
 
+import secrets
 from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
-from msgspec import DecodeError, Struct
+from msgspec import DecodeError, Struct, field
 from msgspec.json import decode, encode
 
+from eights_arena.matches.schedule import Lineup, derived_seed
 from eights_client.files import write_file
 from eights_protocol.errors import EightsError
 
 PROGRESS_FILE = "progress.jsonl"
 
 SampleKind = Literal["win", "loss", "forfeit"]
-PairKey = tuple[str, str, str, str]  # The first bot's name and version, then the second's.
+EntryKey = tuple[str, str]  # Its name and version.
+TableKey = tuple[str, ...]  # The first bot's name and version, then the second's, and so on.
 
 
 class Settings(Struct, frozen=True):
     """Results can be compared only if all of these are the same."""
 
-    seed: int
+    seed: int  # Of the first intake.
     rules: dict[str, Any]
     seats: int
     limits: dict[str, float]
+    mixed: bool = False
+
+
+class Intake(Struct, frozen=True):
+    """The entries that one run found new or changed."""
+
+    seed: int
+    entries: list[EntryKey]
+
+
+class Draw(Struct, frozen=True):
+    tables: list[list[str]]  # The names at each.
+
+
+class MatchResult(Struct, frozen=True, array_like=True, gc=False):
+    lineup: Lineup
+    winners: tuple[int, ...] = ()  # Seats.
+    scores: tuple[int, ...] = ()  # By seat.
+    forfeit: tuple[int, str] | None = None  # The seat, and why.
 
 
 class DealResult(Struct, frozen=True, array_like=True):
+    """Here and in `Sample`, a bot's number is its position in the table's key."""
+
     deal: int
-    score: float  # The first bot's share of its matches.
-    forfeits: list[tuple[int, str]]  # Which of the two bots, and why.
+    score: tuple[float, ...] | float  # 2.0.0 kept only the first bot's.
+    forfeits: list[tuple[int, str]]  # Which bot, and why.
+    matches: tuple[MatchResult, ...] = ()  # 2.0.0 kept none.
+
+    @property
+    def shares(self) -> tuple[float, ...]:
+        """Each bot's share of the deal's matches."""
+        return self.score if isinstance(self.score, tuple) else (self.score, 1 - self.score)
 
 
 class Sample(Struct, frozen=True):
-    """A record that was saved for one of the two bots."""
+    """A record that was saved for one of a table's bots."""
 
     bot: int
     kind: SampleKind
@@ -45,12 +79,17 @@ class Sample(Struct, frozen=True):
     report: str = ""  # Of a forfeit.
 
 
-class PairLine(Struct, frozen=True):
-    """Any line but the first."""
-
-    pair: PairKey
+class TableLine(Struct, frozen=True):
+    table: TableKey = field(name="pair")
     deals: list[DealResult]
     samples: list[Sample]
+
+
+Line = TableLine | Intake | Draw
+
+
+def new_secret() -> int:
+    return secrets.randbits(128)
 
 
 class ProgressFile:
@@ -59,29 +98,66 @@ class ProgressFile:
     def __init__(self, folder: Path) -> None:
         self._path = folder / PROGRESS_FILE
         self.settings: Settings | None = None
-        self.deals: dict[PairKey, dict[int, DealResult]] = defaultdict(dict)
-        self.samples: dict[PairKey, list[Sample]] = defaultdict(list)
-        with suppress(FileNotFoundError):
-            self._read(self._path.read_bytes().splitlines())
+        self.intakes: list[Intake] = []
+        self.draw = Draw([])
+        self.deals: dict[TableKey, dict[int, DealResult]] = defaultdict(dict)
+        self.samples: dict[TableKey, list[Sample]] = defaultdict(list)
+        self.has_intake_line = False
+        with suppress(FileNotFoundError), self._path.open("rb") as file:
+            self._read(file)
 
-    def begin(self, settings: Settings) -> None:
-        write_file(self._path, encode(settings))
-        self.settings = settings
+    def begin(self, settings: Settings, lines: Sequence[Intake | Draw]) -> None:
+        write_file(self._path, b"\n".join(map(encode, [settings, *lines])))
+        self.settings, self.intakes, self.draw = settings, [], Draw([])
+        for line in lines:
+            self._take(line)
 
-    def add(self, line: PairLine) -> None:
+    def add(self, line: Line) -> None:
         with self._path.open("ab") as file:
             file.write(b"\n" + encode(line))  # The line before may have been cut short.
         self._take(line)
 
-    def _read(self, lines: list[bytes]) -> None:
-        try:
-            self.settings = decode(lines[0], type=Settings)
-        except (IndexError, DecodeError, UnicodeDecodeError):
-            raise EightsError(f"{self._path} is damaged; choose another folder for --out") from None
-        for line in lines[1:]:
-            with suppress(DecodeError, UnicodeDecodeError):
-                self._take(decode(line, type=PairLine))
+    def newcomers(self, entries: Iterable[EntryKey]) -> list[EntryKey]:
+        known = {entry for intake in self.intakes for entry in intake.entries}
+        return [entry for entry in entries if entry not in known]
 
-    def _take(self, line: PairLine) -> None:
-        self.deals[line.pair].update((result.deal, result) for result in line.deals)
-        self.samples[line.pair] += line.samples
+    def seed_of(self, table: TableKey) -> int:
+        entries = set(_entries_at(table))
+        seed = next(one.seed for one in reversed(self.intakes) if entries.intersection(one.entries))
+        # A derived seed alone is short enough to search for, so it keeps a secret's high bits.
+        return abs(seed) >> 64 << 64 | derived_seed(seed, *table[::2])
+
+    def _read(self, lines: Iterator[bytes]) -> None:
+        try:
+            self.settings = decode(next(lines, b""), type=Settings)
+        except (DecodeError, UnicodeDecodeError):
+            raise EightsError(f"{self._path} is damaged; choose another folder for --out") from None
+        played_by_2_0: set[EntryKey] = set()
+        for line in filter(None, map(_decoded, lines)):
+            self._take(line)
+            if isinstance(line, TableLine) and not self.has_intake_line:
+                played_by_2_0.update(_entries_at(line.table))
+        if played_by_2_0:
+            self.intakes.insert(0, Intake(self.settings.seed, sorted(played_by_2_0)))
+
+    def _take(self, line: Line) -> None:
+        if isinstance(line, Intake):
+            self.intakes.append(line)
+            self.has_intake_line = True
+        elif isinstance(line, Draw):
+            self.draw = line
+        else:
+            self.deals[line.table].update((result.deal, result) for result in line.deals)
+            self.samples[line.table] += line.samples
+
+
+def _decoded(text: bytes) -> Line | None:
+    kinds: list[type[Line]] = [TableLine, Intake, Draw]
+    for kind in kinds:
+        with suppress(DecodeError, UnicodeDecodeError):
+            return decode(text, type=kind)
+    return None
+
+
+def _entries_at(table: TableKey) -> Iterator[EntryKey]:
+    return zip(table[::2], table[1::2], strict=False)

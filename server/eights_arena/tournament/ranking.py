@@ -1,88 +1,141 @@
-"""Ratings and places from a round robin in which every pair has played the same number of deals.
+"""Ratings and places from tables of one size, which have all played the same number of deals.
 
-Each pair has decks of its own, so the pairs are independent and their variances add up.
+Each table has decks of its own, so the tables are independent and their variances add up. A bot is
+taken to win in proportion to its strength, which for a pair is the Bradley-Terry model.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from math import log, sqrt
+from operator import mul
 from statistics import fmean, geometric_mean
 
-from eights_arena.results.statistics import RISK, Estimate, cautious_variance, normal_quantile
+from eights_arena.results.statistics import RISK, Estimate, normal_quantile
+from eights_arena.tournament.seating import Table
 
 MEAN_RATING = 1_500
 POINTS_PER_LOG_ODDS = 400 / log(10)  # Elo's scale: a lead of 400 means odds of ten to one.
 
-_IMAGINED_DEALS = 0.2  # Drawn, in each pair. They keep the rating of an unbeaten bot finite.
+_IMAGINED_DEALS = 0.2  # Drawn, at each table. They keep the rating of an unbeaten bot finite.
 _MAX_ROUNDS = 5_000
 _SETTLED = 1e-7
+_LEVEL = 1 + 1e-9  # Strengths that are nearer than this differ only by rounding.
+
+Shares = Mapping[Table, Sequence[Sequence[float]]]  # For each deal, each bot's share of it.
 
 
 @dataclass(frozen=True)
 class Rank:
-    place: int  # Bots with the same share of wins have the same one.
+    place: int  # Bots with the same rating have the same one.
     best_place: int  # Its true place is from this to the next, at least 95% of the time.
     worst_place: int
     rating: Estimate
     wins: Estimate
-    against: dict[int, Estimate]  # Its share of the matches with each other bot.
+    against: dict[int, Estimate]  # Its share of what it and each other bot won at their tables.
     level_with: list[int]  # The bots that the games cannot tell from it.
 
 
-def rank(bots: int, scores: Mapping[tuple[int, int], Sequence[float]]) -> list[Rank]:
-    """`scores` has, for each pair of bots, the first one's share of each of their deals."""
-    shares: list[dict[int, float]] = [{} for _ in range(bots)]
-    variances: list[dict[int, float]] = [{} for _ in range(bots)]
-    for (first, second), deals in scores.items():
-        mean, count = fmean(deals), len(deals)
-        variance = cautious_variance(sum((score - mean) ** 2 for score in deals), mean, count)
-        shares[first][second], shares[second][first] = mean, 1 - mean
-        variances[first][second] = variances[second][first] = variance / count
-    totals = [round(sum(row.values()), 9) for row in shares]
-    spreads = [sum(row.values()) for row in variances]
-    strengths = _strengths(totals, deals=len(next(iter(scores.values()))))
+class _Sums:
+    """Each is at `[bot][other]`, over the tables that have both. The two may be the same."""
+
+    def __init__(self, bots: int, shares: Shares) -> None:
+        self.won, self.variance, self.covariance = (
+            [[0.0] * bots for _ in range(bots)] for _ in range(3)
+        )
+        for table, deals in shares.items():
+            means = [fmean(column) for column in zip(*deals, strict=True)]
+            covariances = _covariances(deals, means)
+            for (i, bot), (j, other) in product(enumerate(table), repeat=2):
+                self.won[bot][other] += means[i]
+                self.variance[bot][other] += covariances[i][i]
+                self.covariance[bot][other] += covariances[i][j]
+
+    def against(self, bot: int, other: int, z: float) -> Estimate:
+        if not (both := self.won[bot][other] + self.won[other][bot]):
+            return Estimate(0.5, 0.0, 1.0)
+        share = self.won[bot][other] / both
+        variance = (
+            (1 - share) ** 2 * self.variance[bot][other]
+            + share**2 * self.variance[other][bot]
+            - 2 * share * (1 - share) * self.covariance[bot][other]
+        )
+        return _share(share, z * sqrt(variance) / both)
+
+
+def rank(bots: int, shares: Shares, winners: int = 1) -> list[Rank]:
+    """`winners` is how many bots win a match together, as partners do."""
+    sums = _Sums(bots, shares)
+    totals = [sums.won[bot][bot] for bot in range(bots)]
+    spreads = [sums.variance[bot][bot] for bot in range(bots)]
+    tables = [[table for table in shares if bot in table] for bot in range(bots)]
+    deals = len(next(iter(shares.values())))
+    strengths = _strengths([total / winners for total in totals], tables, deals)
     z, rivals = normal_quantile(RISK), bots - 1
     # Bonferroni's correction, since a place rests on a comparison with every other bot.
     z_for_place = normal_quantile(RISK / rivals)
 
     def lead(bot: int, other: int) -> float:
-        """In standard errors. A deal between the two moves both of their totals."""
-        variance = spreads[bot] + spreads[other] + 2 * variances[bot][other]
-        return (totals[bot] - totals[other]) / sqrt(variance)
+        """In standard errors, beyond the lead that easier company would give it over an equal."""
+        level = list(strengths)
+        level[bot] = level[other] = sqrt(strengths[bot] * strengths[other])
+        own, others = (sum(_chances(one, tables[one], level)) for one in (bot, other))
+        variance = spreads[bot] + spreads[other] - 2 * sums.covariance[bot][other]
+        return (totals[bot] - totals[other] - winners * (own - others)) / sqrt(variance)
 
     def rank_of(bot: int) -> Rank:
-        leads = {other: lead(bot, other) for other in sorted(shares[bot])}
-        own = strengths[bot]
+        leads = {other: lead(bot, other) for other in range(bots) if other != bot}
         # How fast its total grows with its rating. The others' ratings fall as its own rises.
-        slope = sum(own * strengths[o] / (own + strengths[o]) ** 2 for o in leads) * bots / rivals
-        rating = MEAN_RATING + POINTS_PER_LOG_ODDS * log(own)
-        reach = POINTS_PER_LOG_ODDS * z * sqrt(spreads[bot]) / slope
+        slope = sum(p * (1 - p) for p in _chances(bot, tables[bot], strengths)) * bots / rivals
+        rating = MEAN_RATING + POINTS_PER_LOG_ODDS * log(strengths[bot])
+        reach = POINTS_PER_LOG_ODDS * z * sqrt(spreads[bot]) / (winners * slope)
         return Rank(
-            place=1 + sum(total > totals[bot] for total in totals),
+            place=1 + sum(strength > strengths[bot] * _LEVEL for strength in strengths),
             best_place=1 + sum(errors < -z_for_place for errors in leads.values()),
             worst_place=bots - sum(errors > z_for_place for errors in leads.values()),
             rating=Estimate(rating, rating - reach, rating + reach),
-            wins=_share(totals[bot] / rivals, z * sqrt(spreads[bot]) / rivals),
-            against={o: _share(shares[bot][o], z * sqrt(variances[bot][o])) for o in leads},
+            wins=_share(totals[bot] / len(tables[bot]), z * sqrt(spreads[bot]) / len(tables[bot])),
+            against={other: sums.against(bot, other, z) for other in leads},
             level_with=[other for other, errors in leads.items() if abs(errors) <= z_for_place],
         )
 
     return [rank_of(bot) for bot in range(bots)]
 
 
-def _strengths(totals: Sequence[float], deals: int) -> list[float]:
-    """The Bradley-Terry model's most likely odds, by Zermelo's iteration. Their product is 1."""
-    rivals = len(totals) - 1
+def _covariances(deals: Sequence[Sequence[float]], means: Sequence[float]) -> list[list[float]]:
+    """Of the means. Imagined sweeps keep a few deals that agree from passing for certainty.
+
+    A pair imagines one for each bot. A larger table has fewer deals, which so many would swamp.
+    """
+    size = len(means)
+    imagined = 2 / (size - 1)
+    gaps = [[deal[i] - mean for deal in deals] for i, mean in enumerate(means)]
+    swept = [[(i == sweeper) - mean for sweeper in range(size)] for i, mean in enumerate(means)]
+
+    def covariance(i: int, j: int) -> float:
+        scatter = sum(map(mul, gaps[i], gaps[j])) + imagined * fmean(map(mul, swept[i], swept[j]))
+        return scatter / (len(deals) - 1 + imagined) / len(deals)
+
+    return [[covariance(i, j) for j in range(size)] for i in range(size)]
+
+
+def _chances(bot: int, tables: Sequence[Table], strengths: Sequence[float]) -> list[float]:
+    return [strengths[bot] / sum(map(strengths.__getitem__, table)) for table in tables]
+
+
+def _strengths(totals: Sequence[float], tables: Sequence[list[Table]], deals: int) -> list[float]:
+    """The most likely ones, by Zermelo's iteration. Their product is 1."""
     wins = [
-        (deals * total + _IMAGINED_DEALS * rivals / 2) / (deals + _IMAGINED_DEALS)
-        for total in totals
+        (deals * total + _IMAGINED_DEALS * len(own) / len(own[0])) / (deals + _IMAGINED_DEALS)
+        for total, own in zip(totals, tables, strict=True)
     ]
     strengths = [1.0] * len(totals)
     for _ in range(_MAX_ROUNDS):
-        before = list(strengths)
-        for bot, won in enumerate(wins):
-            others = strengths[:bot] + strengths[bot + 1 :]
-            strengths[bot] = won / sum(1 / (before[bot] + other) for other in others)
+        before = strengths
+        strengths = [
+            before[bot] * won / sum(_chances(bot, tables[bot], before))
+            for bot, won in enumerate(wins)
+        ]
         middle = geometric_mean(strengths)
         strengths = [strength / middle for strength in strengths]
         if all(abs(new / old - 1) < _SETTLED for new, old in zip(strengths, before, strict=True)):

@@ -3,15 +3,16 @@
 import csv
 import json
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from hashlib import sha256
 from io import StringIO
-from math import comb
+from typing import NamedTuple, TextIO
 
 from eights_arena.matches.schedule import Schedule
 from eights_arena.matches.trials import Broken
 from eights_arena.results.statistics import Estimate
-from eights_arena.tournament.progress_file import SampleKind
+from eights_arena.tournament.progress_file import MatchResult, SampleKind
 from eights_arena.tournament.ranking import Rank
 from eights_protocol.game.rules.parsing import rules_title
 from eights_text.layout import aligned
@@ -20,13 +21,15 @@ from eights_text.layout import aligned
 PAGE_FILE = "index.html"
 JSON_FILE = "results.json"
 CSV_FILE = "crosstable.csv"
+MATCHES_FILE = "matches.csv"
 LOG_FOLDER = "logs"
 RECORD_FOLDER = "records"
 
 # Windows reserves some names for devices, and it and macOS ignore case.
 _SAFE_AS_IT_IS = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)\b)[a-z0-9][a-z0-9._-]{0,59}")
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+# In many countries a spreadsheet also begins a cell after a semicolon.
+_FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[-=+@＝＋－＠])""")
 _CSV_FIGURES = "rating rating_low rating_high best_place worst_place win_rate forfeits"
 
 
@@ -35,21 +38,36 @@ class RankedBot:
     number: int  # By which other bots' ranks name it.
     name: str
     rank: Rank
+    matches: int
     forfeits: dict[str, int]  # How many, by reason, the commonest first.
     forfeit_report: str  # Of one of them.
     samples: list[SampleKind]
 
 
+class MatchRow(NamedTuple):
+    table: int
+    deal: int  # Like `table`, it counts from 1.
+    names: list[str]  # By seat.
+    result: MatchResult  # Only its lineup is known if 2.0.0 played it.
+
+
 @dataclass(frozen=True)
 class Results:
-    template: Schedule  # It has the rules, seats, seed and limits of every pair.
-    matches_per_pair: int
+    template: Schedule  # It has the rules, seats and limits of every table.
+    tables: int
+    matches_per_table: int
     bots: list[RankedBot]  # The best first.
     broken: list[Broken]
+    rows: Callable[[], Iterator[MatchRow]]
+
+    @property
+    def mixed(self) -> bool:
+        """Whether a table has more than a pair of bots."""
+        return len(self.template.entrants) > 2
 
     @property
     def matches(self) -> int:
-        return self.matches_per_pair * comb(len(self.bots), 2)
+        return self.tables * self.matches_per_table
 
 
 def log_path(name: str) -> str:
@@ -72,10 +90,11 @@ def _stem(name: str) -> str:
 
 
 def introduction(results: Results) -> str:
+    each = f"each of {results.tables:,} mixed tables" if results.tables > 1 else "one mixed table"
     return (
         f"{len(results.bots)} bots played {results.matches:,} matches of "
         f"{rules_title(results.template.rules)} at {results.template.players} seats, "
-        f"{results.matches_per_pair:,} for each pair, with seed {results.template.seed}."
+        f"{results.matches_per_table:,} for {each if results.mixed else 'each pair'}."
     )
 
 
@@ -121,10 +140,11 @@ def as_json(results: Results) -> str:
     fields = {
         "rules": results.template.rules.as_options(),
         "seats": results.template.players,
-        "seed": results.template.seed,
+        "mixed": results.mixed,
         "limits": asdict(results.template.limits),
         "matches": results.matches,
-        "matches_per_pair": results.matches_per_pair,
+        "tables": results.tables,
+        "matches_per_pair": None if results.mixed else results.matches_per_table,
         "bots": [_bot_fields(results, bot) for bot in results.bots],
         "crosstable": [_row(results, bot) for bot in results.bots],
         "broken": [asdict(bot) | {"log": log_path(bot.name)} for bot in results.broken],
@@ -145,13 +165,29 @@ def as_csv(results: Results) -> str:
         others = rank.best_place, rank.worst_place, round(rank.wins.value, 4), forfeits
         writer.writerow([rank.place, name, *rating, *others, *_row(results, bot), ""])
     gap = [""] * len(between)
-    writer.writerows(["", _as_cell(bot.name), *gap, bot.reason] for bot in results.broken)
+    writer.writerows(["", _as_cell(bot.name), *gap, _as_cell(bot.reason)] for bot in results.broken)
     return "\ufeff" + text.getvalue()
 
 
-def _as_cell(name: str) -> str:
-    """A spreadsheet would run a name such as =1+1, but takes an apostrophe to mean text."""
-    return f"'{name}" if name.startswith(_FORMULA_STARTS) else name
+def write_matches(results: Results, file: TextIO) -> None:
+    """As CSV, a row at a time, since there may be millions."""
+    writer, seats = csv.writer(file), range(1, results.template.players + 1)
+    by_seat = (f"{heading}_{seat}" for heading in ("seat", "score") for seat in seats)
+    writer.writerow(["match", "table", "deal", *by_seat, "winner", "forfeit", "reason"])
+    for number, (table, deal, names, result) in enumerate(results.rows(), 1):
+        winners = " & ".join(dict.fromkeys(names[seat] for seat in result.winners))
+        forfeit = (names[result.forfeit[0]], result.forfeit[1]) if result.forfeit else ("", "")
+        scores, ending = result.scores or [""] * len(seats), map(_as_cell, (winners, *forfeit))
+        writer.writerow([number, table, deal, *map(_as_cell, names), *scores, *ending])
+
+
+def _as_cell(text: str) -> str:
+    """A spreadsheet would run a name such as =1+1, but takes an apostrophe to mean text.
+
+    >>> _as_cell("=1+1"), _as_cell("a;@b"), _as_cell("a-b")
+    ("'=1+1", "a;'@b", 'a-b')
+    """
+    return _FORMULA_START.sub(r"\1'", text)
 
 
 def _bot_fields(results: Results, bot: RankedBot) -> dict[str, object]:
@@ -165,7 +201,7 @@ def _bot_fields(results: Results, bot: RankedBot) -> dict[str, object]:
         "rating_interval": _bounds(rank.rating, 1),
         "win_rate": round(rank.wins.value, 4),
         "interval": _bounds(rank.wins, 4),
-        "matches": results.matches_per_pair * (len(results.bots) - 1),
+        "matches": bot.matches,
         "forfeits": sum(bot.forfeits.values()),
         "forfeit_reasons": bot.forfeits,
         "log": log_path(bot.name),

@@ -1,115 +1,67 @@
 """Plays whatever a tournament still lacks, and adds up its results.
 
-A pair's decks follow from the seed and the two names alone. So a result does not depend on the
-order of play, and an entry that is added or mended costs only its own matches.
+A table's decks follow from a seed and its bots' names alone. So a result does not depend on the
+order of play, and an entry that is added or mended costs little more than its own matches.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, combinations
 from pathlib import Path
-from time import monotonic
 from typing import NamedTuple, get_args
 
 from eights_arena.entrants import Entrant
-from eights_arena.matches.match_runner import Outcome
-from eights_arena.matches.referee import Referee
-from eights_arena.matches.schedule import Schedule, derived_seed
+from eights_arena.matches.schedule import Schedule
 from eights_arena.matches.trials import Broken, find_unable_to_finish
 from eights_arena.matches.workers import MatchWorkers
 from eights_arena.processes.bot_log import BotLog
-from eights_arena.results.report import share
-from eights_arena.results.report_formats import ForfeitNotices
 from eights_arena.tournament.entry_discovery import Entry
+from eights_arena.tournament.notices import Notices
 from eights_arena.tournament.private_paths import without_paths
 from eights_arena.tournament.progress_file import (
     DealResult,
-    PairKey,
-    PairLine,
+    Draw,
+    Intake,
+    MatchResult,
     ProgressFile,
     Sample,
     SampleKind,
+    TableKey,
+    TableLine,
+    new_secret,
 )
 from eights_arena.tournament.ranking import rank
-from eights_arena.tournament.results import LOG_FOLDER, RankedBot, Results, log_path, record_path
+from eights_arena.tournament.results import (
+    JSON_FILE,
+    LOG_FOLDER,
+    MatchRow,
+    RankedBot,
+    Results,
+    log_path,
+    record_path,
+)
+from eights_arena.tournament.seating import Table, draw_tables
+from eights_arena.tournament.table_deals import PlayedDeals, play_deals
 from eights_client.files import write_file
 from eights_protocol.errors import EightsError
-from eights_protocol.game.record import Record
+from eights_protocol.game.rules import PARTNER_PLAYERS
 
 MATCHES_PER_BOT = 2_000  # By default. That measures a rating to within about 15 points.
 MAX_DEALS_A_TASK = 64  # Enough to be worth starting its bots' processes for.
-TASK_SECONDS = 10  # A task's deals are saved together, so a kill loses them all.
-SLOW_MINUTES = 20  # For all of one bot's matches. A simple bot's take well under one.
-PROGRESS_SECONDS = 60  # A log has no progress bar, and a run may take hours.
-
-_Pair = tuple[int, int]
+MIN_MIXED_SEATS = 3
 
 
 class _SavedSample(NamedTuple):
     """The earliest is the one that is kept, in whatever order the matches were played."""
 
-    pair: _Pair
+    table: Table
     deal: int
     report: str
 
 
 _Samples = dict[tuple[int, SampleKind], _SavedSample]  # By the bot's number.
-
-
-class _PlayedDeals(NamedTuple):
-    deals: list[DealResult]
-    samples: list[tuple[Sample, Record]]  # Each bot's first of each kind.
-    seconds: list[float]  # How long each of the two bots thought in a match, on average.
-
-
-def _play_deals(schedule: Schedule, deals: Sequence[int], referee: Referee) -> _PlayedDeals:
-    """In a worker, play as many of a pair's `deals` as there is time for, and at least one."""
-    results, awaited = [], [0.0, 0.0]
-    samples: dict[tuple[int, SampleKind], tuple[Sample, Record]] = {}
-    for outcomes in _play_while_time_lasts(schedule, deals, referee):
-        score = sum(share(schedule.rules, outcome, 0) for outcome in outcomes) / len(outcomes)
-        forfeits = [(o.forfeit.entrant, o.forfeit.reason) for o in outcomes if o.forfeit]
-        results.append(DealResult(outcomes[0].scheduled.deal, score, forfeits))
-        for outcome in outcomes:
-            assert outcome.record
-            for sample in _samples_of(schedule, outcome):
-                samples.setdefault((sample.bot, sample.kind), (sample, outcome.record))
-                if sample.kind == "forfeit":
-                    _log_forfeit(schedule, sample)
-            for bot, seconds in zip(outcome.scheduled.lineup, outcome.seconds, strict=True):
-                awaited[bot] += seconds
-    matches = len(results) * schedule.matches_per_deal
-    return _PlayedDeals(results, list(samples.values()), [s / matches for s in awaited])
-
-
-def _play_while_time_lasts(
-    schedule: Schedule, deals: Sequence[int], referee: Referee
-) -> Iterator[tuple[Outcome, ...]]:
-    began, done = monotonic(), 0
-    while done < len(deals):
-        batches = schedule.batches(deals[done : 2 * done + 1])  # About twice as many each time.
-        yield from zip(*(referee.play_batch(schedule, b).outcomes for b in batches), strict=True)
-        done = 2 * done + 1
-        if monotonic() - began >= TASK_SECONDS:
-            return
-
-
-def _samples_of(schedule: Schedule, outcome: Outcome) -> Iterator[Sample]:
-    deal = outcome.scheduled.deal
-    if outcome.forfeit:
-        bot, report = outcome.forfeit.entrant, outcome.forfeit.report
-        yield Sample(bot, "forfeit", deal, without_paths(report, schedule.entrants[bot].bot))
-        return
-    for bot in (0, 1):
-        if (won := share(schedule.rules, outcome, bot)) in (0, 1):
-            yield Sample(bot, "win" if won else "loss", deal)
-
-
-def _log_forfeit(schedule: Schedule, forfeit: Sample) -> None:
-    account = f"[It forfeited a match against {schedule.names[1 - forfeit.bot]}.]\n{forfeit.report}"
-    BotLog(schedule.entrants[forfeit.bot].log).write(f"{account}\n\n".encode(errors="replace"))
 
 
 class Tournament:
@@ -118,20 +70,24 @@ class Tournament:
     def __init__(
         self, folder: Path, progress: ProgressFile, template: Schedule, matches: int | None
     ) -> None:
+        assert progress.settings
         self._folder = folder
         self._progress = progress
-        self._template = template  # A pair's schedule is this with other entrants and seed.
+        self._settings = progress.settings
+        # A table's schedule is this with other entrants and a seed. Trials need no secret one.
+        self._template = template
         self._matches = matches
         self._entries: list[Entry] = []
         self._broken: list[Broken] = []
+        self._tables: list[Table] = []
 
     @property
     def total_matches(self) -> int:
-        return len(self._pairs) * self._deals * self._template.matches_per_deal
+        return len(self._tables) * self._deals * self._template.matches_per_deal
 
     @property
     def matches_played(self) -> int:
-        missing = sum(len(self._missing_deals(pair)) for pair in self._pairs)
+        missing = sum(len(self._missing_deals(table)) for table in self._tables)
         return self.total_matches - missing * self._template.matches_per_deal
 
     def admit(
@@ -140,7 +96,8 @@ class Tournament:
         workers: MatchWorkers,
         on_broken: Callable[[Broken], object],
     ) -> None:
-        """Try each entry, and keep those that work."""
+        """Try each entry, and seat those that work."""
+        self._take_in([entry for entry in found if isinstance(entry, Entry)])
         for entry in found:
             self._log(entry).touch()
         entrants = [self._entrant(entry) for entry in found if isinstance(entry, Entry)]
@@ -164,6 +121,8 @@ class Tournament:
         if len(self._entries) < 2:
             raise EightsError(f"fewer than two entries work; see {self._folder / LOG_FOLDER}")
         self._entries.sort(key=lambda entry: entry.name)
+        pairs = combinations(range(len(self._entries)), 2)
+        self._tables = self._draw_mixed_tables() if self._settings.mixed else list(pairs)
 
     def play(
         self,
@@ -172,50 +131,93 @@ class Tournament:
         tell: Callable[[str], object],
     ) -> None:
         samples, done, total = self._samples(), self.matches_played, self.total_matches
-        notices = _Notices(tell, 2 * total // len(self._entries))
+        notices = Notices(tell, len(self._tables[0]) * total // len(self._entries))
         # A task that runs out of time leaves its other deals for the next round.
-        while work := [(p, deals) for p in self._pairs for deals in _split(self._missing_deals(p))]:
-            tasks = (partial(_play_deals, self._schedule(pair), deals) for pair, deals in work)
-            for (pair, _), played in zip(work, workers.results(tasks), strict=True):
-                saved = self._save_earlier_samples(pair, played, samples)
-                self._progress.add(PairLine(self._key(pair), played.deals, saved))
-                notices.take_deals([self._entries[bot].name for bot in pair], played)
+        while work := [(t, part) for t in self._tables for part in _split(self._missing_deals(t))]:
+            tasks = (partial(play_deals, self._schedule(table), deals) for table, deals in work)
+            for (table, _), played in zip(work, workers.results(tasks), strict=True):
+                saved = self._save_earlier_samples(table, played, samples)
+                self._progress.add(TableLine(self._key(table), played.deals, saved))
+                notices.take_deals(self._names(table), played)
                 matches = len(played.deals) * self._template.matches_per_deal
                 done += matches
                 on_matches(matches)
                 notices.take_progress(done, total)
 
     def results(self) -> Results:
-        scores, samples, template = {}, self._samples(), self._template
+        shares, samples, template = {}, self._samples(), self._template
         forfeits = [Counter[str]() for _ in self._entries]
-        for pair in self._pairs:
-            played = self._progress.deals[self._key(pair)]
-            deals = [played[deal] for deal in range(self._deals)]
-            scores[pair] = [deal.score for deal in deals]
+        for table in self._tables:
+            deals = self._played_deals(table)
+            shares[table] = [deal.shares for deal in deals]
             for bot, reason in chain.from_iterable(deal.forfeits for deal in deals):
-                forfeits[pair[bot]][reason] += 1
+                forfeits[table[bot]][reason] += 1
+        winners = 2 if self._settings.mixed and template.rules.partners else 1
+        tables = Counter(chain.from_iterable(self._tables))
+        matches_per_table = self._deals * template.matches_per_deal
         bots = [
             RankedBot(
                 number,
                 self._entries[number].name,
                 ranked,
+                tables[number] * matches_per_table,
                 dict(forfeits[number].most_common()),
                 samples[number, "forfeit"].report if (number, "forfeit") in samples else "",
                 [kind for kind in get_args(SampleKind) if (number, kind) in samples],
             )
-            for number, ranked in enumerate(rank(len(self._entries), scores))
+            for number, ranked in enumerate(rank(len(self._entries), shares, winners))
         ]
         bots.sort(key=lambda bot: bot.rank.place)
-        return Results(template, self._deals * template.matches_per_deal, bots, self._broken)
+        return Results(
+            template, len(self._tables), matches_per_table, bots, self._broken, self._rows
+        )
 
-    @property
-    def _pairs(self) -> list[_Pair]:
-        return list(combinations(range(len(self._entries)), 2))
+    def _take_in(self, entries: Sequence[Entry]) -> None:
+        """Give a seed to the entries that have none."""
+        progress, keys = self._progress, [(entry.name, entry.version) for entry in entries]
+        if not progress.intakes:
+            progress.add(Intake(self._settings.seed, keys))
+        elif not (progress.has_intake_line or (self._folder / JSON_FILE).exists()):
+            # 2.0.0 was killed before it had results to show. It made a log for each of its entries.
+            played = {name for name, _ in progress.intakes[0].entries}
+            waiting = (e for e in entries if e.name not in played and self._log(e).exists())
+            progress.add(Intake(self._settings.seed, [(e.name, e.version) for e in waiting]))
+        if late := progress.newcomers(keys):
+            progress.add(Intake(new_secret(), late))
 
-    @property
+    def _draw_mixed_tables(self) -> list[Table]:
+        count, template = len(self._entries), self._template
+        if count < (least := PARTNER_PLAYERS if template.rules.partners else MIN_MIXED_SEATS):
+            raise EightsError(f"--mixed needs {least} entries that work, but only {count} do")
+        size = min(template.players, count)
+        self._template = replace(template, entrants=template.entrants[:1] * size, seats=size)
+        numbers = {entry.name: number for number, entry in enumerate(self._entries)}
+        earlier = [
+            tuple(numbers[name] for name in names)
+            for names in self._progress.draw.tables
+            if len(names) == size and all(name in numbers for name in names)
+        ]
+        tables = draw_tables(count, size, (self._matches or MATCHES_PER_BOT) // size, earlier)
+        if (draw := Draw(list(map(self._names, tables)))) != self._progress.draw:
+            self._progress.add(draw)
+        return tables
+
+    @cached_property
     def _deals(self) -> int:
-        matches = self._matches or -(-MATCHES_PER_BOT // (len(self._entries) - 1))
+        """At each table. `--matches` is for each pair, or at mixed tables for each bot."""
+        tables_per_bot = round(len(self._tables) * len(self._tables[0]) / len(self._entries))
+        matches = self._matches or MATCHES_PER_BOT
+        if self._settings.mixed or not self._matches:
+            matches = -(-matches // tables_per_bot)
         return -(-matches // self._template.matches_per_deal)
+
+    def _rows(self) -> Iterator[MatchRow]:
+        for number, table in enumerate(self._tables, 1):
+            names, schedule = self._names(table), self._schedule(table)
+            for deal in self._played_deals(table):
+                seatings = (MatchResult(m.lineup) for m in schedule.scheduled_matches([deal.deal]))
+                for match in deal.matches or seatings:
+                    yield MatchRow(number, deal.deal + 1, [names[b] for b in match.lineup], match)
 
     def _log(self, entry: Entry | Broken) -> Path:
         return (self._folder / log_path(entry.name)).absolute()
@@ -223,40 +225,47 @@ class Tournament:
     def _entrant(self, entry: Entry) -> Entrant:
         return Entrant(entry.name, entry.bot, self._log(entry))
 
-    def _key(self, pair: _Pair) -> PairKey:
-        first, second = (self._entries[bot] for bot in pair)
-        return first.name, first.version, second.name, second.version
+    def _names(self, table: Table) -> list[str]:
+        return [self._entries[bot].name for bot in table]
 
-    def _schedule(self, pair: _Pair) -> Schedule:
-        entrants = tuple(self._entrant(self._entries[bot]) for bot in pair)
-        seed = derived_seed(self._template.seed, *(entrant.name for entrant in entrants))
+    def _key(self, table: Table) -> TableKey:
+        entries = (self._entries[bot] for bot in table)
+        return tuple(part for entry in entries for part in (entry.name, entry.version))
+
+    def _schedule(self, table: Table) -> Schedule:
+        entrants = tuple(self._entrant(self._entries[bot]) for bot in table)
+        seed = self._progress.seed_of(self._key(table))
         return replace(self._template, entrants=entrants, seed=seed, keep_records=True)
 
-    def _missing_deals(self, pair: _Pair) -> list[int]:
-        played = self._progress.deals[self._key(pair)]
+    def _missing_deals(self, table: Table) -> list[int]:
+        played = self._progress.deals[self._key(table)]
         return [deal for deal in range(self._deals) if deal not in played]
+
+    def _played_deals(self, table: Table) -> list[DealResult]:
+        played = self._progress.deals[self._key(table)]
+        return [played[deal] for deal in range(self._deals)]
 
     def _samples(self) -> _Samples:
         earliest: _Samples = {}
-        for pair in self._pairs:
-            for sample in self._progress.samples[self._key(pair)]:
-                _keep_if_earlier(earliest, pair, sample)
+        for table in self._tables:
+            for sample in self._progress.samples[self._key(table)]:
+                _keep_if_earlier(earliest, table, sample)
         return earliest
 
     def _save_earlier_samples(
-        self, pair: _Pair, played: _PlayedDeals, earliest: _Samples
+        self, table: Table, played: PlayedDeals, earliest: _Samples
     ) -> list[Sample]:
         saved = []
         for sample, record in played.samples:
-            if _keep_if_earlier(earliest, pair, sample):
-                entry = self._entries[pair[sample.bot]]
+            if _keep_if_earlier(earliest, table, sample):
+                entry = self._entries[table[sample.bot]]
                 write_file(self._folder / record_path(entry.name, sample.kind), record.to_json())
                 saved.append(sample)
         return saved
 
 
-def _keep_if_earlier(earliest: _Samples, pair: _Pair, sample: Sample) -> bool:
-    key, new = (pair[sample.bot], sample.kind), _SavedSample(pair, sample.deal, sample.report)
+def _keep_if_earlier(earliest: _Samples, table: Table, sample: Sample) -> bool:
+    key, new = (table[sample.bot], sample.kind), _SavedSample(table, sample.deal, sample.report)
     if is_earlier := key not in earliest or new < earliest[key]:
         earliest[key] = new
     return is_earlier
@@ -266,33 +275,3 @@ def _split(deals: list[int]) -> list[list[int]]:
     return [
         deals[first : first + MAX_DEALS_A_TASK] for first in range(0, len(deals), MAX_DEALS_A_TASK)
     ]
-
-
-class _Notices:
-    """Tells the organiser how far the tournament is, and names once each bot that holds it up."""
-
-    def __init__(self, tell: Callable[[str], object], matches_per_bot: int) -> None:
-        self._tell = tell
-        self._matches = matches_per_bot
-        self._forfeits = ForfeitNotices(tell)
-        self._slow: set[str] = set()
-        self._last_progress = monotonic()
-
-    def take_progress(self, played: int, total: int) -> None:
-        if monotonic() - self._last_progress >= PROGRESS_SECONDS:
-            self._last_progress = monotonic()
-            self._tell(f"Played {played:,} of {total:,} matches.")
-
-    def take_deals(self, names: Sequence[str], played: _PlayedDeals) -> None:
-        for deal in played.deals:
-            for bot, reason in deal.forfeits:
-                self._forfeits.take(names[bot], reason)
-        for name, seconds in zip(names, played.seconds, strict=True):
-            minutes = seconds * self._matches / 60
-            if minutes >= SLOW_MINUTES and name not in self._slow:
-                self._slow.add(name)
-                self._tell(
-                    f"{name} thinks for {seconds:.1f} s a match, so its {self._matches:,} matches "
-                    f"need about {minutes:,.0f} minutes of one core. To finish sooner, press "
-                    "Ctrl-C and run this again with fewer --matches; no result is lost."
-                )

@@ -11,7 +11,7 @@ def simulated(ratings, deals, rng):
     for first, second in combinations(range(len(ratings)), 2):
         chance = 1 / (1 + 10 ** ((ratings[second] - ratings[first]) / 400))
         wins = ((rng.random() < chance) + (rng.random() < chance) for _ in range(deals))
-        scores[first, second] = [won / 2 for won in wins]
+        scores[first, second] = [(won / 2, 1 - won / 2) for won in wins]
     return rank(len(ratings), scores)
 
 
@@ -34,7 +34,7 @@ def test_it_says_which_places_cannot_be_told_apart():
 
 
 def test_an_unbeaten_bot_has_a_finite_rating_and_equal_bots_share_a_place():
-    ranks = rank(3, {(0, 1): [1] * 20, (0, 2): [1] * 20, (1, 2): [0.5] * 20})
+    ranks = rank(3, {(0, 1): [(1, 0)] * 20, (0, 2): [(1, 0)] * 20, (1, 2): [(0.5, 0.5)] * 20})
     assert [one.place for one in ranks] == [1, 2, 2]
     assert 1800 < ranks[0].rating.value < 2500
     assert sum(one.rating.value for one in ranks) == pytest.approx(4500)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from eights_arena.tournament import round_robin
+from eights_arena.tournament import notices, table_deals
 from eights_cli.main import main
 from tests.support.bots import program, write
 from tests.support.processes import EIGHTS, Running, eights
@@ -28,7 +28,8 @@ def results(out="out"):
 
 
 def published(out):
-    files = [Path(out, name) for name in ("index.html", "crosstable.csv", "results.json")]
+    names = "index.html", "crosstable.csv", "matches.csv", "results.json"
+    files = [Path(out, name) for name in names]
     return {file.name: file.read_bytes() for file in [*files, *Path(out, "records").iterdir()]}
 
 
@@ -94,7 +95,7 @@ def test_a_run_that_was_cut_short_in_mid_line_carries_on_to_the_same_files(capsy
     tournament(*entries)
     whole, progress = published("out"), Path("out/progress.jsonl")
     lines = progress.read_bytes().splitlines()
-    progress.write_bytes(b"\n".join(lines[:4])[:-20])
+    progress.write_bytes(b"\n".join(lines[:5])[:-20])
     Path("out/results.json").unlink()
     tournament(*entries)
     assert "Carrying on after 20 of 60 matches" in capsys.readouterr().err
@@ -109,7 +110,7 @@ def test_a_run_that_is_killed_carries_on_to_the_same_files_with_any_jobs():
     progress = Path("killed/progress.jsonl")
     with Running([*EIGHTS, *words, "killed", "--jobs", 1]) as killed:
         killed.expect("Playing")
-        while b"\n" not in progress.read_bytes():
+        while b'"deals"' not in progress.read_bytes():
             time.sleep(0.01)
     assert not Path("killed/index.html").exists()
     assert "Carrying on" in eights(*words, "killed", "--jobs", 2).stderr
@@ -121,9 +122,9 @@ def test_slow_matches_are_saved_a_few_at_a_time_and_give_the_same_files(monkeypa
     write("in/flaky.py", FLAKY)
     words = "in", "easy", "random", "--seed", "1"
     tournament(*words, out="quick")
-    monkeypatch.setattr(round_robin, "TASK_SECONDS", 0)
+    monkeypatch.setattr(table_deals, "TASK_SECONDS", 0)
     tournament(*words, out="slow")
-    assert len(Path("slow/progress.jsonl").read_bytes().splitlines()) == 1 + 3 * 5
+    assert len(Path("slow/progress.jsonl").read_bytes().splitlines()) == 2 + 3 * 5
     assert published("slow") == published("quick")
 
 
@@ -133,13 +134,13 @@ def test_the_organiser_hears_once_of_a_bot_that_forfeits_or_is_slow(capsys, monk
     news = capsys.readouterr().err
     assert news.count("flaky.py has lost a match because it raised IndexError") == 1
     assert "thinks for" not in news
-    monkeypatch.setattr(round_robin, "SLOW_MINUTES", 0)
+    monkeypatch.setattr(notices, "SLOW_MINUTES", 0)
     tournament("in", "easy", "random", out="slow")
     assert capsys.readouterr().err.count("flaky.py thinks for 0.0 s a match, so its 20 ") == 1
 
 
 def test_a_long_run_says_how_far_it_is_even_without_a_terminal(capsys, monkeypatch):
-    monkeypatch.setattr(round_robin, "PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(notices, "PROGRESS_SECONDS", 0)
     tournament("easy", "normal", "random")
     assert re.findall(r"Played (\d+) of 30", capsys.readouterr().err) == ["10", "20", "30"]
 
