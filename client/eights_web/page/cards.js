@@ -20,6 +20,10 @@ export function cardFace(card) {
   );
 }
 
+/** For a card that stands alone, so that a screen reader names it. @param {Card} card */
+export const namedCard = (card) =>
+  html("span", { role: "img", "aria-label": card.name }, cardFace(card));
+
 export const cardBack = () =>
   html("span", { class: "back" }, canvas("", 136, 192, shared("back", back)));
 

@@ -24,7 +24,7 @@ export function showLobby({ tables, remark, buttons: opening }, send) {
           html("span", {}, players.join(", ")),
           html("small", {}, state),
         ),
-        html("div", { class: "small-buttons" }, ...buttonElements(buttons, send, code)),
+        html("div", { class: "buttons" }, ...buttonElements(buttons, send, code)),
       ),
     ),
     remark && html("li", { class: "faint" }, remark),

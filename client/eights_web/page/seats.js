@@ -2,7 +2,7 @@
 
 import { markIcon } from "./art/marks.js";
 import { portrait } from "./art/portraits.js";
-import { cardBack, cardFace } from "./cards.js";
+import { cardBack, namedCard } from "./cards.js";
 import { all, byId, html, redraw } from "./dom.js";
 import { tr } from "./language.js";
 
@@ -68,15 +68,12 @@ function seatElement(play, number) {
       isOnTurn && play.debt > 0 && markIcon(`+${play.debt}`),
       seat.is_on_last_card && html("small", { class: "last-card" }, tr("Last card!")),
     ),
-    shown.length > 0 && html("div", { class: "shown" }, ...shown.map(smallCard)),
+    shown.length > 0 && html("div", { class: "shown" }, ...shown.map(namedCard)),
   );
   made.classList.toggle("away", seat.is_away);
   made.classList.toggle("out", seat.is_out);
   return made;
 }
-
-/** @param {Card} card */
-const smallCard = (card) => html("span", { role: "img", "aria-label": card.name }, cardFace(card));
 
 /** @param {number} seat */
 export const placeOf = (seat) =>

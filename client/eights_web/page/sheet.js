@@ -1,7 +1,7 @@
 // A grid of people and figures: the score sheet, a hand's result and the standings.
 
 import { portrait } from "./art/portraits.js";
-import { cardFace } from "./cards.js";
+import { namedCard } from "./cards.js";
 import { html, icon } from "./dom.js";
 
 /** @param {Grid} grid */
@@ -53,7 +53,7 @@ function scorerElement({ name, look, cards = [], worth }) {
   const left = html(
     "span",
     { class: "cards-left" },
-    ...cards.map((card) => html("span", { role: "img", "aria-label": card.name }, cardFace(card))),
+    ...cards.map(namedCard),
     worth && html("small", {}, `= ${worth}`),
   );
   return html(
