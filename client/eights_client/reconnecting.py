@@ -283,18 +283,9 @@ class ReconnectingClient:
                     self._tell(EarlierChat(missed))
             case Notice() | Admitted() | AreYou() | Error():
                 self._tell(reply)
-            case (
-                replies.Tables()
-                | replies.Hint()
-                | replies.RecordPage()
-                | replies.ScoreHistory()
-                | replies.PastMatches()
-                | replies.Review()
-                | replies.Standings()
-                | replies.LinkCode()
-                | replies.Devices()
-                | replies.KeptRules()
-            ):
+            case replies.Ok() | replies.Pong() | Welcome():
+                pass
+            case _:  # It answers the request whose `ok` comes next.
                 self._answer = reply
 
     def _settle(self, answer: asyncio.Future[Reply | None], reply: Reply) -> None:

@@ -5,9 +5,8 @@ from collections import Counter
 
 from eights_protocol.game.cards import DRAW, PASS, SUIT_PLURALS, SUITS, Card, Suit, rank_name
 from eights_protocol.game.rules import Rules
-from eights_protocol.game.rules.card_roles import cards_that_follow
 from eights_protocol.game.rules.parsing import rules_title
-from eights_protocol.language import join, tr
+from eights_protocol.language import tr
 from eights_protocol.messages.progress import Progress
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.names import appearance
@@ -16,10 +15,10 @@ from eights_terminal.parsing.cards import as_typed
 from eights_terminal.parsing.people import typed_gifts
 from eights_terminal.screen_state import ScreenState
 from eights_text.card_display import mark_of, role_words, suit_label
-from eights_text.english import with_notes
+from eights_text.english import in_a_row, with_notes
 from eights_text.layout import cells, flow, pad
 from eights_text.line import Line, joined
-from eights_text.match.position import can_cancel, describe_position, whose_turn
+from eights_text.match.position import can_cancel, cards_to_follow, describe_position, whose_turn
 from eights_text.match.scores import finished_hands
 from eights_text.recognition import claim_question
 from eights_text.rules import explain_rules, rules_in_brief
@@ -68,7 +67,7 @@ def on_turn(screen: ScreenState, progress: Progress) -> str:
             # Translators: {rank} is a number, or a word such as "queen" in its dictionary form.
             next_card = tr("Type the next {rank} of your set.", rank=rank_name(position.top.rank))
         if any(move.more for move in legal):
-            return _in_a_row(next_card, tr("Put {=+} after it if more follow."))
+            return in_a_row(next_card, tr("Put {=+} after it if more follow."))
         return next_card
     if position.skip_pending:
         # Translators: The cards that can be played are drawn higher than the others: "raised".
@@ -112,11 +111,7 @@ def _on_choice(screen: ScreenState, card: Card) -> str:
         advice.append(tr("Before it, type {=+} if more cards follow."))
     elif may_call:
         advice.append(tr("Before it, type {=!} to call last card."))
-    return _in_a_row(*advice)
-
-
-def _in_a_row(*sentences: str) -> str:
-    return join(" ", filter(None, sentences))
+    return in_a_row(*advice)
 
 
 def next_step(screen: ScreenState) -> str:
@@ -134,19 +129,19 @@ def while_waiting(screen: ScreenState) -> str:
         case "go on" if not screen.is_paused:
             return tr("Press Enter for the next hand.")
         case "resume":
-            return _in_a_row(why, tr("Type {=resume} to go on."))
+            return in_a_row(why, tr("Type {=resume} to go on."))
         case "standin" if not screen.is_paused:
             if seconds := screen.seconds_left(time.monotonic()):
-                return _in_a_row(
+                return in_a_row(
                     why,
                     tr(
                         "A house bot steps in within {seconds}s, or type {=standin}.",
                         seconds=seconds,
                     ),
                 )
-            return _in_a_row(why, tr("Type {=standin} to let a house bot play."))
+            return in_a_row(why, tr("Type {=standin} to let a house bot play."))
         case "take over":
-            return _in_a_row(table_status(screen.table), tr("Type {=take over}."))
+            return in_a_row(table_status(screen.table), tr("Type {=take over}."))
     if why or screen.turn is None or not (screen.progress and screen.progress.is_out):
         return why
     return table_status(screen.table) if is_out(screen.table) else tr("You are out of this hand.")
@@ -161,7 +156,7 @@ def between_matches(screen: ScreenState) -> str:
             "Type {=join} CODE, {=watch} CODE, {=create} for a new table, or {=tables} to "
             "look again."
         )
-    return _in_a_row(table_status(screen.table), _what_to_type(screen, screen.table))
+    return in_a_row(table_status(screen.table), _what_to_type(screen, screen.table))
 
 
 def after_a_match(screen: ScreenState) -> list[str]:
@@ -261,7 +256,7 @@ def for_a_judge(was: ScreenState, screen: ScreenState) -> list[str]:
         return []
     before, now = ({each.about for each in possible(s.actions, "confirm")} for s in (was, screen))
     return [
-        _in_a_row(
+        in_a_row(
             claim_question(claim), tr("Type {=confirm} {name}, or {=deny} {name}.", name=claim.name)
         )
         for claim in screen.table.claims
@@ -287,10 +282,7 @@ def _example_set(screen: ScreenState, progress: Progress) -> list[str]:
     first = next((move.card for move in screen.legal if move.more), None)
     if first is None:
         return []
-    following = cards_that_follow(screen.roles, first, progress.position.may_run(screen.rules))
-    rest = [card for card in screen.hand if card in following]
-    if first in rest:
-        rest.remove(first)
+    rest = cards_to_follow(screen.rules, progress.position, screen.hand, first)
     typed = " ".join(map(as_typed, [first, *rest[:1]]))
     if rest and rest[0].rank != first.rank:
         # Translators: It is one of the things to type, in "Type a card, its number, or ...".
@@ -367,7 +359,7 @@ def position_and_choices(screen: ScreenState, progress: Progress) -> list[Line]:
         lines += lesson(screen)
         turn = whose_turn(table, screen.turn, screen.seconds_left(time.monotonic()))
         if screen.legal:
-            return [*lines, Line(_in_a_row(turn, on_turn(screen, progress)), tone="strong")]
+            return [*lines, Line(in_a_row(turn, on_turn(screen, progress)), tone="strong")]
         lines.append(Line(while_waiting(screen) or turn))
     return lines
 

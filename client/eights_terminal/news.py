@@ -9,7 +9,14 @@ from eights_client.errors import ConnectionLost
 from eights_client.reconnecting import Disconnected, News, Reconnected
 from eights_protocol.errors import Refusal
 from eights_protocol.game.cards import PASS
-from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver, MissedCall, Passed, Played
+from eights_protocol.game.events import (
+    Dealt,
+    Drew,
+    HandOver,
+    MatchOver,
+    MissedCall,
+    Moved,
+)
 from eights_protocol.game.rules.parsing import rules_title
 from eights_protocol.language import join, tr, worded
 from eights_protocol.messages.progress import Progress, is_same_table
@@ -206,8 +213,7 @@ class NewsFollower:
 
     def _tell_of_stand_in(self, progress: Progress) -> None:
         """Moves that were made while the link was down are about to be told as the user's."""
-        moves = (event for event in progress.events if isinstance(event, Played | Drew | Passed))
-        made = sum(move.seat == progress.table.seat for move in moves)
+        made = sum(isinstance(e, Moved) and e.seat == progress.table.seat for e in progress.events)
         if made > self._session.is_move_unanswered:
             played = tr("A house bot played for you while you were away.")
             self._console.tell(Line(played, tone="notice"))

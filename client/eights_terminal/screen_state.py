@@ -8,7 +8,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from eights_protocol.game.cards import SUITS, Card, Move, Suit
-from eights_protocol.game.rules import MIN_PLAYERS, Rules
+from eights_protocol.game.rules import Rules
 from eights_protocol.game.rules.card_roles import CardRoles
 from eights_protocol.messages.progress import Progress
 from eights_protocol.messages.replies import Listing, TableInfo
@@ -72,11 +72,6 @@ class ScreenState:
     @property
     def rules(self) -> Rules:
         return self.table.rules if self.table else Rules()
-
-    @property
-    def deck(self) -> tuple[Card, ...]:
-        """For telling which cards these rules have, and not how many of each."""
-        return self.rules.deck(MIN_PLAYERS)
 
     @property
     def roles(self) -> CardRoles:

@@ -14,7 +14,7 @@ from eights_client.client import Client
 from eights_client.errors import BadServer, Barred, ConnectionLost, ConsentNeeded, Replaced
 from eights_protocol.errors import EightsError
 from eights_protocol.game.cards import DRAW, Move
-from eights_protocol.game.events import Drew, Passed, Played
+from eights_protocol.game.events import Moved
 from eights_protocol.game.record import Record
 from eights_protocol.language import tr
 from eights_protocol.messages.progress import Progress
@@ -227,5 +227,5 @@ class Session:
 
 
 def _has_moved(progress: Progress) -> bool:
-    moves = (event for event in progress.history if isinstance(event, Played | Drew | Passed))
+    moves = (event for event in progress.history if isinstance(event, Moved))
     return progress.hand_number > 1 or any(move.seat == progress.table.seat for move in moves)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from eights_protocol.language import capitalised, tr, worded
+from eights_protocol.language import capitalised, join, tr, worded
 from eights_protocol.text import printable, with_commas
 
 _ORDINALS = (
@@ -52,6 +52,11 @@ def sentence(problem: object) -> str:
     if "_" not in text.partition(" ")[0]:
         text = worded(capitalised(text))
     return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
+def in_a_row(*sentences: str) -> str:
+    """Those that are empty are left out."""
+    return join(" ", filter(None, sentences))
 
 
 def with_notes(text: str, notes: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ from eights_protocol.language import tr
 from eights_protocol.messages.replies import PastMatch
 from eights_protocol.text import listed
 from eights_text.english import time_ago
-from eights_text.rules import game_title
+from eights_text.rules import title_of
 
 
 def who_won(match: PastMatch) -> str:
@@ -19,5 +19,4 @@ def who_won(match: PastMatch) -> str:
 
 def match_notes(match: PastMatch) -> list[str]:
     hands = tr("{count} hand", "{count} hands", count=match.hands)
-    game = game_title(match.preset, has_house_rules=match.title != match.preset)
-    return [game, hands, time_ago(match.ended_ago)]
+    return [title_of(match), hands, time_ago(match.ended_ago)]

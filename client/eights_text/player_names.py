@@ -50,11 +50,6 @@ class PlayerNames:
         sides = {self.rules.side(seat) for seat in self.seats}
         return [tuple(seat for seat in side if seat in self.seats) for side in sorted(sides)]
 
-    @property
-    def partner(self) -> int | None:
-        own_side = next((side for side in self.sides if self.own_seat in side), ())
-        return next((seat for seat in own_side if seat != self.own_seat), None)
-
     def of(self, seat: int) -> str:
         """A label. A sentence about the reader is a message of its own."""
         return self._names[seat]

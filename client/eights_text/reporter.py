@@ -26,7 +26,7 @@ from eights_text.match.narration import (
     hand_result,
     match_heading,
 )
-from eights_text.match.scores import has_ended, outcome
+from eights_text.match.scores import finished_hands, has_ended, outcome
 from eights_text.player_names import PlayerNames
 from eights_text.table.description import describe_arrival, describe_changes, describe_chat
 
@@ -143,9 +143,7 @@ class Reporter:
 
 def _missed_hands(before: Progress | None, progress: Progress) -> Line:
     """For someone who arrives or returns in a later hand than they last saw."""
-    was_scored = before is not None and before.position.turn is None
-    seen = before.hand_number - (not was_scored) if before else 0
-    if (missed := progress.hand_number - 1 - seen) <= 0:
+    if (missed := progress.hand_number - 1 - finished_hands(before)) <= 0:
         return BLANK
     text = tr(
         "You missed the end of {count} hand.", "You missed the end of {count} hands.", count=missed

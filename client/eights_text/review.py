@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from eights_protocol.game.cards import DRAW, Move
 from eights_protocol.game.position import Position
-from eights_protocol.game.rules.card_roles import cards_that_follow
 from eights_protocol.language import join, tr
 from eights_protocol.messages.local_match import local_table
 from eights_protocol.messages.replies import Mistake, Review, TableInfo, Verdict
@@ -17,7 +16,13 @@ from eights_text.card_display import card_played, card_row, move_in_words
 from eights_text.deal_luck import luck_in_words
 from eights_text.english import with_notes
 from eights_text.line import BLANK, Line, joined
-from eights_text.match.position import PARTNER, count_notes, describe_position, pile_facts
+from eights_text.match.position import (
+    PARTNER,
+    cards_to_follow,
+    count_notes,
+    describe_position,
+    pile_facts,
+)
 from eights_text.mistake_kinds import MISTAKE_KINDS
 from eights_text.player_names import PlayerNames
 
@@ -211,11 +216,7 @@ def _cards_played(review: Review, mistake: Mistake, move: Move) -> Line:
     first = card_played(move)
     if not (move.more and move.card):
         return first
-    rules, position = review.rules, mistake.position
-    roles = position.roles(rules, review.seat)
-    following = cards_that_follow(roles, move.card, position.may_run(rules))
-    others = [card for card in mistake.cards if card in following]
-    others.remove(move.card)
+    others = cards_to_follow(review.rules, mistake.position, mistake.cards, move.card)
     cards = card_row(others, "suit")
     if len(others) == 1:
         return Line(tr("{first} and then {card}", first=first, card=cards))

@@ -8,8 +8,9 @@ from eights_protocol.game.rules.card_names import in_order
 from eights_protocol.game.rules.parsing import spell_option
 from eights_protocol.game.rules.presets import DECLARED_PRESETS
 from eights_protocol.language import join, tr
+from eights_protocol.messages.replies import Listing, PastMatch
 from eights_protocol.text import with_commas
-from eights_text.english import sentence
+from eights_text.english import in_a_row, sentence
 from eights_text.match_ending import how_the_match_ends
 from eights_text.special_cards import card_rules, effects_lost, name_cards
 
@@ -22,53 +23,45 @@ _WORDED = (
 _NO_WILD_CARD = tr("No card is wild.")
 
 
-def game_title(preset: str, *, has_house_rules: bool) -> str:
-    title = DECLARED_PRESETS[preset].title
-    return tr("{game} with house rules", game=title) if has_house_rules else title
+def has_house_rules(game: Rules | Listing | PastMatch) -> bool:
+    return game != PRESETS[game.preset] if isinstance(game, Rules) else game.title != game.preset
 
 
-def title_of(rules: Rules) -> str:
-    return game_title(rules.preset, has_house_rules=rules != PRESETS[rules.preset])
+def title_of(game: Rules | Listing | PastMatch) -> str:
+    title = DECLARED_PRESETS[game.preset].title
+    return tr("{game} with house rules", game=title) if has_house_rules(game) else title
 
 
 def rules_in_brief(rules: Rules) -> str:
     """What a newcomer to the table must know besides its cards. It is empty for the plain game."""
-    briefs, switches, ending = [], _switches(rules), how_the_match_ends(rules)
+    switches, ending, drawing = _switches(rules), how_the_match_ends(rules), ""
     if limit := rules.draw_limit:
-        briefs.append(tr("You draw only one card.", "You draw up to {count} cards.", count=limit))
-    sentences = [
-        *briefs,
+        drawing = tr("You draw only one card.", "You draw up to {count} cards.", count=limit)
+    return in_a_row(
+        drawing,
         "" if rules.has_wild_cards else _NO_WILD_CARD,
         *(switches[name][1] for name in _switched(rules) if name in switches),
         tr("Everyone plays on for places.") if rules.plays_for_places else "",
         "" if ending == how_the_match_ends(Rules()) else ending,
-    ]
-    return join(" ", filter(None, sentences))
+    )
 
 
 def explain_rules(rules: Rules, players: int, turn_clock: float = 0) -> list[str]:
     return _sentences(rules, players) + ([explain_turn_clock(turn_clock)] if turn_clock else [])
 
 
-def rule_differences(rules: Rules, players: int, usual: Rules = PRESETS["classic"]) -> list[str]:
-    """The sentences that are true of `rules`, and not of plain Crazy Eights or of `usual`.
+def rule_changes(before: Rules, after: Rules, players: int) -> list[str]:
+    """What a change has taken away, and then what it has brought.
 
-    >>> rule_differences(Rules(again=("7",)), 2)
-    ['Sevens play again.']
-    """
-    known = _sentences(usual, players)
-    return [text for text in _sentences(rules, players) if text not in known]
-
-
-def rules_lost(before: Rules, after: Rules) -> list[str]:
-    """What a change has taken away.
-
-    >>> rules_lost(Rules(pickup={"2": 2}), Rules(pickup={"QS": 5}))
-    ['Twos no longer pick up 2.']
+    >>> rule_changes(Rules(pickup={"2": 2}), Rules(pickup={"3": 2}), 2)
+    ['Twos no longer pick up 2.', 'Threes pick up 2.']
     """
     gone = (text for name, text in _switched(before).items() if name not in _switched(after))
-    return effects_lost(before, after) + [
-        tr("This rule is gone: {rule}", rule=text) for text in gone
+    known = _sentences(before, players)
+    return [
+        *effects_lost(before, after),
+        *(tr("This rule is gone: {rule}", rule=text) for text in gone),
+        *(text for text in _sentences(after, players) if text not in known),
     ]
 
 

@@ -22,13 +22,13 @@ class CardRule(NamedTuple):
     sentence: str
 
 
-def card_rules(rules: Rules, level: int | None = None) -> list[CardRule]:
-    """What each special card does. In Countdown, the wild cards are those of `level`.
+def card_rules(rules: Rules) -> list[CardRule]:
+    """What each special card does. In Countdown, the wild cards are those of the first level.
 
     >>> tuple(card_rules(Rules(pickup={"JC": 5, "JS": 5}, reverse=("J",)))[-1])
     (('JD', 'JH'), 'reverse', 0, 'Red jacks reverse the direction.')
     """
-    roles = rules.roles(level)
+    roles = rules.roles()
     groups: dict[tuple[str, int], list[Card]] = {}
     for card in map(Card, in_order(roles.cards)):
         if card in roles.wild:

@@ -28,14 +28,13 @@ NAMES_IN_TALLY = 8
 class StandingsGrid(Struct, frozen=True):
     title: str
     rows: tuple[tuple[str, ...], ...]  # Under HEADINGS. All but the first cell are figures.
-    own_row: int | None
     notes: tuple[str, ...]
 
 
-def standings_grid(standings: Standings, title: str = TITLE) -> StandingsGrid:
+def standings_grid(standings: Standings, title: str) -> StandingsGrid:
     rows = standings.rows
     if not rows:
-        return StandingsGrid(tr("{title}: no match has counted yet.", title=title), (), None, ())
+        return StandingsGrid(tr("{title}: no match has counted yet.", title=title), (), ())
     notes = [tr("{count} match", "{count} matches", count=standings.matches)]
     if standings.players > len(rows):
         notes.append(
@@ -49,7 +48,6 @@ def standings_grid(standings: Standings, title: str = TITLE) -> StandingsGrid:
     return StandingsGrid(
         with_notes(title, notes),
         tuple(map(_cells, rows)),
-        next((index for index, row in enumerate(rows) if row.you), None),
         (PROVISIONAL_NOTE,) if any(row.provisional for row in rows) else (),
     )
 

@@ -21,7 +21,7 @@ from eights_text.match.scores import describe_scores, draw_scores
 from eights_text.match.transcript import tell_match
 from eights_text.player_names import PlayerNames
 from eights_text.reporter import Reporter
-from eights_text.rules import explain_rules, rules_in_brief, rules_lost
+from eights_text.rules import explain_rules, rule_changes, rules_in_brief
 from eights_text.table.actions import actions_at
 from eights_text.table.description import seat_notes
 from eights_text.table.waiting import table_status
@@ -55,7 +55,9 @@ def english_in(texts):
 def test_the_rules_of_every_game():
     told = [text for rules in GAMES for text in explain_rules(rules, 4, turn_clock=30)]
     told += [
-        text for rules in GAMES for text in (rules_in_brief(rules), *rules_lost(rules, Rules()))
+        text
+        for rules in GAMES
+        for text in (rules_in_brief(rules), *rule_changes(rules, Rules(), 4))
     ]
     assert english_in(told) == []
 

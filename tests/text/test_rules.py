@@ -2,7 +2,7 @@ import pytest
 
 from eights_protocol.game.rules.parsing import read_rules
 from eights_text.match_ending import how_the_match_ends
-from eights_text.rules import explain_rules, rule_differences
+from eights_text.rules import explain_rules, rule_changes
 
 
 @pytest.mark.parametrize(
@@ -39,8 +39,10 @@ def test_every_house_rule_shows_in_the_rules_sentences(name, value):
 
 
 def test_only_what_differs_from_the_plain_game_is_called_a_difference():
-    assert rule_differences(read_rules({}), 3) == []
-    assert rule_differences(read_rules({"pickup": "QS=5", "starter_acts": True}), 3) == [
+    assert rule_changes(read_rules({}), read_rules({}), 3) == []
+    assert rule_changes(
+        read_rules({}), read_rules({"pickup": "QS=5", "starter_acts": True}), 3
+    ) == [
         "The queen of spades picks up 5.",
         "The next player picks up, or adds a pickup card that fits and passes it on.",
         "The card turned up first has its effect.",

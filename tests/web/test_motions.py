@@ -69,3 +69,13 @@ def test_a_seat_in_countdown_shows_its_level_for_a_score():
 def test_a_wild_card_that_names_its_own_suit_still_shows_it():
     game = LaidOutHand("8C 5H 6H")
     assert play_view(game.table, game.play("8C:C"), "suit")["is_suit_named"]
+
+
+def test_no_wild_card_counts_as_held_in_its_suit_even_if_it_cannot_be_played():
+    rules = {"wild": "twos and eights", "pickup": "twos:2", "stacking": True}
+    game = LaidOutHand("2H 2C 8S 5S 6C", "2D 9C 9S", **rules)
+    for move in ("2H:D", "2D:C"):
+        game.play(move)
+    hand = play_view(game.table, game.progress, "dealt")["hand"]
+    held = {way["suit"]: way["detail"] for card in hand for way in card["ways"]}
+    assert held == {"C": "1 held", "D": "0 held", "H": "0 held", "S": "1 held"}

@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(_as_json(record, reviews)))
     else:
-        _print_text(printable(worded(title)), record, reviews)
+        _print_text(printable(worded(title)), reviews)
     return 0
 
 
@@ -70,7 +70,7 @@ def _review_match(
     return {holder: [next(done) for _ in hands] for holder, hands in dealt.items()}
 
 
-def _print_text(title: str, record: Record, reviews: dict[Holder, list[SeatReview]]) -> None:
+def _print_text(title: str, reviews: dict[Holder, list[SeatReview]]) -> None:
     lines = [
         Line(title if any(reviews.values()) else tr("{match} has no hand to review.", match=title))
     ]

@@ -63,7 +63,7 @@ def rating_after(
     1120
     """
     ratings = [LEVEL_RATINGS[level] if level else rating for level in levels]
-    is_one_deal = rules.most_hands == 1 and rules.scoring != "countdown"
+    is_one_deal = rules.most_hands == 1 and not rules.has_levels
     luck = MOST_LUCK if is_one_deal else min(len(levels) - 1, MOST_LUCK)
     strengths = {
         side: 10 ** (sum(ratings[seat] for seat in side) / len(side) / (400 * luck))

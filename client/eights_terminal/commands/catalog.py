@@ -44,10 +44,14 @@ from eights_terminal.screen_state import ScreenState
 from eights_text.english import sentence
 
 
+def usable_commands(screen: ScreenState) -> dict[str, Command[Call]]:
+    return {command.name: command for command in COMMANDS if not command.obstacle(screen)}
+
+
 async def _help(call: Call) -> None:
     console = call.session.console
     if not call.argument:
-        usable = [command for command in COMMANDS if not command.obstacle(call.screen)]
+        usable = usable_commands(call.screen).values()
         if PLAY in usable:
             _explain_moves(call)
         console.tell_definitions([command.help_row for command in usable])
@@ -90,7 +94,7 @@ def _explain_moves(call: Call) -> None:
 
 
 def _help_topics(screen: ScreenState, argument: str) -> dict[str, str]:
-    return {command.name: command.summary for command in COMMANDS if not command.obstacle(screen)}
+    return {name: command.summary for name, command in usable_commands(screen).items()}
 
 
 async def _quit(call: Call) -> None:

@@ -23,9 +23,9 @@ from eights_terminal.commands.catalog import (
     SAVE_RULES,
     SUIT_ANSWER,
     split_command,
+    usable_commands,
 )
 from eights_terminal.commands.command import Call, Command, ConfirmationNeeded
-from eights_terminal.commands.conditions import retrying
 from eights_terminal.commands.playing import CANCEL, card_called, which_suit
 from eights_terminal.console.interface import CommandError, Quit, TypedLine
 from eights_terminal.parsing.cards import (
@@ -44,7 +44,8 @@ from eights_terminal.session import Job, Session
 
 # Seconds that a typed line waits for the one before it, which may be stuck on a dying link.
 COMMAND_TIMEOUT = 0.5
-# The only commands whose beginning is in doubt beside a card, so that no new one shadows a card.
+# "ha" may be a card, or one of these cut short. The list is fixed, so that adding a command never
+# turns a card that people type into a question.
 _CUT_SHORT = "hint hand host help quit sort score say set start stop standings"
 
 
@@ -133,8 +134,9 @@ def parse(
     if word == "set" and split_command(argument)[0] == "save":
         return SAVE_RULES, argument
     is_asked = screen.awaiting_suit or was_asked_for_suit
-    is_taught = word != CANCEL and not retrying(screen)  # There, `answer` and `skip` are commands.
-    if not (is_asked or is_taught) and (card := card_called(screen, tidy(text))):
+    is_retrying = screen.practice is not None and screen.practice.kind == "mistake"
+    is_command = is_retrying and word != CANCEL  # There, `answer` and `skip` name no card.
+    if not (is_asked or is_command) and (card := card_called(screen, tidy(text))):
         return PLAY, card
     unmarked = read_play(text).cards[0]
     is_answer = not unmarked or read_suit(unmarked) or text.isdecimal()
@@ -144,7 +146,7 @@ def parse(
         return EMPTY_LINE, ""
     # "d 7" is a card, although "d" draws; but "d 2" may well be meant to draw two.
     if word == "d" and argument.isdecimal() and DRAW in screen.legal:
-        if not ((diamond := read_card(text)) and diamond.card in screen.deck):
+        if not ((diamond := read_card(text)) and diamond.card in screen.roles.cards):
             raise CommandError(_takes_nothing(screen, BY_WORD[word]))
         raise CommandError(
             tr(
@@ -202,10 +204,6 @@ def _lacks_a_suit(screen: ScreenState, line: str) -> bool:
     return any(text == str(n) and screen.is_wild(card) for n, card in screen.numbered.items())
 
 
-def _usable(screen: ScreenState) -> list[str]:
-    return [command.name for command in COMMANDS if not command.obstacle(screen)]
-
-
 def _rule_out_commands(screen: ScreenState, text: str) -> None:
     """Asks, since "ha" is the ace of hearts or `hand` cut short, and "q" a queen or `quit`."""
     in_doubt = [c.name for c in COMMANDS if c.name in _CUT_SHORT.split() and c.is_possible(screen)]
@@ -231,7 +229,7 @@ def _takes_nothing(screen: ScreenState, command: Command[Call]) -> str:
 def _unknown(screen: ScreenState, word: str) -> str:
     if screen.awaiting_suit:
         return which_suit(screen.awaiting_suit)
-    usable = _usable(screen)
+    usable = usable_commands(screen)
     begun = [name for name in usable if name.startswith(word)]
     guess = (
         tr(" (did you mean {word}?)", word=listed(begun, "or")) if begun else nearest(word, usable)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from eights_protocol.game.rules import PRESETS
 from eights_protocol.language import tr, worded
 from eights_protocol.messages.progress import Progress
 from eights_terminal.screen_state import ScreenState
@@ -10,6 +9,7 @@ from eights_text.english import game_range
 from eights_text.layout import cells, clip
 from eights_text.match.narration import hand_of_match
 from eights_text.match.scores import next_win
+from eights_text.rules import has_house_rules
 from eights_text.table.waiting import place_in_line
 
 LONGEST_NAME = 12
@@ -76,8 +76,7 @@ def _parts(screen: ScreenState, now: float) -> Iterator[_Part]:
     if table:
         if not screen.solo:
             yield _CODE, table.code
-        preset = table.rules.preset
-        is_changed = table.rules != PRESETS[preset]
+        preset, is_changed = table.rules.preset, has_house_rules(table.rules)
         yield _PRESET, tr("{preset} with changes", preset=preset) if is_changed else preset
     if progress:
         number = hand_of_match(progress.table.rules, progress.hand_number)

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from eights_protocol.game.cards import (
     JOKER,
+    RANK_NAMES,
     RANKS,
     SUIT_NAMES,
     SUIT_PLURALS,
@@ -33,9 +34,8 @@ _SUIT_WORDS: dict[str, Suit] = {
 }
 # Not NFKC, which would make a number of "²", the key beside 1 on a French keyboard.
 _PLAIN = {ord("！") + n: chr(ord("!") + n) for n in range(94)} | {0xFE0F: ""}
-_SPOKEN_RANKS = "ace two three four five six seven eight nine ten jack queen king"
 RANK_WORDS = {
-    **dict(zip(_SPOKEN_RANKS.split(), RANKS, strict=True)),
+    **{RANK_NAMES[rank]: rank for rank in RANKS},
     **{rank.lower(): rank for rank in RANKS},
     "10": "T",
 }
@@ -118,7 +118,7 @@ def card_meant(text: str, typed: TypedLine, screen: ScreenState) -> TypedCard:
             spelled = numbered
     if spelled is None or is_stray_x(text, screen.rules):
         raise _which_card(text, screen)
-    if spelled.card not in screen.deck:
+    if spelled.card not in screen.roles.cards:
         # Translators: {cards} is a rank in the plural, such as "jokers".
         raise CommandError(tr("this game has no {cards}", cards=spell_name(spelled.card.rank)))
     if spelled.named and not screen.is_wild(spelled.card):

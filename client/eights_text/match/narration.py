@@ -11,6 +11,7 @@ from eights_protocol.game.events import (
     HandOver,
     MatchOver,
     MissedCall,
+    Moved,
     Passed,
     Played,
     PlaysAgain,
@@ -78,7 +79,7 @@ class TurnNarrator:
         self, names: PlayerNames, event: Event, cards_left: Sequence[int], drawn: Sequence[Card]
     ) -> Iterator[Line]:
         """`drawn` are the cards that the event gave its seat, if the reader may see them."""
-        if isinstance(event, Played | Drew | Passed):
+        if isinstance(event, Moved):
             self._is_before_first_move = False
             is_free_draw = isinstance(event, Drew) and not event.owed
             self._draws_this_turn = self._draws_this_turn + 1 if is_free_draw else 0
@@ -208,14 +209,14 @@ def hand_result(
 
 
 def hand_headline(names: PlayerNames, end: HandOver, history: Sequence[Event]) -> Line:
-    sentences = [*_why_blocked(names.rules, end, history), _winner(names, _deal(history), end)]
+    sentences = [*_why_blocked(names.rules, end, history), _winner(names, deal_of(history), end)]
     return Line(join(" ", sentences), tone="strong")
 
 
 def _why_blocked(rules: Rules, end: HandOver, history: Sequence[Event]) -> Iterator[str]:
     if not end.blocked:
         return
-    if sum(isinstance(event, Played | Drew | Passed) for event in history) >= MAX_MOVES:
+    if sum(isinstance(event, Moved) for event in history) >= MAX_MOVES:
         yield tr(
             "Blocked: the limit is {count:,} moves.",
             "Blocked: the limit is {count:,} moves.",
@@ -240,7 +241,7 @@ def do_counts_matter(rules: Rules, end: HandOver) -> bool:
 def what_hand_settled(
     names: PlayerNames, end: HandOver, history: Sequence[Event]
 ) -> Iterator[Line]:
-    deal = _deal(history)
+    deal = deal_of(history)
     for seat in end.scores.knocked_out():
         if seat not in deal.scores.knocked_out():
             yield Line(deeds.is_knocked_out(names, seat, end.scores.totals[seat]), tone="strong")
@@ -251,8 +252,13 @@ def what_hand_settled(
                 yield Line(deeds.win_game(names, game.winners, game.number), tone="strong")
 
 
-def _deal(history: Sequence[Event]) -> Dealt:
+def deal_of(history: Sequence[Event]) -> Dealt:
     return next(event for event in history if isinstance(event, Dealt))
+
+
+def end_of(history: Sequence[Event]) -> HandOver | None:
+    """Only the end of the match can follow it."""
+    return next((event for event in history[-2:] if isinstance(event, HandOver)), None)
 
 
 def places_taken(names: PlayerNames, end: HandOver) -> list[Line]:

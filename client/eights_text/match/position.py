@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from eights_protocol.game.cards import Move
+from eights_protocol.game.cards import Card, Move
 from eights_protocol.game.position import Position
 from eights_protocol.game.rules import Rules
+from eights_protocol.game.rules.card_roles import cards_that_follow
 from eights_protocol.language import tr
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.text import with_commas
@@ -15,6 +16,7 @@ from eights_text.match.narration import LAST_CARD
 from eights_text.player_names import PlayerNames
 from eights_text.rules import level_notes
 from eights_text.special_cards import name_cards
+from eights_text.table.waiting import is_partner
 
 # Translators: A note stands in brackets after a name, and may show no gender.
 KNOCKED_OUT = tr("knocked out", context="note")
@@ -80,6 +82,16 @@ def can_cancel(rules: Rules, legal: Iterable[Move]) -> bool:
     return any(effect and effect.kind == "cancel" for effect in effects)
 
 
+def cards_to_follow(
+    rules: Rules, position: Position, hand: Iterable[Card], card: Card
+) -> list[Card]:
+    """The other cards of the `hand` on turn that could come after `card` in a set or run."""
+    roles, rest = position.roles(rules, position.turn), list(hand)
+    rest.remove(card)
+    following = cards_that_follow(roles, card, position.may_run(rules))
+    return [each for each in rest if each in following]
+
+
 def card_counts(table: TableInfo, position: Position) -> dict[int, str]:
     """By seat, everyone but the reader, in the order of play: "East 1 (last card!)"."""
     names, size = PlayerNames.at(table), len(table.players)
@@ -110,7 +122,7 @@ def standing_notes(table: TableInfo, position: Position, seat: int) -> list[str]
         return [KNOCKED_OUT if table.rules.is_knockout else tr("out in {place}", place=place)]
     player = table.players[seat]
     notes: dict[str, bool] = {
-        PARTNER: table.seat not in (None, seat) and table.seat in table.rules.side(seat),
+        PARTNER: is_partner(table, seat),
         tr("away", context="note"): player.is_away,
         tr("bot playing", context="note"): player.owned and player.bot is not None,
     }

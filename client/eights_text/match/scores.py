@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
-from eights_protocol.game.events import HandOver, MatchOver
+from eights_protocol.game.events import MatchOver
 from eights_protocol.game.score_sheet import Game, Sheet
 from eights_protocol.language import join, tr
 from eights_protocol.messages.progress import Progress
@@ -13,7 +13,7 @@ from eights_protocol.text import with_commas
 from eights_text.english import game_range
 from eights_text.layout import aligned, cells, clip, pad
 from eights_text.line import BLANK, Line, Part
-from eights_text.match.narration import match_result
+from eights_text.match.narration import end_of, match_result
 from eights_text.match_ending import how_the_match_ends
 from eights_text.player_names import PlayerNames
 
@@ -120,7 +120,7 @@ def next_win(progress: Progress) -> tuple[int, ...]:
 
 def points_just_scored(progress: Progress) -> tuple[int, ...]:
     """By seat, what this hand has added to the sheet; nothing until it is over."""
-    return next((e.points for e in progress.history[-2:] if isinstance(e, HandOver)), ())
+    return end.points if (end := end_of(progress.history)) else ()
 
 
 def finished_hands(progress: Progress | None) -> int:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from eights_protocol.game.cards import Card
-from eights_protocol.game.events import Dealt, Drew, HandOver, MatchOver, Passed, Played
+from eights_protocol.game.events import MatchOver, Moved
 from eights_protocol.game.record import Fault, Forfeit, Mover, PlayerFault
 from eights_protocol.game.record.replay import ReplayedHand, Replayer
 from eights_protocol.game.rules import Rules
@@ -18,7 +18,9 @@ from eights_text.line import BLANK, Line, Part
 from eights_text.match.narration import (
     TurnNarrator,
     cards_left_after,
+    deal_of,
     describe_deal,
+    end_of,
     hand_result,
     match_heading,
     match_result,
@@ -106,8 +108,7 @@ def match_outcome(
 
 
 def _tell_hand(hand: ReplayedHand, rules: Rules) -> Iterator[Line]:
-    deal = next(event for event in hand.events if isinstance(event, Dealt))
-    end = next((event for event in hand.events if isinstance(event, HandOver)), None)
+    deal, end = deal_of(hand.events), end_of(hand.events)
     names = _named(hand.players, rules)
     yield describe_deal(names, deal)
     yield from _by_seat(
@@ -188,7 +189,7 @@ def numbered_turns(hand: ReplayedHand, rules: Rules, own_seat: int | None = None
     drawn: Sequence[Card] = ()  # By the latest move, a penalty or a new level's cards included.
     counts = cards_left_after(hand.events, _final_sizes(hand))
     for event, cards_left in zip(hand.events, counts, strict=True):
-        if isinstance(event, Played | Drew | Passed):
+        if isinstance(event, Moved):
             if mover := changes.get(moves_made + 1):
                 for line in narrator.tell_held_back(names):
                     yield Line(f"{first_move:6}  ", line)

@@ -18,9 +18,15 @@ from eights_protocol.text import with_commas
 from eights_text.english import with_notes
 from eights_text.line import Line
 from eights_text.player_names import PlayerNames, level_name
-from eights_text.rules import rule_differences, rules_in_brief, rules_lost, title_of
+from eights_text.rules import rule_changes, rules_in_brief, title_of
 from eights_text.special_cards import card_rules
-from eights_text.table.waiting import describe_new_place, group_of, own_place, unseated_groups
+from eights_text.table.waiting import (
+    describe_new_place,
+    group_of,
+    is_partner,
+    own_place,
+    unseated_groups,
+)
 
 
 def describe_arrival(table: TableInfo) -> Line:
@@ -138,7 +144,7 @@ def _describe_new_rules(before: Rules, rules: Rules, players: int) -> Iterator[L
     if before.preset == rules.preset:
         changes = with_commas(changed_options(before, rules))
         yield Line(tr("Rules changed: {options}.", options=changes), tone="notice")
-        news = [*rules_lost(before, rules), *rule_differences(rules, players, usual=before)]
+        news = rule_changes(before, rules, players)
         yield from [Line(join(" ", news))] if news else ()
     else:
         yield Line(tr("The rules are now {rules}.", rules=rules_title(rules)), tone="notice")
@@ -157,7 +163,7 @@ def _describe_new_rules(before: Rules, rules: Rules, players: int) -> Iterator[L
 def _describe_new_game(before: Rules, rules: Rules, players: int) -> Iterator[Line]:
     """For a reader who can see the rules, and never types an option."""
     if before.preset == rules.preset:
-        news = [*rules_lost(before, rules), *rule_differences(rules, players, usual=before)]
+        news = rule_changes(before, rules, players)
         yield Line(join(" ", news) or tr("The rules have changed."), tone="notice")
     else:
         yield Line(tr("The game is now {game}.", game=title_of(rules)), tone="notice")
@@ -179,8 +185,7 @@ def seat_notes(table: TableInfo, seat: int, *, solo: bool = False) -> list[str]:
         tr("you", context="note"): seat == table.seat,
         tr("host", context="note"): is_host and not solo,
         tr("acting host", context="note"): seat == table.host and not is_host,
-        tr("your partner", context="note"): table.rules.partners
-        and seat == PlayerNames.at(table).partner,
+        tr("your partner", context="note"): is_partner(table, seat),
         # Translators: This player has left the table.
         tr("left", context="note"): player.left,
         # Translators: This player has gone out or been knocked out, and the others play on.

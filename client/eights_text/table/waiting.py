@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from eights_protocol.language import join, tr
 from eights_protocol.messages.replies import Intent, TableInfo
 from eights_protocol.text import listed
-from eights_text.english import sentence
+from eights_text.english import in_a_row, sentence
 from eights_text.line import Line
 from eights_text.player_names import PlayerNames
 
@@ -17,6 +17,10 @@ YOU_NOTE = tr("you", context="note")
 
 def is_host(table: TableInfo) -> bool:
     return table.seat is not None and table.seat == table.host
+
+
+def is_partner(table: TableInfo, seat: int) -> bool:
+    return table.seat != seat and table.seat in table.rules.side(seat)
 
 
 def is_dealt_in(table: TableInfo) -> bool:
@@ -73,15 +77,9 @@ def table_status(table: TableInfo) -> str:
     if table.state == "playing":
         return own_place(table) or (tr("You are watching.") if table.seat is None else "")
     if is_host(table):
-        sentences = [
-            _acting(table),
-            _who_plays_next(table),
-            _why_no_deal(table),
-            waiting_for_readers(table),
-        ]
-    else:
-        sentences = [_waiting_for_host(table), own_place(table)]
-    return join(" ", filter(None, sentences))
+        deal = _who_plays_next(table), _why_no_deal(table), waiting_for_readers(table)
+        return in_a_row(_acting(table), *deal)
+    return in_a_row(_waiting_for_host(table), own_place(table))
 
 
 def _acting(table: TableInfo) -> str:

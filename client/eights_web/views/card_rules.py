@@ -13,7 +13,6 @@ from eights_protocol.game.rules.parsing import apply_options
 from eights_protocol.language import cache_by_language, capitalised, tr
 from eights_protocol.messages.requests import Configure
 from eights_text.card_display import role_word
-from eights_text.special_cards import card_rules
 from eights_web.views.controls import choice, control_of, control_view
 from eights_web.views.parts import Json, marked_view
 
@@ -55,14 +54,11 @@ def _cards(rules: Rules, name: str) -> list[Card]:
 
 def _doings(rules: Rules, card: Card) -> dict[str, int]:
     """By option, with a pickup's number. A rank that is wild only at one level is not counted."""
-    return {
-        row.kind: row.number
-        for row in _rows(rules)
-        if card in row.cards and not (row.kind == "wild" and rules.is_wild_by_level)
-    }
-
-
-_rows = cache_by_language(16)(card_rules)
+    roles = rules.roles()
+    doings = {"wild": 0} if card in roles.wild and not rules.is_wild_by_level else {}
+    if effect := roles.effects.get(card):
+        doings[effect.kind] = effect.cards
+    return doings
 
 
 def _marks(rules: Rules, card: Card) -> list[str]:

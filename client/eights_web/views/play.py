@@ -5,15 +5,15 @@ from itertools import islice
 
 from eights_protocol.game.cards import DRAW, PASS, SUIT_PLURALS, Card, Move, rank_name
 from eights_protocol.game.events import Dealt, Event, Played, Reshuffled
-from eights_protocol.game.rules.card_roles import cards_that_follow
-from eights_protocol.language import join, tr
+from eights_protocol.language import tr
 from eights_protocol.messages.progress import Progress
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.text import listed
 from eights_text.card_display import CARD_ORDERS
-from eights_text.english import direction_word
+from eights_text.english import direction_word, in_a_row
 from eights_text.match.position import (
     can_cancel,
+    cards_to_follow,
     describe_position,
     is_on_last_card,
     standing_notes,
@@ -69,7 +69,7 @@ def turn_view(table: TableInfo, progress: Progress, order: str, actions: Sequenc
     legal = () if turn is None or table.paused else progress.legal
     prompt = waiting_for(table, turn) or ("" if turn is None else whose_turn(table, turn))
     return {
-        "prompt": join(" ", filter(None, [last_hand_note(table, turn), prompt])),
+        "prompt": in_a_row(last_hand_note(table, turn), prompt),
         "advice": _advice(progress, legal),
         "hand": [_held_card(progress, card, legal) for card in hand],
         "can_draw": DRAW in legal,
@@ -137,16 +137,14 @@ def _way(progress: Progress, move: Move, legal: Sequence[Move]) -> Json:
     assert card
     may_run = progress.position.may_run(progress.table.rules)
     if move.wild and move.suit:
-        wild = {each.card for each in legal if each.wild}
-        rest = [held.suit for held in progress.hand if held not in wild]
+        rest = [held.suit for held in progress.hand if held not in progress.roles.wild]
         # Translators: Under a suit that you may name: how many cards of it you hold.
         detail = tr("{count} held", "{count} held", count=rest.count(move.suit))
         label = SUIT_PLURALS[move.suit]
     elif move.more and may_run:
-        others, following = list(progress.hand), cards_that_follow(progress.roles, card, may_run)
-        others.remove(card)
+        others = cards_to_follow(progress.table.rules, progress.position, progress.hand, card)
         label = _GO_ON if progress.position.in_set else tr("Play a run")
-        cards = listed(dict.fromkeys(card for card in others if card in following), "or")
+        cards = listed(dict.fromkeys(others), "or")
         # Translators: Under "Play a run". {cards} is "6♣ or 5♥".
         detail = tr("then {cards}", cards=cards)
     elif move.more:

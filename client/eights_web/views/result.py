@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 
 from eights_protocol.game.events import HandOver, Played
-from eights_protocol.language import join, tr
+from eights_protocol.language import tr
 from eights_protocol.messages.progress import Progress
 from eights_protocol.messages.replies import ScoreHistory, TableInfo
 from eights_text.card_display import CARD_ORDERS
+from eights_text.english import in_a_row
 from eights_text.line import Line
 from eights_text.match.narration import (
     do_counts_matter,
+    end_of,
     hand_headline,
     places_taken,
     what_hand_settled,
@@ -33,7 +35,7 @@ def score_parts(
 ) -> Json:
     """The page's `scores`, and its `result`, which is None while a hand is being played."""
     sheet = RankedSheet(table, progress, history)
-    end = next((event for event in progress.history[-2:] if isinstance(event, HandOver)), None)
+    end = end_of(progress.history)
     if not (end or has_ended(progress)):
         return {"scores": sheet.view(), "result": None}
     names, told = sheet.names, progress.history
@@ -53,7 +55,7 @@ def score_parts(
         "games": sheet.view() | {"title": ""} if end and table.rules.has_columns else None,
         "podium": _podium(sheet) if sheet.winners else [],
         "chart": sheet.chart(history) if sheet.winners and history else None,
-        "status": join(" ", filter(None, [last_hand_note(table, None), waiting])),
+        "status": in_a_row(last_hand_note(table, None), waiting),
         "buttons": buttons,
         "can_review": table.seat is not None and end is not None,
         "match": table.match if has_ended(progress) and finished_hands(progress) else None,

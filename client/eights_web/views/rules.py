@@ -12,7 +12,7 @@ from eights_protocol.messages.requests import Configure, ForgetRules
 from eights_protocol.table_settings import SETTINGS, TableSettings
 from eights_text.card_display import role_word
 from eights_text.match_ending import how_the_match_ends
-from eights_text.rules import explain_rules, rules_in_brief, title_of
+from eights_text.rules import explain_rules, has_house_rules, rules_in_brief, title_of
 from eights_text.special_cards import CardRule, card_rules
 from eights_text.table.actions import Action
 from eights_web.views.card_rules import rank_views, stands_for
@@ -60,7 +60,7 @@ def _choices_view(table: TableSettings, is_playing: bool) -> Json:
 def games_view(rules: Rules, kept: KeptRules | None) -> Json:
     """The host's own rules, and then the games. Leaving house rules that are not kept is asked."""
     named, last = (kept.named, kept.last) if kept else ((), None)
-    is_safe = not _has_house_rules(rules) or rules in (last, *(each.rules for each in named))
+    is_safe = not has_house_rules(rules) or rules in (last, *(each.rules for each in named))
 
     def game(title: str, offered: Rules, origin: str, summary: str) -> Json:
         question = tr("Play {game} instead? Your house rules will be gone.", game=title)
@@ -84,17 +84,13 @@ def games_view(rules: Rules, kept: KeptRules | None) -> Json:
     presets = DECLARED_PRESETS.items()
     return {
         "games": own + [game(p.title, PRESETS[name], p.origin, p.summary) for name, p in presets],
-        "last": own[0]["play"] if last and last != rules and not _has_house_rules(rules) else None,
+        "last": own[0]["play"] if last and last != rules and not has_house_rules(rules) else None,
         "free_name": _free_name(rules, {each.name.casefold() for each in named}),
     }
 
 
-def _has_house_rules(rules: Rules) -> bool:
-    return rules != PRESETS[rules.preset]
-
-
 def _options(rules: Rules) -> dict[str, Any]:
-    return rules.as_options() if _has_house_rules(rules) else {"preset": rules.preset}
+    return rules.as_options() if has_house_rules(rules) else {"preset": rules.preset}
 
 
 def _free_name(rules: Rules, taken: set[str]) -> str:

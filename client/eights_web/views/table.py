@@ -11,7 +11,7 @@ from eights_protocol.messages.progress import Progress
 from eights_protocol.messages.replies import Listing, TableInfo, Tables
 from eights_protocol.messages.requests import Create, Join, Watch
 from eights_text.english import sentence
-from eights_text.rules import game_title
+from eights_text.rules import title_of
 from eights_text.table.actions import Action, possible_at
 from eights_text.table.description import listing_state, seat_notes
 from eights_text.table.waiting import (
@@ -167,7 +167,7 @@ def _listing_view(listing: Listing, is_screen: bool) -> Json:
     )
     return {
         "code": code,
-        "title": game_title(listing.preset, has_house_rules=listing.title != listing.preset),
+        "title": title_of(listing),
         "specials": special_views(PRESETS[listing.preset])[:1],
         "players": listing.players,
         "state": sentence(listing_state(listing)),

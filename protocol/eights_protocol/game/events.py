@@ -127,6 +127,7 @@ Event = (
     | HandOver
     | MatchOver
 )
+Moved = Played | Drew | Passed  # Each is one move of its `seat`.
 TookCards = Drew | MissedCall | WentDown  # Each gave its `seat` `count` cards.
 
 
