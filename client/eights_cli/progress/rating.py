@@ -13,7 +13,8 @@ from eights_server.storage.history import FinishedMatch, History
 
 # Each gap is Elo's for two-player `classic` on the ladder in docs/reference/strength.md.
 LEVEL_RATINGS = {"random": 730, "easy": 850, "normal": 1000, "hard": 1130, "expert": 1270}
-FIRST_RATING = LEVEL_RATINGS["normal"]
+FIRST_LEVEL = "normal"
+FIRST_RATING = LEVEL_RATINGS[FIRST_LEVEL]
 LOWEST_RATING = 100
 FIRST_STAKE = 160  # Elo's K. It shrinks as the matches add up, so that the rating settles.
 LEAST_STAKE = 32
@@ -26,6 +27,7 @@ class SoloMatch(NamedTuple):
     levels: Sequence[str | None]  # By seat, with None for the player and for their own bots.
     rating: int  # After it.
     change: int | None  # None if it is not rated.
+    suggested: str  # The level to play next.
 
     @property
     def seat(self) -> int:
@@ -34,7 +36,7 @@ class SoloMatch(NamedTuple):
 
 def solo_matches(history: History) -> list[SoloMatch]:
     """The oldest first. A damaged one is left out, and added to the history's `problems`."""
-    matches, rating, rated = [], FIRST_RATING, 0
+    matches, rating, rated, suggested = [], FIRST_RATING, 0, FIRST_LEVEL
     for number in history.solo_numbers():
         try:
             finished = history.match(number)
@@ -48,9 +50,10 @@ def solo_matches(history: History) -> list[SoloMatch]:
         if is_rated := is_against_house and counts and not result.has_hint:
             rated += 1
             rating = rating_after(rating, rated, start.rules, levels, result.winners)
+            suggested = level_after(suggested, rating)
         if None in levels:
             change = rating - before if is_rated else None
-            matches.append(SoloMatch(number, finished, levels, rating, change))
+            matches.append(SoloMatch(number, finished, levels, rating, change, suggested))
     return matches
 
 
@@ -75,5 +78,8 @@ def rating_after(
     return max(LOWEST_RATING, round(rating + stake * surprise))
 
 
-def nearest_level(rating: int) -> str:
-    return min(LEVEL_RATINGS, key=lambda level: abs(LEVEL_RATINGS[level] - rating))
+def level_after(suggested: str, rating: int) -> str:
+    """A level stays until the rating reaches another's. The nearest would flip with each result."""
+    low, high = sorted([LEVEL_RATINGS[suggested], rating])
+    reached = [level for level, its_rating in LEVEL_RATINGS.items() if low <= its_rating <= high]
+    return min(reached, key=lambda level: abs(LEVEL_RATINGS[level] - rating))

@@ -3,7 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
-from eights_cli.progress.rating import LEVEL_RATINGS, SoloMatch, nearest_level, solo_matches
+from eights_cli.progress.rating import LEVEL_RATINGS, SoloMatch, solo_matches
 from eights_protocol.errors import EightsError
 from eights_protocol.language import tr
 from eights_server.storage.history import History
@@ -29,7 +29,7 @@ def after_match(data: Path, table_code: str) -> list[Line]:
 
 
 def next_opponent(last: SoloMatch, *, at_table: bool) -> str:
-    level, count = nearest_level(last.rating), len(last.levels) - 1
+    level, count = last.suggested, len(last.levels) - 1
     if all(each in (None, level) for each in last.levels):
         # Translators: {level} is a house bot's level as it is typed, such as "hard".
         return tr(

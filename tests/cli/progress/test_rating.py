@@ -1,13 +1,19 @@
 import re
 from contextlib import closing
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import log10
 from random import Random
 from statistics import fmean
 
 import pytest
 
-from eights_cli.progress.rating import FIRST_RATING, LEVEL_RATINGS, rating_after, solo_matches
+from eights_cli.progress.rating import (
+    FIRST_RATING,
+    LEVEL_RATINGS,
+    level_after,
+    rating_after,
+    solo_matches,
+)
 from eights_cli.progress.rating_news import after_match
 from eights_protocol.game.rules import PRESETS, Rules
 from eights_protocol.messages.requests import BOT_LEVELS
@@ -38,6 +44,21 @@ def test_someone_who_beats_normal_as_often_as_hard_does_is_rated_near_hard(rules
         winners = [0 if rng.random() < chance else 1]
         ratings.append(rating_after(ratings[-1], count, PRESETS[rules], levels, winners))
     assert fmean(ratings) == pytest.approx(LEVEL_RATINGS["hard"], abs=60)
+
+
+@pytest.mark.parametrize("opponents", [1, 3])
+def test_winning_ones_share_does_not_flip_the_suggested_level(opponents):
+    rating, level = FIRST_RATING, "normal"
+    for count, winner in enumerate([*range(1 + opponents)] * 5, 1):
+        rating = rating_after(rating, count, Rules(), [None, *[level] * opponents], [winner])
+        level = level_after(level, rating)
+        assert level == "normal"
+
+
+def test_the_suggested_level_is_the_last_whose_rating_was_reached():
+    ratings = [1129, 1130, 1001, 1000, 1400, 849, 100]
+    levels = list(accumulate(ratings, level_after, initial="normal"))
+    assert levels == ["normal", "normal", "hard", "hard", "normal", "expert", "easy", "random"]
 
 
 def test_a_strong_partner_makes_a_win_worth_less_and_a_shared_win_is_worth_half():
