@@ -105,7 +105,7 @@ async def _play_new(
     async with _start_server(data, folder, game.seed) as local:
         player = await local.connect(game.name, person=True)
         table = await player.create(game.rules, pace=game.pace, private=True)
-        saved = SoloPlayer(player.token, name=game.name)
+        saved = SoloPlayer(player.token, name=game.name, is_seeded=game.seed is not None)
         levels: list[str] = []  # Of the house bots that are still to be seated.
         for own in bots:
             if isinstance(own, str):
@@ -121,7 +121,7 @@ async def _play_new(
         # Sent in order without waiting for each answer, these share one flush of the disk.
         await asyncio.gather(*map(player.add_bot, levels), player.start())
         file.save(saved)
-        await _play(data, folder, player, plain=plain, is_seeded=game.seed is not None)
+        await _play(data, folder, player, plain=plain, is_seeded=saved.is_seeded)
 
 
 async def _resume(
@@ -148,12 +148,10 @@ async def _resume(
             await player.configure(pace=pace)
         if player.table.paused:  # Perhaps only for the guide, whose window was closed.
             await player.resume()
-        await _play(data, folder, player, plain=plain)
+        await _play(data, folder, player, plain=plain, is_seeded=saved.is_seeded)
 
 
-async def _play(
-    data: Path, folder: Path, player: Client, *, plain: bool, is_seeded: bool = False
-) -> None:
+async def _play(data: Path, folder: Path, player: Client, *, plain: bool, is_seeded: bool) -> None:
     def remember() -> None:
         if player.table and eights_terminal.reads_results() and not is_seeded:
             _remember_table(data, player.table)

@@ -42,6 +42,7 @@ class SoloBot(SavedIdentity):
 class SoloPlayer(SavedIdentity):
     bots: list[SoloBot] = []  # noqa: RUF012 (msgspec copies it). The server keeps the house bots.
     directory: bytes = b""  # Where the game was started, and its bots' modules are found.
+    is_seeded: bool = False  # A bare `eights` does not remember such a game.
 
 
 ResumeFile = IdentityFile[SoloPlayer]
