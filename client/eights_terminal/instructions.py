@@ -344,14 +344,12 @@ def lesson(screen: ScreenState) -> list[Line]:
     return [Line(text, tone="strong")] if text else []
 
 
-def position(screen: ScreenState, progress: Progress) -> list[Line]:
-    pile = describe_position(screen.table or progress.table, progress.position)
-    return [pile, own_cards(screen)] if screen.hand else [pile]
-
-
 def position_and_choices(screen: ScreenState, progress: Progress) -> list[Line]:
     """All that the board shows, for those who cannot see it."""
-    table, lines = screen.table or progress.table, position(screen, progress)
+    table = screen.table or progress.table
+    lines = [describe_position(table, progress.position)]
+    if screen.hand:
+        lines.append(own_cards(screen))
     if screen.numbered:
         cards = (Line(f"[{number}] ", card) for number, card in screen.numbered.items())
         lines.append(Line(tr("Playable: {cards}", cards=with_commas(cards))))

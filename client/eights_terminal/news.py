@@ -38,6 +38,7 @@ from eights_terminal.screen_state import ScreenState
 from eights_terminal.session import Session
 from eights_text.guide import OFFER
 from eights_text.line import BLANK, Line
+from eights_text.match.narration import match_heading
 from eights_text.match.scores import has_ended, points_just_scored
 from eights_text.recognition import describe_recognition
 from eights_text.reporter import Narration, Reporter
@@ -255,7 +256,7 @@ class NewsFollower:
     def _tell_report(self, progress: Progress, report: Narration) -> None:
         screen, tell = replace(self._screen, progress=progress), self._console.tell
         if report.heading:
-            self._introduce_match(progress, report.heading)
+            self._introduce_match(progress, match_heading(screen.names, as_typed=screen.plain))
         if report.missed:
             tell(report.missed)
             if progress.position.turn is not None:  # Else the sheet follows this hand's result.

@@ -33,8 +33,9 @@ class Practice(NamedTuple):
 
 
 class ReplayPosition(NamedTuple):
-    """What the screen adds in a replay. Without a `seat` to look from, every card is shown."""
+    """What the screen adds in a replay. Without a `side` to look from, every card is shown."""
 
+    side: int | None
     heading: str  # "Hand 2 of 5, before move 14 of 40, from Ada's side"
     story: tuple[Line, ...]  # The deal, and each turn since.
     ending: tuple[Line, ...]  # At the end of a hand.

@@ -117,4 +117,5 @@ def _pose(puzzle: Puzzle, number: int, heading: str) -> SecondTry:
     hand = recorded_hand(puzzle.match.record, puzzle.hand)
     review = puzzle.match.reviews.job(hand)().review
     [mistake] = (each for each in review.mistakes if each.move == puzzle.lesson.move)
-    return SecondTry(hand, review, mistake, number, heading)
+    toolbar = tr("puzzle {number}", context="state", number=number), tr("{=done} stops for now")
+    return SecondTry(hand, review, mistake, toolbar, heading)

@@ -60,7 +60,10 @@ def undoable(screen: ScreenState) -> str | None:
 def playing_solo(screen: ScreenState) -> str | None:
     if screen.solo:
         return in_earnest(screen)
-    return tr("that is for solo play. Here the host types {=set}, {=add} and {=start}")
+    return tr(
+        "only solo play names opponents that way. Here the host seats a bot, as in {=add hard}, "
+        "and then types {=start}"
+    )
 
 
 def on_a_server(screen: ScreenState) -> str | None:

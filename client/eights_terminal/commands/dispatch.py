@@ -27,6 +27,7 @@ from eights_terminal.commands.catalog import (
 )
 from eights_terminal.commands.command import Call, Command, ConfirmationNeeded
 from eights_terminal.commands.playing import CANCEL, card_called, which_suit
+from eights_terminal.commands.set_command import names_opponents
 from eights_terminal.console.interface import CommandError, Quit, TypedLine
 from eights_terminal.parsing.cards import (
     as_typed,
@@ -127,7 +128,7 @@ def parse(
     named = BY_WORD.get(split_command(argument)[0])
     if word == "set" and named and named.name in Preferences.__struct_fields__:
         word, argument = split_command(argument)  # "set mouse on" is anyone's, not the host's.
-    if word == "new" and not screen.solo:
+    if word == "new" and not (screen.solo or names_opponents(argument)):
         word = "create"
     if word == "leave" and screen.practice:
         word = "done"

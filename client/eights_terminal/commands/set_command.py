@@ -84,6 +84,12 @@ async def set_options(call: Call) -> None:
         call.tell(tr("That is how it is set already."), *map(sentence, idle))
 
 
+def names_opponents(argument: str) -> bool:
+    """Whether `new` with this argument asks for house bots."""
+    said = re.fullmatch(_NEW_MATCH, argument)
+    return said is not None and said["levels"] is not None
+
+
 async def new_match(call: Call) -> None:
     """What is not named stays as it was."""
     client, table = call.session.client, call.table

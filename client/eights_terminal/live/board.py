@@ -239,7 +239,7 @@ def _replay_pictures(
         scores = draw_scores(screen.names, progress, width - len(MARGIN))
         yield [BLANK, *ending, BLANK, *indented(scores, width)]
         yield ending
-    elif screen.seat is None:
+    elif replay.side is None:
         for pile in _pictures_of_pile(table, progress.position, width):
             yield [*pile, *_open_hands(screen, replay, width), *ending]
     else:

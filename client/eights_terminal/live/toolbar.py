@@ -49,11 +49,11 @@ def _prompt_word(screen: ScreenState) -> str:
 
 def toolbar_text(screen: ScreenState, width: int, now: float) -> str:
     if screen.replay:
-        side = "side WHO" if screen.seat is None else "all"
+        side = "side WHO" if screen.replay.side is None else "all"
         # Translators: What the arrow keys step by in a replay. "Move" and "hand" are nouns.
         by_move, by_hand = tr("←→ move"), tr("↑↓ hand")
         keys = [(5, by_move), (3, by_hand), (0, side), (2, "play"), (1, "mistakes")]
-        return _fitted([*keys, (6, "help"), (4, "quit")], width)
+        return _fitted([*keys, (6, "help"), (4, "done")], width)
     if practice := screen.practice:
         parts = [(_STATE, practice.title), (_PLACE, practice.tip)]
         if practice.kind == "takeover":

@@ -22,13 +22,19 @@ from eights_text.review import (
 
 class SecondTry(LocalGame):
     def __init__(
-        self, hand: RecordedHand, review: Review, mistake: Mistake, number: int, title: str = ""
+        self,
+        hand: RecordedHand,
+        review: Review,
+        mistake: Mistake,
+        toolbar: tuple[str, str],
+        title: str = "",
     ) -> None:
+        """The `toolbar` says what it is called, and how to leave it."""
         self.is_solved = False  # Before the answer was shown.
         self.is_missed = False  # A wrong try, or the answer, came before any solution.
         self.wants_next = False
         self._is_answered = False
-        self._review, self._mistake, self._number = review, mistake, number
+        self._review, self._mistake, self._toolbar = review, mistake, toolbar
         self._title = [Line(title, tone="strong")] if title else []
         self._words = mistake_in_words(review, mistake, own=True)
         table = local_table(hand.rules, [shown_name(name) for name in hand.players], review.seat)
@@ -38,11 +44,7 @@ class SecondTry(LocalGame):
         return [*self._title, self._words.heading]
 
     def practice(self) -> Practice:
-        shown = Practice(
-            "mistake",
-            tr("mistake {number}", context="state", number=self._number),
-            tip=tr("{=done} goes back"),
-        )
+        shown = Practice("mistake", *self._toolbar)
         if self._is_answered:
             return shown._replace(on_enter=tr("Press Enter to go on, or try another move."))
         task = Line(self._words.played, " ", tr("Find a better move."))

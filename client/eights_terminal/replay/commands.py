@@ -33,7 +33,7 @@ async def step_through(viewer: Viewer, first_line: str = "") -> None:
     else:
         how = tr("Enter steps forward, and {=help} says more.")
     offer = tr("Type {=play} to take over, or {=mistakes} to try them again.")
-    console.tell(match_heading(viewer.names), Line(how, " ", offer))
+    console.tell(match_heading(viewer.names, as_typed=not console.is_live), Line(how, " ", offer))
     viewer.show()
     if first_line:
         await _carry_out(viewer, first_line)
@@ -178,7 +178,7 @@ async def _mistakes(viewer: Viewer, argument: str) -> None:
 
 async def _review(viewer: Viewer, argument: str) -> None:
     seat = _seat(viewer, argument)
-    lines = describe_review([await viewer.review(viewer.place.hand, seat)], own=seat == viewer.seat)
+    lines = describe_review([await viewer.review(viewer.place.hand, seat)], own=False)
     viewer.console.tell_in_pages([BLANK, *lines])
 
 
@@ -220,7 +220,7 @@ async def _help(viewer: Viewer, argument: str) -> None:
     viewer.console.tell_definitions([command.help_row for command in asked])
 
 
-async def _quit(viewer: Viewer, argument: str) -> None:
+async def _done(viewer: Viewer, argument: str) -> None:
     raise ReplayClosed
 
 
@@ -277,6 +277,6 @@ REPLAY_COMMANDS = (
     Command("score", tr("the score sheet"), _score, aliases=("scores", "sheet")),
     Command("rules", tr("how this match was played"), _rules),
     Command("help", tr("this list"), _help, usage="[COMMAND]", aliases=("?",)),
-    Command("quit", tr("close the replay"), _quit, aliases=("done", "q", "exit", ":q")),
+    Command("done", tr("close the replay"), _done, aliases=("quit", "q", "exit", ":q")),
 )
 BY_WORD: dict[str, Command[Viewer, str]] = by_word(REPLAY_COMMANDS)

@@ -1,4 +1,9 @@
-"""One position of a replay, with only what its reader may see."""
+"""One position of a replay, with only what its reader may see.
+
+The reader may look from anyone's side, so every player is named, and none is "you".
+"""
+
+from msgspec import structs
 
 from eights_protocol.game.events import Dealt, HandOver
 from eights_protocol.language import tr
@@ -24,7 +29,8 @@ def screen_at(
 ) -> ScreenState:
     match, replayed = timeline.replayed_to(place)
     seen = LocalMatch(match, local_table(timeline.rules, timeline.names(place), seat))
-    names, hand, record = PlayerNames.at(seen.table), match.hand, timeline.record
+    table = structs.replace(seen.table, seat=None)
+    names, hand, record = PlayerNames.at(table), match.hand, timeline.record
     deal = hand.events[0]
     ending: list[Line] = []
     assert isinstance(deal, Dealt)
@@ -35,10 +41,10 @@ def screen_at(
         ending += match_outcome(names, timeline.replayer, record.forfeit, has_hands=True)
     order = CARD_ORDERS[preferences.sort]
     is_open = seat is None
-    whose = PlayerNames(timeline.names(place), timeline.rules)
     # Translators: A replay shows only what this player could see.
-    side = tr("all cards shown") if seat is None else tr("from {name}'s side", name=whose.of(seat))
+    side = tr("all cards shown") if seat is None else tr("from {name}'s side", name=names.of(seat))
     position = ReplayPosition(
+        side=seat,
         heading=with_commas([_where(timeline, place), side]),
         story=(describe_deal(names, deal), *numbered_turns(replayed, timeline.rules, seat)),
         ending=tuple(filter(None, ending)),
@@ -49,7 +55,7 @@ def screen_at(
     return ScreenState(
         solo=True,
         plain=plain,
-        table=seen.table,
+        table=table,
         progress=seen.progress,
         preferences=preferences,
         replay=position,

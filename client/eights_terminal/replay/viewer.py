@@ -9,7 +9,6 @@ from eights_bots.coach.hand_review import review_hand
 from eights_client.daemon_thread import in_thread
 from eights_protocol.language import tr
 from eights_protocol.messages.replies import Mistake, Review
-from eights_terminal import instructions
 from eights_terminal.console.interface import CommandError, Console, Quit
 from eights_terminal.local_game import LocalGame
 from eights_terminal.practice.local_session import play_locally
@@ -21,6 +20,7 @@ from eights_terminal.replay.timeline import START, Place, Timeline
 from eights_terminal.screen_state import ReplayPosition, ScreenState
 from eights_text.card_display import card_row
 from eights_text.line import BLANK, Line
+from eights_text.match.position import describe_position
 from eights_text.player_names import PlayerNames
 from eights_text.review import is_lesson
 
@@ -115,7 +115,8 @@ class Viewer:
         posed = solved = 0
         async for review, mistake in self._mistakes(seat, start):
             posed += 1
-            game = SecondTry(self.timeline.hand(review.hand), review, mistake, posed)
+            toolbar = tr("mistake {number}", context="state", number=posed), tr("{=done} goes back")
+            game = SecondTry(self.timeline.hand(review.hand), review, mistake, toolbar)
             await self._play(game)
             self.place, self.seat, self.own_seat = Place(review.hand, mistake.move), seat, seat
             solved += game.is_solved
@@ -211,16 +212,14 @@ def _no_mistake(name: str, start: int, has_passed_any: bool) -> str:
 
 def _in_words(screen: ScreenState, replay: ReplayPosition) -> list[Line]:
     """All that the board shows, for those who cannot see it."""
-    assert screen.progress
+    assert screen.table and screen.progress
     lines = [Line(replay.heading, ".")]
     if screen.turn is not None:
-        lines += instructions.position(screen, screen.progress)
-        for seat, cards in enumerate(replay.hands):
+        lines.append(describe_position(screen.table, screen.progress.position))
+        hands = enumerate(replay.hands) if replay.side is None else [(replay.side, screen.hand)]
+        for seat, cards in hands:
             lines.append(
                 Line(tr("{name}: {cards}", name=screen.names.of(seat), cards=card_row(cards)))
             )
-        if screen.turn == screen.seat:
-            lines.append(Line(tr("You are on turn.")))
-        else:
-            lines.append(Line(tr("{name} is on turn.", name=screen.names.of(screen.turn))))
+        lines.append(Line(tr("{name} is on turn.", name=screen.names.of(screen.turn))))
     return [*lines, *replay.ending]

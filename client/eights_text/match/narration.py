@@ -309,7 +309,7 @@ def _winner(names: PlayerNames, deal: Dealt, end: HandOver) -> str:
 
 
 def match_heading(names: PlayerNames, *, as_typed: bool = True) -> Line:
-    """Options are named only `as_typed`, for `set`."""
+    """Options are named only `as_typed`, for plain lines, which a script may read."""
     own_side = next((side for side in names.sides if names.own_seat in side), None)
     if own_side is None and len(names.sides) > 2:
         who = names.of_all(names.seats)

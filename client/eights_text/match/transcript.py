@@ -55,8 +55,8 @@ def describe_fault(fault: PlayerFault) -> str:
     return faults[fault.reason]
 
 
-def _named(players: Sequence[str], rules: Rules, own_seat: int | None = None) -> PlayerNames:
-    return PlayerNames([shown_name(name) for name in players], rules, own_seat)
+def _named(players: Sequence[str], rules: Rules) -> PlayerNames:
+    return PlayerNames([shown_name(name) for name in players], rules)
 
 
 def _tell_match(match: Replayer, forfeit: Forfeit | None) -> Iterator[Line]:
@@ -177,12 +177,12 @@ def _moves_made_by_others(names: PlayerNames, hand: ReplayedHand) -> Iterator[Li
         )
 
 
-def numbered_turns(hand: ReplayedHand, rules: Rules, own_seat: int | None = None) -> Iterator[Line]:
+def numbered_turns(hand: ReplayedHand, rules: Rules, side: int | None = None) -> Iterator[Line]:
     """Each turn beside the number of its first move, by which an error would name it.
 
-    A reader who has a seat is told only of the cards that this seat drew.
+    From one seat's `side`, only the cards that it drew are named.
     """
-    names = _named(hand.players, rules, own_seat)
+    names = _named(hand.players, rules)
     movers = [Mover(0, seat, name, "player") for seat, name in enumerate(hand.players)]
     changes = {mover.move: mover for mover in hand.movers}
     narrator, moves_made, first_move = TurnNarrator(), 0, 1
@@ -197,8 +197,8 @@ def numbered_turns(hand: ReplayedHand, rules: Rules, own_seat: int | None = None
                 if news := who_moves(mover, movers[mover.seat]):
                     yield Line(" " * 8, news)
                 movers[mover.seat] = mover
-                names = _named([each.name for each in movers], rules, own_seat)
-            drawn = hand.turns[moves_made].drawn if names.own_seat in (None, event.seat) else ()
+                names = _named([each.name for each in movers], rules)
+            drawn = hand.turns[moves_made].drawn if side in (None, event.seat) else ()
             moves_made += 1
             for line in narrator.tell(names, event, cards_left, drawn):
                 yield Line(f"{first_move:6}  ", line)

@@ -18,10 +18,11 @@ from eights_client.client import connect_solo
 from eights_client.data_folder import save
 from eights_client.errors import WrongPassword
 from eights_protocol.game.rules import PRESETS
-from eights_terminal.preferences import remember_game
+from eights_terminal.preferences import LastGame, last_game, remember_game
 from tests.support.bots import program, write
 from tests.support.processes import EIGHTS, Running, eights
 from tests.support.stored_games import finish_match, query, serving
+from tests.terminal.pseudo_terminal import Terminal
 
 SOLO = ("play", "--seed", 1, "--pace", 0)
 
@@ -241,3 +242,12 @@ def test_a_person_gets_their_last_game(words, is_terminal, preset, bots, data, m
     assert main(words.split()) == 0
     assert (games[0].rules, games[0].bots) == (PRESETS[preset], bots.split(","))
     assert ("`eights --rules classic`" in capsys.readouterr().err) == (preset == "pesten")
+
+
+def test_a_seeded_game_is_not_remembered_even_when_it_is_resumed(data):
+    for words in [(*SOLO, "--rules", "black-jack", "--bots", "easy"), ("--resume",)]:
+        with Terminal(*words) as terminal:
+            terminal.expect("Black Jack: You against")
+            terminal.type("quit")
+            assert terminal.status() == 0
+        assert last_game(data) == LastGame()

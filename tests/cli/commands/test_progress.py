@@ -18,6 +18,7 @@ from tests.support.made_up_language import TAG, untranslated_in_terminal
 from tests.support.paths import ROOT
 from tests.support.processes import eights
 from tests.support.stored_games import files_in, serving
+from tests.terminal.pseudo_terminal import Terminal
 
 
 @pytest.fixture
@@ -142,6 +143,11 @@ def test_a_sitting_poses_again_what_was_missed(played, data):
     assert "Here is puzzle 1 again." in output
     assert "You solved 0 of 1 puzzle at the first try." in output
     assert [days for _, days in json.loads((data / "practice.json").read_text()).values()] == [0]
+
+
+def test_the_toolbar_calls_it_a_puzzle(played):
+    with Terminal("practice") as terminal:
+        terminal.expect("puzzle 1 · done stops for now")
 
 
 @pytest.mark.parametrize("release", ["1.0.0", "2.0.0"])

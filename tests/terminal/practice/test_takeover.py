@@ -110,7 +110,7 @@ async def test_what_needs_a_real_table_is_refused(line):
 
 async def test_a_finished_match_cannot_be_played_on_but_a_finished_hand_leads_to_a_new_deal():
     async with replaying(record_of(short_hand(), target=None), seat=0) as user:
-        await user.type("end", then="You win the match")
+        await user.type("end", then="Ann wins the match")
         await user.type("play", then="The match is over here")
     async with replaying(record_of(short_hand()), seat=0) as user:
         await user.type("end", then="The match is unfinished")

@@ -105,6 +105,13 @@ async def test_new_changes_what_is_named_and_a_refusal_changes_nothing(server):
                 assert [each.bot for each in client.table.players[1:]] == levels
 
 
+async def test_on_a_server_new_with_opponents_says_how_to_seat_them(server):
+    async with after_a_match(server) as (_, user):
+        for line in "new against hard", "new 2 easy", "new hollywood vs expert":
+            await user.type(line, then="the host seats a bot, as in add hard")
+        await user.type("new hollywood", then="Friends sit down here")
+
+
 async def test_they_are_translated(server, made_up, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with after_a_match(server) as (_, user):

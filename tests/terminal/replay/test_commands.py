@@ -65,7 +65,7 @@ async def test_a_line_that_cannot_be_carried_out_says_why_and_moves_nothing(line
 
 async def test_no_argument_breaks_the_replay_or_leads_out_of_the_match():
     needing_bots = ("play", "mistakes", "review")
-    names = [c.name for c in REPLAY_COMMANDS if c.name not in (*needing_bots, "quit")]
+    names = [c.name for c in REPLAY_COMMANDS if c.name not in (*needing_bots, "done")]
     words = ["", "0", "00", "1", "2", "-1", "999999999", "٣", "hand", "move", "bo", '"']
     async with replaying(RECORD) as user:
         for line in product(names, words, words):
@@ -77,10 +77,10 @@ async def test_no_argument_breaks_the_replay_or_leads_out_of_the_match():
 
 async def test_a_side_hides_the_others_cards_and_draws_until_all_are_shown():
     async with replaying(RECORD, seat=0) as user:
-        await user.type("next", then="You play 7♣")
+        await user.type("next", then="Ann plays 7♣")
         assert "3♣" not in await user.type("next", then="Bo draws 1")
         assert "Bo: 3♣ K♦ 4♠" in await user.type("all", then="Bo draws 3♣")
-        assert "8♥" not in await user.type("side bo", then="Your hand: 3♣ K♦ 4♠")
+        assert "8♥" not in await user.type("side bo", then="Bo: 3♣ K♦ 4♠")
 
 
 async def test_a_line_stops_the_wait_for_the_coach_and_is_carried_out():
@@ -88,7 +88,7 @@ async def test_a_line_stops_the_wait_for_the_coach_and_is_carried_out():
     async with replaying(RECORD, seat=0, review=lambda *_: may_finish.wait()) as user:
         try:
             await user.type("mistakes", then="looking at hand 1")
-            await user.type("next", then="You play 7♣")
+            await user.type("next", then="Ann plays 7♣")
         finally:
             may_finish.set()
 

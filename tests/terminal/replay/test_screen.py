@@ -5,6 +5,7 @@ import pytest
 from eights_protocol.game.events import Played
 from eights_protocol.game.record import read_record
 from eights_terminal.live.board import lay_out_board
+from eights_terminal.live.toolbar import toolbar_text
 from eights_terminal.preferences import Preferences
 from eights_terminal.replay.screen import screen_at
 from eights_terminal.replay.timeline import START
@@ -56,6 +57,13 @@ def test_the_board_fits_a_narrow_window(seed, seat):
     timeline = checked(random_match(seed, most_hands=1)[1])
     for _, screen in screens(timeline, seat, every=35):
         assert max(map(cells, drawn(screen, width=39))) <= 39
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_nobody_is_you_from_any_side_and_the_toolbar_offers_all_and_done(seat):
+    for _, screen in screens(checked(random_match(0, most_hands=1)[1]), seat, every=35):
+        assert "You" not in " ".join([*drawn(screen), *(line.text for line in screen.replay.story)])
+        assert re.search("· all .*· done$", toolbar_text(screen, 80, 0))
 
 
 def test_a_record_of_the_first_release_is_shown_to_its_result():
