@@ -44,6 +44,7 @@ MAX_TAKEOVERS = 32  # In one match. Its table stores who held each seat, and a m
 MAX_MERGED_DEVICES = 500  # In one player's record: a new address every week for ten years.
 MAX_CLAIMS = 10_000  # Answers to "Are you Bo?". Whoever gave an earlier one may be asked again.
 MAX_KEPT_RULES = 12  # Under names, for one player: a list that fits a phone.
+MAX_KEPT_RULES_PER_ADDRESS = 500  # A classroom of forty. Tokens are free, so they bound nothing.
 MAX_KEPT_RULES_IN_ALL = 10_000  # And as many of hosts' last rules. Each takes under a kilobyte.
 MAX_QUEUED_BYTES = 512 * 1024  # For a client that does not read: some 3,000 updates.
 MAX_QUEUED_BYTES_IN_ALL = 32 * 1024 * 1024  # Past it, the clients with most queued are closed.
@@ -51,7 +52,7 @@ MAX_QUEUED_BYTES_IN_ALL = 32 * 1024 * 1024  # Past it, the clients with most que
 # Requests other than legal moves, for one client, however often it reconnects.
 REQUESTS_PER_SECOND = 50
 REQUEST_BURST = 500
-HEAVY_REQUEST_COST = 5  # All but hello, leave and ping: they reach other people or read a lot.
+HEAVY_REQUEST_COST = 5  # For all but a few, since they reach other people or read a lot.
 
 # The same for all clients at one address, which may be a classroom of forty behind a router.
 ADDRESS_REQUESTS_PER_SECOND = 2_000

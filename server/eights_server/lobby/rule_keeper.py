@@ -1,9 +1,7 @@
 """Remembers the rules that a host chooses, and answers the requests about kept rules."""
 
-from eights_protocol import limits
 from eights_protocol.errors import Code, Refusal
 from eights_protocol.game.rules import Rules
-from eights_protocol.language import tr
 from eights_protocol.messages.requests import ForgetRules, KeepRules
 from eights_protocol.rule_names import name_to_keep, rules_called
 from eights_server.lobby.directory import OpenTable
@@ -36,12 +34,7 @@ class RuleKeeper:
             kept = kept_rules.read(database, session.key, "").named
             name = name_to_keep(kept, request.name)
             is_new = all(each.name.casefold() != name.casefold() for each in kept)
-            if is_new and kept_rules.is_full(database):
-                problem = tr(
-                    "the server keeps {count} set of rules already",
-                    "the server keeps {count} sets of rules already",
-                    count=limits.MAX_KEPT_RULES_IN_ALL,
-                )
+            if is_new and (problem := kept_rules.why_no_room(database, session.network)):
                 raise Refusal(Code.BAD_REQUEST, problem)
         self._write(session, name, entry.table.settings.rules)
 
@@ -51,5 +44,5 @@ class RuleKeeper:
         self._write(session, rules_called(kept, request.name).name, None)
 
     def _write(self, session: Session, name: str, rules: Rules | None) -> None:
-        kept = RulesKept(session.key, session.visitor.name, name, rules)
+        kept = RulesKept(session.key, session.visitor.name, session.network, name, rules)
         self._outbox.hold(session, self._journal.write(0, [kept]))

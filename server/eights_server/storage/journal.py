@@ -106,6 +106,7 @@ class RulesChosen(Struct):
 class RulesKept(Struct):
     key: str
     player: str
+    network: str
     name: str
     rules: Rules | None  # None forgets them.
 

@@ -9,6 +9,7 @@ from msgspec import json
 
 from eights_protocol import limits
 from eights_protocol.game.rules import Rules
+from eights_protocol.language import tr
 from eights_protocol.messages.replies import KeptRules, NamedRules
 from eights_server.storage.journal import RulesChosen, RulesKept
 from eights_server.storage.standings import players
@@ -33,9 +34,23 @@ def read(database: sqlite3.Connection, key: str, table_code: str) -> KeptRules:
     )
 
 
-def is_full(database: sqlite3.Connection) -> bool:
-    [[count]] = database.execute("SELECT count(*) FROM kept_rules")
-    return bool(count >= limits.MAX_KEPT_RULES_IN_ALL)
+def why_no_room(database: sqlite3.Connection, network: str) -> str | None:
+    """Why no more rules can be kept for anyone at that address, if none can."""
+    [[own]] = database.execute("SELECT count(*) FROM kept_rules WHERE network = ?", (network,))
+    if own >= limits.MAX_KEPT_RULES_PER_ADDRESS:
+        return tr(
+            "your address is at its limit of {count} set of rules",
+            "your address is at its limit of {count} sets of rules",
+            count=limits.MAX_KEPT_RULES_PER_ADDRESS,
+        )
+    [[in_all]] = database.execute("SELECT count(*) FROM kept_rules")
+    if in_all >= limits.MAX_KEPT_RULES_IN_ALL:
+        return tr(
+            "the server keeps {count} set of rules already",
+            "the server keeps {count} sets of rules already",
+            count=limits.MAX_KEPT_RULES_IN_ALL,
+        )
+    return None
 
 
 def note_chosen(database: sqlite3.Connection, chosen: RulesChosen) -> None:
@@ -56,12 +71,13 @@ def note_chosen(database: sqlite3.Connection, chosen: RulesChosen) -> None:
 
 def keep(database: sqlite3.Connection, kept: RulesKept) -> None:
     values = {"keys": _keys(database, kept.key), "folded": kept.name.casefold()}
-    database.execute(f"DELETE FROM kept_rules WHERE {_OWN} AND folded = :folded", values)
+    replaced = database.execute(f"DELETE FROM kept_rules WHERE {_OWN} AND folded = :folded", values)
     [[count]] = database.execute("SELECT count(*) FROM kept_rules WHERE key = ?", (kept.key,))
-    # Requests that were sent without waiting have all been checked against the same count.
-    if kept.rules and count < limits.MAX_KEPT_RULES:
-        row = kept.key, values["folded"], kept.name, json.encode(kept.rules).decode()
-        database.execute("INSERT INTO kept_rules VALUES (?, ?, ?, ?)", row)
+    # Requests that were sent without waiting have all been checked against the same counts.
+    has_room = replaced.rowcount or not why_no_room(database, kept.network)
+    if kept.rules and has_room and count < limits.MAX_KEPT_RULES:
+        row = kept.key, values["folded"], kept.name, json.encode(kept.rules).decode(), kept.network
+        database.execute("INSERT INTO kept_rules VALUES (?, ?, ?, ?, ?)", row)
         players.register(database, kept.key, kept.player)  # So that a new device can find them.
 
 

@@ -101,8 +101,10 @@ MIGRATIONS = (
         folded TEXT NOT NULL,
         name TEXT NOT NULL,
         rules TEXT NOT NULL,
+        network TEXT NOT NULL,
         PRIMARY KEY (key, folded)
     );
+    CREATE INDEX kept_rules_by_network ON kept_rules (network);
     CREATE TABLE last_rules (
         key TEXT NOT NULL,
         code TEXT NOT NULL,

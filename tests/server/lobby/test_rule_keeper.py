@@ -68,3 +68,20 @@ def test_a_full_server_still_lets_a_player_replace_their_own_rules(rig, monkeypa
     [ann] = rig.gather("Ann", start=False)
     refusals = [ann.refusal("keep_rules", name=name) for name in ("Ours", "ours", "Gran's")]
     assert refusals == [None, None, "bad_request"]
+
+
+def test_one_address_with_many_tokens_leaves_room_for_others(rig, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_KEPT_RULES_PER_ADDRESS", 2)
+    monkeypatch.setattr(limits, "MAX_KEPT_RULES_IN_ALL", 3)
+    scripts = [rig.connect("Bot", "192.0.2.66") for _ in range(4)]
+    for script in scripts:
+        script.do("create")
+    for script in scripts:
+        script.queue("keep_rules", name="Mine")
+    rig.turn()
+    assert [len(kept(script)[1]) for script in scripts] == [1, 1, 0, 0]
+    assert scripts[3].refusal("keep_rules", name="Mine") == "bad_request"
+    [ann] = rig.gather("Ann", start=False, rules={"preset": "pesten"})
+    ann.do("keep_rules", name="Oma's")
+    scripts[0].do("keep_rules", name="MINE")
+    assert (kept(ann)[1], kept(scripts[0])[1]) == ({"Oma's": "pesten"}, {"MINE": "classic"})
