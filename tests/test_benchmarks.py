@@ -7,6 +7,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from tests.support.bots import NEEDS_LANDLOCK
 from tests.support.browsers import NEEDS_CHROMIUM
 from tests.support.paths import ROOT
 
@@ -28,7 +29,10 @@ HAS_COLYSEUS = (BENCHMARKS / "colyseus" / "node_modules").is_dir()
         ("restart.py --tables 100 --finished 100", "runs"),
         ("web.py --seats 8 --seconds 1", "paced"),
         ("until_decided.py --runs 2", "cases"),
-        ("arena_speed.py --matches 2 --runs 1", "python"),
+        ("arena_speed.py --matches 2 --runs 1 --cases python house trusted", "python"),
+        pytest.param(
+            "arena_speed.py --matches 2 --runs 1 --cases confined", "confined", marks=NEEDS_LANDLOCK
+        ),
         ("engine.py --seconds 0.05", "moves_per_s"),
         ("move_time.py --level hard --moves 20", "switch, 4"),
         ("move_time.py --level easy --moves 1 --extreme", "switch, 2"),

@@ -16,6 +16,7 @@ from eights_protocol.game.record import read_record
 from eights_protocol.tls import ServerKey
 from eights_server.storage.store import Store
 from eights_terminal.preferences import load_preferences
+from tests.support.bots import TRUST_IF_NEEDED
 from tests.support.processes import Served, eights
 from tests.support.replays import replay
 from tests.support.rig import Rig
@@ -181,7 +182,7 @@ def test_its_tournament_carries_on_without_playing_anything_again(release):
     progress = Path("results/progress.jsonl").read_bytes()
     ranking = json.loads(Path("results/results.json").read_bytes())["crosstable"]
     options = "--out", "results", "--rules", "deckhand", "--matches", 10, "--jobs", 0
-    assert eights("tournament", "entries", "easy", *options).returncode == 0
+    assert eights("tournament", "entries", "easy", *options, *TRUST_IF_NEEDED).returncode == 0
     assert Path("results/progress.jsonl").read_bytes() == progress
     assert json.loads(Path("results/results.json").read_bytes())["crosstable"] == ranking
     assert 'href="records/first.py-win.html"' in Path("results/index.html").read_text("utf-8")

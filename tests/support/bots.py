@@ -4,15 +4,29 @@ import shlex
 import sys
 from pathlib import Path
 from textwrap import indent
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
 
 from eights_arena import HouseBot
+from eights_arena.confinement.landlock import abi_version
 from eights_arena.entrants.python_loading import BotLoader
 from eights_arena.entrants.sources import read_bot
+
+NEEDS_LANDLOCK = pytest.mark.skipif(not abi_version(), reason="needs Landlock")
+TRUST_IF_NEEDED = [] if abi_version() else ["--trust-entries"]
 
 
 def write(name, text):
     Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_text(text, encoding="utf-8")
+
+
+def write_zip(name, files):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    with ZipFile(name, "w", ZIP_DEFLATED) as archive:
+        for member, text in files.items():
+            archive.writestr(member, text)
 
 
 def first(view):

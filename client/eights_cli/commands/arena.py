@@ -15,7 +15,6 @@ import json
 from contextlib import suppress
 
 import eights_arena as arena
-from eights_arena.entrants.folders import read_bot_or_folder
 from eights_arena.matches.schedule import DEFAULT_MATCHES, new_seed
 from eights_arena.matches.trials import Broken, without_broken
 from eights_arena.matches.workers import MatchWorkers
@@ -23,6 +22,7 @@ from eights_arena.results.record_folder import RecordFolder
 from eights_arena.results.report_formats import ForfeitNotices, as_json, as_text
 from eights_arena.results.statistics import DEFAULT_MARGIN
 from eights_arena.runner import play_schedule
+from eights_arena.tournament.zip_entries import read_entry
 from eights_cli import contest_options
 from eights_cli.arguments import chosen_rules, whole_number
 from eights_cli.contest_options import BOT_HELP
@@ -104,7 +104,7 @@ def _schedule(args: argparse.Namespace) -> arena.Schedule:
     if args.until_decided and len(args.bots) != 2:
         raise EightsError("--until-decided takes exactly two bots; `eights tournament` ranks more")
     return arena.Schedule(
-        tuple(arena.Entrant(printable(spec), read_bot_or_folder(spec)) for spec in args.bots),
+        tuple(arena.Entrant(printable(spec), read_entry(spec)) for spec in args.bots),
         chosen_rules(args),
         args.matches or (MAX_MATCHES if args.until_decided else DEFAULT_MATCHES),
         seed=new_seed() if args.seed is None else args.seed,

@@ -1,7 +1,7 @@
 """Rank bots by a round robin, and write the results as a web page, JSON and CSV.
 
-It first tries each entry, and leaves out those that are broken. If it is stopped, the same command
-carries on.
+It confines each entry to its own files, tries it, and leaves it out if it is broken. If it is
+stopped, the same command carries on.
 
 examples:
   eights tournament entries --out results --title "Class 9b's cup"
@@ -13,6 +13,7 @@ examples:
 import argparse
 
 from eights_arena.matches.workers import MatchWorkers
+from eights_arena.tournament.confining import confined
 from eights_arena.tournament.entry_discovery import Entry, find_entries
 from eights_arena.tournament.output_folder import MIXED_SEATS, open_tournament, publish
 from eights_arena.tournament.presentation import DEFAULT_TITLE, Presentation
@@ -67,16 +68,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="for each pair, or with --mixed for each bot "
         f"(default: enough for each bot to play {MATCHES_PER_BOT})",
     )
+    parser.add_argument(
+        "--trust-entries",
+        action="store_true",
+        help="run them unconfined, with all your permissions; for a system without Linux's "
+        "Landlock, or entries that bring their own container or user",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     rules, limits = chosen_rules(args), contest_options.chosen_limits(args)
     others: list[str] = []
-    found = find_entries(args.entries, args.out, others.append)
+    found = find_entries(args.entries, args.out, others.append, follow_links=args.trust_entries)
     if others:
         tell(f"These are not entries: {', '.join(others)}")
     if len(found) < 2:
         raise EightsError(f"a tournament needs at least two entries, but found {len(found)}")
+    if not args.trust_entries:
+        found = confined(found, args.entries, args.out, tell)
     opened = open_tournament(
         args.out,
         rules,

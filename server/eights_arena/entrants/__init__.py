@@ -3,10 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from eights_arena.entrants.sources import BotSource
 from eights_arena.house_bots import HouseBot
 from eights_protocol.bot_interface import Bot
+
+
+class Confinement(NamedTuple):
+    abi: int  # The version of Landlock to use.
+    installed: tuple[str, ...]  # The paths that any entry may read.
+    own: tuple[str, ...]  # The files and folders of this one.
 
 
 @dataclass(frozen=True)
@@ -16,6 +23,7 @@ class Entrant:
     name: str
     bot: BotSource | Callable[[], Bot]
     log: Path | None = None  # For what its processes print, in place of standard error.
+    confinement: Confinement | None = None
 
 
 def house(level: str) -> Entrant:

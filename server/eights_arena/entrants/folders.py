@@ -19,19 +19,12 @@ from eights_protocol.errors import EightsError
 
 COMMAND_FILE = "command.txt"
 MAX_COMMAND_LENGTH = 8_192
+MAX_DEPTH = 32  # Of folders in an entry. Only a mistake goes deeper.
 SCRIPTS = frozenset({".py", *INTERPRETERS})
+PACKAGE_FOLDERS = ("node_modules", "venv", ".venv")
 
 _TEST_STEM = re.compile(r"test_.*|.*[._](test|spec)|tests?|conftest", re.IGNORECASE)
-
-
-def read_bot_or_folder(spec: str) -> BotSource:
-    """A folder is read as a tournament would read it, so that its author can try it."""
-    if not names_a_folder(spec):
-        return read_bot(spec)
-    try:
-        return bot_in_folder(expanded_path(spec, Path.cwd()))
-    except (EightsError, OSError) as error:
-        raise EightsError(f"{spec} cannot be run: {getattr(error, 'strerror', error)}") from None
+_LITTER = re.compile(r"__MACOSX|__pycache__|\.DS_Store|\._.*|\.git|\.\w+_cache")
 
 
 def names_a_folder(spec: str) -> bool:
@@ -41,7 +34,12 @@ def names_a_folder(spec: str) -> bool:
 
 
 def is_hidden(name: str) -> bool:
-    return name.startswith((".", "_")) or name in ("node_modules", "venv")
+    return name.startswith((".", "_")) or name in PACKAGE_FOLDERS
+
+
+def is_litter(name: str) -> bool:
+    """Whether a tool left it in an entry, of which it is no part."""
+    return bool(_LITTER.fullmatch(name))
 
 
 def is_test(script: Path) -> bool:
@@ -60,6 +58,7 @@ def bot_in_folder(folder: Path) -> BotSource:
     named = ([path for path in runnable if path.stem.lower() == stem] for stem in GENERIC_STEMS)
     candidates = next(filter(None, named), scripts)
     inner = [path for path in contents if path.is_dir() and not path.is_symlink()]
+    inner = [path for path in inner if not is_test(path)] or inner
     if not candidates and len(inner) == 1:  # Unpacking an archive often adds a level.
         return bot_in_folder(inner[0])
     if len(candidates) != 1:
@@ -70,6 +69,8 @@ def bot_in_folder(folder: Path) -> BotSource:
 
 
 def _read_command(file: Path) -> str:
+    if file.is_symlink():  # An error would publish the line of whatever file it leads to.
+        raise EightsError(f"{file.name} is a link; put a copy in its place")
     try:
         with file.open(encoding="utf-8-sig") as text:
             line = text.read(MAX_COMMAND_LENGTH + 1)

@@ -29,7 +29,7 @@ class Batch(NamedTuple):
 
 class Referee:
     def __init__(self, jobs: int) -> None:
-        """`jobs` is how many referees there are. With 0, Python bots run in this process too."""
+        """`jobs` is how many referees there are. With 0, unconfined Python bots run in this one."""
         self._jobs = jobs
         self.pool = ProcessPool(pools=max(1, jobs))
 
@@ -58,7 +58,7 @@ class Referee:
         table = _table_message(schedule, scheduled, seat)
         seed = derived_seed(schedule.seed, scheduled.number, seat)
         assert not isinstance(entrant.bot, HouseBot)
-        if not self._jobs and not isinstance(entrant.bot, Program):
+        if not (self._jobs or entrant.confinement or isinstance(entrant.bot, Program)):
             return InThisProcess(name, entrant.bot, table, seed)
         if not isinstance(entrant.bot, PythonCode | Program):
             raise EightsError(f"{name} is made by a function, so it can play only with jobs=0")

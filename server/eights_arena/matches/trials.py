@@ -21,6 +21,15 @@ TRIES_TO_START = 3
 TRIES_TO_FINISH = 10
 
 _ERROR_LINE = re.compile(r"^[\w.]*(?:Error|Exception)\b.*", re.MULTILINE)  # Python's, or Node's.
+_DENIAL = re.compile(
+    r"permission denied|not permitted|no such file|no module named|cannot find module|EPERM|sudo:",
+    re.IGNORECASE,
+)
+_CONFINEMENT_ADVICE = (
+    "A confined entry has only its own files and the installed packages, and no network. "
+    "A bot that needs other files must be handed in with them, as a folder or a zip file. "
+    "One that runs in a container or as another user needs --trust-entries."
+)
 
 
 @dataclass(frozen=True)
@@ -77,7 +86,19 @@ def _try(trial: Schedule, referee: Referee, *, must_finish: bool) -> Broken | No
         first_failure = first_failure or failure
         if monotonic() - began > trial.limits.start_seconds:
             break
+    if first_failure and trial.entrants[0].confinement:
+        return _with_word_of_confinement(first_failure)
     return first_failure
+
+
+def _with_word_of_confinement(broken: Broken) -> Broken:
+    if not _DENIAL.search(broken.report):
+        return broken
+    return replace(
+        broken,
+        reason=f"{broken.reason} (an entry is confined to its own files)",
+        report=f"{broken.report}\n{_CONFINEMENT_ADVICE}",
+    )
 
 
 def _try_once(

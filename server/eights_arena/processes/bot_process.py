@@ -11,7 +11,7 @@ Only moves begin without a brace.
 import os
 import signal
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from subprocess import TimeoutExpired
 from time import monotonic
@@ -21,7 +21,8 @@ import psutil
 from msgspec import DecodeError, Struct
 from msgspec.json import Decoder, Encoder
 
-from eights_arena.entrants import Limits
+from eights_arena.confinement.scratch import without_scratch
+from eights_arena.entrants import Confinement, Limits
 from eights_arena.entrants.sources import JavaScriptCode, Program, PythonCode
 from eights_arena.javascript import HOST_ARGUMENTS
 from eights_arena.javascript.views import ViewFeed
@@ -92,6 +93,7 @@ class BotProcess:
         limits: Limits,
         watchdog: Watchdog,
         log: BotLog,
+        confinement: Confinement | None = None,
     ) -> None:
         self.name = name
         self.is_hosted = isinstance(bot, PythonCode | JavaScriptCode)
@@ -103,12 +105,13 @@ class BotProcess:
         self._limits = limits
         self._watchdog = watchdog
         self._log = log
+        self._shorten: Callable[[bytes], bytes] = without_scratch if confinement else bytes
         self._output = self._last_words = b""
         self._printed = self._unanswered = 0
         self._started_at = monotonic()
         try:
             self._process = process = watchdog.start(
-                _command(bot), bot.directory, _environment(), limits.memory_mib * MIB
+                _command(bot), bot.directory, _environment(), limits.memory_mib * MIB, confinement
             )
         except OSError as error:
             raise ProcessFailed.because(name, f"cannot be started: {error.strerror}") from None
@@ -200,7 +203,7 @@ class BotProcess:
 
     def _take_answer(self, line: bytes) -> None:
         try:
-            answer = _decode_answer(line)
+            answer = _decode_answer(self._shorten(line))
         except (DecodeError, UnicodeDecodeError, RecursionError):
             self._fail("wrote into the pipe that carries its moves")
         if isinstance(answer, Failed):
@@ -246,6 +249,7 @@ class BotProcess:
 
     def _print(self, output: bytes) -> None:
         self._printed += len(output)
+        output = self._shorten(output)
         self._last_words = (self._last_words + output)[-LAST_WORDS_BYTES:]
         self._log.write(output)
 

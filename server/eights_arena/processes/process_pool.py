@@ -50,7 +50,9 @@ class ProcessPool:
             assert isinstance(entrant.bot, PythonCode | Program)
             self._watchdog = self._watchdog or Watchdog()
             log = self._logs.setdefault(entrant, BotLog(entrant.log))
-            process = BotProcess(entrant.name, entrant.bot, limits, self._watchdog, log)
+            process = BotProcess(
+                entrant.name, entrant.bot, limits, self._watchdog, log, entrant.confinement
+            )
             self._kept.append(kept := _Kept(entrant, process))
         kept.decks_seen.add(decks)
         kept.last_match = self._match

@@ -4,12 +4,15 @@ It is a process so that it can do that after its owner has been killed outright,
 from the end of its input. It polls, because that works on every system: Windows has no resource
 limits, macOS ignores those on memory, and Node.js and Java reserve far more than they use.
 
-It reads two commands. `watch NUMBER PID BYTES` announces a bot. `end NUMBER` ends that bot, and is
-answered with a line. This file runs as a script, and so imports nothing of the project.
+It reads three commands. `watch NUMBER PID BYTES` announces a bot, and `keep NUMBER HEX` the path of
+its folder. `end NUMBER` ends that bot, removes its folder, and is answered with a line. This file
+runs as a script, and so imports nothing of the project.
 """
 
 import os
+import shutil
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -38,6 +41,7 @@ class _Family:
     members: dict[int, psutil.Process] = field(default_factory=dict)
     max_bytes: float = inf
     is_too_large: bool = False
+    folder: str = ""
 
     def living(self) -> list[psutil.Process]:
         found = []
@@ -58,6 +62,15 @@ class _Family:
                 pass
         return total
 
+    def remove_folder(self) -> None:
+        try:
+            if self.folder:
+                shutil.rmtree(self.folder)
+        except (OSError, RecursionError):  # A bot can make folders too deep, or unreadable.
+            with suppress(OSError):
+                for command in ["chmod", "-R", "u+rwx"], ["rm", "-rf"]:
+                    subprocess.run([*command, self.folder], capture_output=True)
+
 
 class _Watchdog:
     def __init__(self, token: str) -> None:
@@ -68,14 +81,17 @@ class _Watchdog:
         with suppress(psutil.Error):
             self._owners_start = psutil.Process(int(token.partition("-")[0])).create_time()
 
-    def obey(self, command: str, number: str, pid: str = "", max_bytes: str = "") -> None:
+    def obey(self, command: str, number: str, *words: str) -> None:
         family = self._families[number]
         if command == "watch":
-            family.max_bytes = int(max_bytes)
+            pid, family.max_bytes = map(int, words)
             with suppress(psutil.Error):
-                family.members[int(pid)] = psutil.Process(int(pid))
+                family.members[pid] = psutil.Process(pid)
+        elif command == "keep":
+            family.folder = os.fsdecode(bytes.fromhex(words[0]))
         else:
             self._end([family])
+            family.remove_folder()
             del self._families[number]
             os.write(1, f"{TOO_LARGE if family.is_too_large else ''}\n".encode())
 
@@ -89,6 +105,8 @@ class _Watchdog:
     def end_all(self) -> None:
         self._seen.clear()  # The owner may have died before it could announce its last bot.
         self._end(self._families.values())
+        for family in self._families.values():
+            family.remove_folder()
 
     def _end(self, families: Collection[_Family], timeout: float = TERM_SECONDS) -> None:
         began, asked = time.monotonic(), set[int]()

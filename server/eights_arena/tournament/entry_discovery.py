@@ -1,12 +1,15 @@
 """Finds the entries of a tournament among the files of a folder."""
 
+import os
 import re
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from eights_arena.entrants import Confinement
 from eights_arena.entrants.folders import (
     SCRIPTS,
     bot_in_file,
@@ -15,20 +18,23 @@ from eights_arena.entrants.folders import (
     is_test,
     names_a_folder,
 )
-from eights_arena.entrants.sources import BotSource, expanded_path, read_bot
+from eights_arena.entrants.sources import BotSource, PythonCode, expanded_path, read_bot
+from eights_arena.house_bots import HouseBot
 from eights_arena.matches.trials import Broken
-from eights_arena.tournament.entry_versions import imported_by, script_text, version_of
+from eights_arena.tournament.entry_versions import code_named, imported_by, script_text, version_of
 from eights_arena.tournament.progress_file import PROGRESS_FILE
+from eights_arena.tournament.zip_entries import is_zip, unpacked, zip_named
 from eights_protocol.errors import EightsError
 from eights_protocol.text import printable
 
 # These cannot be run as they are, but somebody meant them as an entry and should hear of it.
-_ARCHIVES = {".zip", ".7z", ".rar", ".tar", ".gz", ".tgz"}
+_ARCHIVES = {".7z", ".rar", ".tar", ".gz", ".tgz"}
 _UNBUILT = {".ipynb", ".ts", ".java", ".class", ".kt", ".c", ".cc", ".cpp", ".cs", ".go", ".rs"}
-_ENTRY_SUFFIXES = SCRIPTS | _ARCHIVES | _UNBUILT
+_ENTRY_SUFFIXES = SCRIPTS | {".zip"} | _ARCHIVES | _UNBUILT
 # These are never entries, even on a memory stick, where every file is executable.
 _DOCUMENTS = {"readme", "license", ".md", ".txt", ".pdf", ".docx", ".xlsx"}
 _DATA = {".json", ".toml", ".yaml", ".yml", ".csv", ".ini", ".log", ".db"}
+_MODULES = {".py", ".js", ".mjs", ".cjs"}
 _SIGNS_OF_A_BOT = re.compile(r"\b(choose|stdin)\b")
 
 
@@ -37,19 +43,34 @@ class Entry:
     name: str
     bot: BotSource
     version: str
+    files: tuple[Path, ...] = ()  # Its own files and folders.
+    confinement: Confinement | None = None
 
 
 def find_entries(
-    specs: Sequence[str], out: Path, on_other_file: Callable[[str], object]
+    specs: Sequence[str],
+    out: Path,
+    on_other_file: Callable[[str], object],
+    *,
+    follow_links: bool = False,
 ) -> list[Entry | Broken]:
     """Each spec is a folder of entries or one bot. No two entries get the same name."""
-    found: list[Entry | Broken] = []
+    handed_in: list[tuple[str, Path | BotSource]] = []
     for spec in specs:
         if names_a_folder(spec):
-            found += _entries_in(expanded_path(spec, Path.cwd()), out.resolve(), on_other_file)
+            paths = _entries_in(expanded_path(spec, Path.cwd()), out.resolve(), on_other_file)
+            handed_in += [(printable(path.name) or "unnamed", path) for path in paths]
         else:
-            bot = read_bot(spec)
-            found.append(Entry(printable(spec), bot, version_of(bot)))
+            handed_in.append((printable(spec), zip_named(spec) or read_bot(spec)))
+    rivals = {path for _, source in handed_in for path in _paths_of(source)}
+    found: list[Entry | Broken] = []
+    for name, source in handed_in:
+        try:
+            if not follow_links and any(path.is_symlink() for path in _paths_of(source)):
+                raise EightsError("it is a link; put a copy in its place")
+            found.append(_entry(name, source, rivals))
+        except (EightsError, OSError) as error:
+            found.append(cannot_be_run(name, printable(str(getattr(error, "strerror", error)))))
     taken = Counter[str]()
     for index, entry in enumerate(found):
         name = entry.name
@@ -61,9 +82,61 @@ def find_entries(
     return found
 
 
-def _entries_in(
-    folder: Path, out: Path, on_other_file: Callable[[str], object]
-) -> Iterator[Entry | Broken]:
+def cannot_be_run(name: str, cause: str) -> Broken:
+    return Broken(name, f"it cannot be run: {cause}", f"{name} cannot be run: {cause}")
+
+
+def _entry(name: str, source: Path | BotSource, rivals: set[Path]) -> Entry:
+    if isinstance(source, Path) and (source.is_dir() or is_zip(source.name)):
+        folder = _tidy(source) if source.is_dir() else unpacked(source)
+        bot = bot_in_folder(folder)
+        return Entry(name, bot, version_of(bot, [folder], folder), (folder,))
+    if isinstance(source, Path) and source.suffix.lower() in _ARCHIVES:
+        raise EightsError("it is an archive, but no zip file; unpack it")
+    bot = bot_in_file(source) if isinstance(source, Path) else source
+    files = _paths_of(source)
+    files += imported_by(files, lambda path: path not in rivals and _may_be_a_helper(path))
+    return Entry(name, bot, version_of(bot, files), tuple(files))
+
+
+def _paths_of(source: Path | BotSource) -> list[Path]:
+    """What the organiser put in the folder of entries, or named on the command line."""
+    if isinstance(source, HouseBot):
+        return []
+    if isinstance(source, Path):
+        return [_tidy(source)]
+    if isinstance(source, PythonCode):
+        package = source.source.partition(".")[0]
+        words = [str(source.file)] if source.file else [package, f"{package}.py"]
+    else:
+        program, *words = source.command
+        if code_named(source) == [Path(program)] and shutil.which(Path(program).name) != program:
+            words.append(program)  # It is the bot itself, and no interpreter.
+    here = _tidy(source.directory)
+    paths = dict.fromkeys(_tidy(here / word) for word in words)
+    return [path for path in paths if path != here and _is_file_or_inner_folder(path, here)]
+
+
+def _is_file_or_inner_folder(path: Path, here: Path) -> bool:
+    with suppress(OSError):  # A word may be too long for a name.
+        return path.is_file() or (path.is_dir() and path.is_relative_to(here))
+    return False
+
+
+def _may_be_a_helper(path: Path) -> bool:
+    """An entry chooses what it imports, so that must not get it another bot or just any folder."""
+    if path.is_symlink():
+        return False
+    if path.is_dir():
+        return os.path.isfile(path / "__init__.py")  # noqa: PTH113 (Path's may raise)
+    return is_hidden(path.name) or not _SIGNS_OF_A_BOT.search(script_text(path))
+
+
+def _tidy(path: Path) -> Path:
+    return Path(os.path.normpath(path))
+
+
+def _entries_in(folder: Path, out: Path, on_other_file: Callable[[str], object]) -> Iterator[Path]:
     try:
         paths = sorted(folder.iterdir(), key=str)
     except OSError as error:
@@ -72,21 +145,13 @@ def _entries_in(
         raise EightsError("the results need a folder apart from the entries, as in --out results")
     imported = {helper for path in paths for helper in imported_by([path])}
     for path in paths:
-        name = printable(path.name) or "unnamed"
-        try:
+        with suppress(OSError):  # What cannot be read is an entry, and is reported as broken.
             if path.name.startswith((".", "__")) or _holds_results(path, out):
                 continue
             if not _is_meant_as_entry(path, is_imported=path in imported):
-                on_other_file(name)
-            elif path.is_dir():
-                bot = bot_in_folder(path)
-                yield Entry(name, bot, version_of(bot, path))
-            else:
-                bot = bot_in_file(path)
-                yield Entry(name, bot, version_of(bot))
-        except (EightsError, OSError) as error:
-            cause = printable(str(getattr(error, "strerror", error)))
-            yield Broken(name, f"it cannot be run: {cause}", f"{name} cannot be run: {cause}")
+                on_other_file(printable(path.name) or "unnamed")
+                continue
+        yield path
 
 
 def _holds_results(path: Path, out: Path) -> bool:
@@ -94,14 +159,14 @@ def _holds_results(path: Path, out: Path) -> bool:
 
 
 def _is_meant_as_entry(path: Path, *, is_imported: bool) -> bool:
-    """Data is no entry, since a bot may write some, which must not change a second run."""
+    """Data is no entry, since a trusted bot may write some, which must not join a second run."""
     if is_hidden(path.name):
         return False
     if not path.is_file():
         return True
     if is_test(path) and imported_by([path]):
         return False
-    if is_imported:
+    if is_imported and path.suffix.lower() in _MODULES:
         return bool(_SIGNS_OF_A_BOT.search(script_text(path)))
     suffixes = [suffix.lower() for suffix in path.suffixes] or [path.name.lower()]
     if suffixes[-1] in _ENTRY_SUFFIXES or suffixes[-2:] in ([one, ".txt"] for one in SCRIPTS):

@@ -1,16 +1,17 @@
-"""A digest of an entry's code, so that results count only for the version that earned them."""
+"""A digest of an entry's files, so that results count only for the version that earned them."""
 
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from hashlib import file_digest, sha256
 from pathlib import Path
 
-from eights_arena.entrants.folders import COMMAND_FILE, SCRIPTS, is_hidden
+from eights_arena.entrants.folders import COMMAND_FILE, MAX_DEPTH, SCRIPTS, is_hidden, is_litter
 from eights_arena.entrants.sources import BotSource, Program, is_python_file
 from eights_arena.house_bots import HouseBot
+from eights_protocol.errors import EightsError
 
 MAX_SCRIPT_BYTES = 1024 * 1024  # Searched for imports.
 
@@ -18,25 +19,63 @@ _PYTHON_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+(.+))", re.M
 _RELATIVE_PATH = re.compile(r"""["']\./([^"'/]+)""")  # As JavaScript imports a file.
 
 
-def version_of(bot: BotSource, folder: Path | None = None) -> str:
-    """`folder` is the entry's own, if any. Paths are left out, so a tournament can be moved."""
-    files = _files_named(bot)
-    for path in [folder] if folder else imported_by(files):
-        files += _scripts_under(path) if path.is_dir() else [path]
-    digest = sha256()
-    for path in files:
-        with suppress(OSError):
-            if path.is_file():
-                with path.open("rb") as file:
-                    digest.update(file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:16]
+def version_of(bot: BotSource, own: Sequence[Path], folder: Path | None = None) -> str:
+    """A digest of its code, as 2.0.0 stored, and after a dot one of its other files, if it has any.
+
+    `folder` is the entry's own, if any. Where it lies is left out, so a tournament can be moved.
+    """
+    code = code_named(bot)
+    for path in [folder] if folder else imported_by(code):
+        code += _scripts_under(path) if path.is_dir() else [path]
+    known = {Path(os.path.normpath(path)) for path in code}
+    others = [
+        bytes(path.relative_to(top)) + b"\0" + _link_or_digest(path)
+        for top in own
+        for path in _files_under(top)
+        if path not in known
+    ]
+    version = sha256(b"".join(map(_digest, code))).hexdigest()[:16]
+    return f"{version}.{sha256(b''.join(others)).hexdigest()[:16]}" if others else version
 
 
-def imported_by(scripts: Sequence[Path]) -> list[Path]:
+def code_part(version: str) -> str:
+    return version.partition(".")[0]
+
+
+def last_change(own: Sequence[Path]) -> float:
+    return max((path.lstat().st_mtime for top in own for path in _files_under(top)), default=0)
+
+
+def _digest(path: Path) -> bytes:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file_digest(file, "sha256").digest()
+    return b""
+
+
+def _link_or_digest(path: Path) -> bytes:
+    return bytes(path.readlink()) if path.is_symlink() else _digest(path)
+
+
+def _files_under(path: Path, depth: int = 0) -> Iterator[Path]:
+    if depth > MAX_DEPTH:
+        raise EightsError(f"its folders are nested more than {MAX_DEPTH} deep")
+    if not path.is_dir() or (depth and path.is_symlink()):
+        yield path
+        return
+    for inner in sorted(path.iterdir(), key=str):
+        if not is_litter(inner.name):
+            yield from _files_under(inner, depth + 1)
+
+
+def imported_by(
+    scripts: Sequence[Path], counts: Callable[[Path], bool] = lambda _: True
+) -> list[Path]:
     """The files and folders beside them that their text imports, directly or through another."""
     found = list(scripts)
     for script in found:  # It grows as it is read.
-        found += [path for path in dict.fromkeys(_imports(script)) if path not in found]
+        found += [path for path in _imports(script) if path not in found and counts(path)]
     return found[len(scripts) :]
 
 
@@ -63,7 +102,7 @@ def _imports(script: Path) -> Iterator[Path]:
         yield from (path for path in beside if path.is_dir() or path.suffix.lower() in SCRIPTS)
 
 
-def _files_named(bot: BotSource) -> list[Path]:
+def code_named(bot: BotSource) -> list[Path]:
     """The bot's script or executable, but not the interpreter that runs it, nor its data."""
     if isinstance(bot, Program):
         executable, *arguments = (bot.directory / word for word in bot.command)

@@ -9,7 +9,7 @@ it was made, and a table takes the seed of its newest entry.
 
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
@@ -18,6 +18,7 @@ from msgspec import DecodeError, Struct, field
 from msgspec.json import decode, encode
 
 from eights_arena.matches.schedule import Lineup, derived_seed
+from eights_arena.tournament.entry_versions import code_part
 from eights_client.files import write_file
 from eights_protocol.errors import EightsError
 
@@ -97,6 +98,10 @@ class ProgressFile:
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / PROGRESS_FILE
+        self._load()
+
+    def _load(self) -> None:
+        self._played_by_2_0: set[EntryKey] = set()
         self.settings: Settings | None = None
         self.intakes: list[Intake] = []
         self.draw = Draw([])
@@ -117,6 +122,22 @@ class ProgressFile:
             file.write(b"\n" + encode(line))  # The line before may have been cut short.
         self._take(line)
 
+    def adopt(self, entries: Iterable[EntryKey], changed_at: Callable[[str], float]) -> None:
+        """Give what 2.0.0 played to the same entries, whose versions now cover their data too.
+
+        Only its time can show that data has changed since. A minute allows for copying the folders.
+        """
+        changed = {name for intake in self.intakes[1:] for name, _ in intake.entries}
+        whole = {(name, code_part(one)): (name, one) for name, one in self.newcomers(entries)}
+        limit = self._path.stat().st_mtime + 60
+        known = self._played_by_2_0 & whole.keys()
+        if same := [old for old in known if old[0] not in changed and changed_at(old[0]) < limit]:
+            text = self._path.read_bytes()
+            for old in same:
+                text = text.replace(encode(old)[1:-1], encode(whole[old])[1:-1])
+            write_file(self._path, text)
+            self._load()
+
     def newcomers(self, entries: Iterable[EntryKey]) -> list[EntryKey]:
         known = {entry for intake in self.intakes for entry in intake.entries}
         return [entry for entry in entries if entry not in known]
@@ -132,13 +153,12 @@ class ProgressFile:
             self.settings = decode(next(lines, b""), type=Settings)
         except (DecodeError, UnicodeDecodeError):
             raise EightsError(f"{self._path} is damaged; choose another folder for --out") from None
-        played_by_2_0: set[EntryKey] = set()
         for line in filter(None, map(_decoded, lines)):
             self._take(line)
             if isinstance(line, TableLine) and not self.has_intake_line:
-                played_by_2_0.update(_entries_at(line.table))
-        if played_by_2_0:
-            self.intakes.insert(0, Intake(self.settings.seed, sorted(played_by_2_0)))
+                self._played_by_2_0.update(_entries_at(line.table))
+        if self._played_by_2_0:
+            self.intakes.insert(0, Intake(self.settings.seed, sorted(self._played_by_2_0)))
 
     def _take(self, line: Line) -> None:
         if isinstance(line, Intake):

@@ -18,6 +18,7 @@ from eights_arena.matches.trials import Broken, find_unable_to_finish
 from eights_arena.matches.workers import MatchWorkers
 from eights_arena.processes.bot_log import BotLog
 from eights_arena.tournament.entry_discovery import Entry
+from eights_arena.tournament.entry_versions import last_change
 from eights_arena.tournament.notices import Notices
 from eights_arena.tournament.private_paths import without_paths
 from eights_arena.tournament.progress_file import (
@@ -175,6 +176,8 @@ class Tournament:
     def _take_in(self, entries: Sequence[Entry]) -> None:
         """Give a seed to the entries that have none."""
         progress, keys = self._progress, [(entry.name, entry.version) for entry in entries]
+        files = {entry.name: entry.files for entry in entries}
+        progress.adopt(keys, lambda name: last_change(files[name]))
         if not progress.intakes:
             progress.add(Intake(self._settings.seed, keys))
         elif not (progress.has_intake_line or (self._folder / JSON_FILE).exists()):
@@ -223,7 +226,7 @@ class Tournament:
         return (self._folder / log_path(entry.name)).absolute()
 
     def _entrant(self, entry: Entry) -> Entrant:
-        return Entrant(entry.name, entry.bot, self._log(entry))
+        return Entrant(entry.name, entry.bot, self._log(entry), entry.confinement)
 
     def _names(self, table: Table) -> list[str]:
         return [self._entries[bot].name for bot in table]

@@ -39,6 +39,12 @@ def test_a_test_beside_a_folders_only_script_is_passed_over(test):
     assert found()["ada"].bot.source == "mybot.py"
 
 
+def test_a_folder_of_tests_beside_the_only_other_folder_is_passed_over():
+    for name in ("src/mybot.py", "tests/test_mybot.py"):
+        write(f"in/ada/{name}", "")
+    assert found()["ada"].bot.source == "mybot.py"
+
+
 def test_an_entrys_test_is_no_entry_but_a_bot_may_be_named_like_one():
     write("in/mybot.py", "def choose(view): ...")
     write("in/test_mybot.py", "from mybot import choose")
@@ -85,7 +91,8 @@ def test_a_command_file_may_be_saved_as_windows_saves_it():
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"x.zip": ""}, "x.zip is not executable"),
+        ({"x.zip": ""}, "x.zip is damaged, or is no zip file"),
+        ({"x.tar.gz": ""}, "no zip file; unpack it"),
         ({"x/a.py": "", "x/b.py": ""}, "needs one file called bot, main or index"),
         ({"tim.py.txt": ""}, "rename it tim.py"),
         ({"x/command.txt": ""}, "one command on one line"),
@@ -99,14 +106,44 @@ def test_an_entry_that_cannot_be_run_is_reported_with_the_cause(files, cause):
     assert cause in broken.reason
 
 
-def test_an_entrys_version_follows_its_code_and_not_the_files_that_it_writes():
+def test_an_entrys_version_follows_all_of_its_files_but_not_what_tools_leave():
     write("in/bo/bot.py", "")
     write("in/bo/parts/brain.py", "")
-    before = found()["bo"].version
-    write("in/bo/notes.txt", "learned")
-    assert found()["bo"].version == before
-    write("in/bo/parts/brain.py", "wiser = True")
-    assert found()["bo"].version != before
+    versions = [found()["bo"].version]
+    for litter in ".DS_Store", "parts/__pycache__/brain.pyc", ".git/index":
+        write(f"in/bo/{litter}", "")
+    assert [found()["bo"].version] == versions
+    for name, text in [("parts/brain.py", "1"), ("weights.json", "1"), ("weights.json", "2")]:
+        write(f"in/bo/{name}", text)
+        versions.append(found()["bo"].version)
+    Path("in/bo/weights.json").rename("in/bo/parts/weights.json")
+    assert len({*versions, found()["bo"].version}) == 5
+
+
+def test_a_single_file_owns_the_helpers_that_it_imports_and_nothing_else_that_it_names():
+    write("in/eve.py", "import ada, cy, helper, _kit, _old, __pycache__, out\nopen('marks.csv')")
+    write("in/eve.sh", "'./bo.sh'")
+    write("in/ada.py", "import brain\ndef choose(view): ...")
+    others = "helper.py brain.py bo.sh marks.csv cy/__init__.py _kit/__init__.py _old/ada.py out/x"
+    for name in [*others.split(), "cy/bot.py", "__pycache__/ada.pyc"]:
+        write(f"in/{name}", "")
+    assert {name: {path.name for path in entry.files} for name, entry in found().items()} == {
+        "ada.py": {"ada.py", "brain.py"},
+        "bo.sh": {"bo.sh"},
+        "cy": {"cy"},
+        "eve.py": {"eve.py", "helper.py", "_kit"},
+        "eve.sh": {"eve.sh"},
+    }
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+@pytest.mark.parametrize("link", ["in/eve.py", "in/eve.zip", "in/eve/command.txt"])
+def test_a_link_is_no_way_to_have_another_file_read_out(link):
+    write("marks.txt", "secret")
+    Path(link).parent.mkdir(parents=True)
+    Path(link).symlink_to(Path("marks.txt").absolute())
+    [broken] = found().values()
+    assert "is a link" in broken.reason
 
 
 def test_entries_and_their_files_never_share_a_name():

@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import re
 import sys
 import time
@@ -11,16 +12,16 @@ from filelock import FileLock
 
 from eights_arena.tournament import notices, table_deals
 from eights_cli.main import main
-from tests.support.bots import program, write
+from tests.support.bots import TRUST_IF_NEEDED, program, write
 from tests.support.processes import EIGHTS, Running, eights
 
 FIRST = "choose = lambda view: view.legal[0]"
 FLAKY = "import random\nchoose = lambda view: view.legal[random.random() < 0.02 and 99]"
-QUICK = ["--rules", "deckhand", "--matches", "10"]
+QUICK = ["--rules", "deckhand", "--matches", "10", *TRUST_IF_NEEDED]
 
 
 def tournament(*words, out="out"):
-    return main(["tournament", *words, "--out", out, "--jobs", "0", *QUICK])
+    return main(["tournament", *words, "--out", out, "--jobs", "0", "--trust-entries", *QUICK])
 
 
 def results(out="out"):
@@ -106,7 +107,8 @@ def test_a_run_that_was_cut_short_in_mid_line_carries_on_to_the_same_files(capsy
 def test_a_run_that_is_killed_carries_on_to_the_same_files_with_any_jobs():
     write("in/flaky.py", FLAKY)
     write("in/ada.py", FIRST)
-    words = ["tournament", "in", "easy", "normal", "--seed", 1, "--matches", 100, "--out"]
+    words = ["tournament", "in", "easy", "normal", "--seed", 1, "--matches", 100]
+    words += [*TRUST_IF_NEEDED, "--out"]
     progress = Path("killed/progress.jsonl")
     with Running([*EIGHTS, *words, "killed", "--jobs", 1]) as killed:
         killed.expect("Playing")
@@ -189,3 +191,20 @@ def test_two_runs_cannot_share_a_folder(capsys):
     with FileLock("out/.lock"):
         assert tournament("easy", "normal") == 1
     assert "another tournament is running" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("data_is_newer", "kept"), [(False, 30), (True, 10)])
+def test_what_2_0_played_counts_until_an_entrys_data_changes(data_is_newer, kept, capsys):
+    write("in/ada/bot.py", FIRST)
+    words = "in", "easy", "random"
+    tournament(*words)
+    progress = Path("out/progress.jsonl")
+    settings, _intake, *played = progress.read_bytes().splitlines()
+    progress.write_bytes(b"\n".join([settings, *played]))  # As 2.0.0, which saw no data, left it.
+    write("in/ada/weights.json", "1")
+    if data_is_newer:
+        os.utime(progress, (0, 0))
+    for weights, expected in ("1", kept), ("1", 30), ("2", 10):
+        write("in/ada/weights.json", weights)
+        tournament(*words)
+        assert f"Carrying on after {expected} of 30" in capsys.readouterr().err
