@@ -60,7 +60,7 @@ def test_the_winner_is_the_best_entry_that_is_no_house_bot():
     write("in/ada.py", "choose = lambda view: max(view.legal, key='draw'.__eq__)")
     tournament("in", "normal", "--seed", "1", "--set", "free_draw=on")
     assert ">ada.py</bdi></h3>" in winner()
-    assert "Only the house did better, with normal." in winner()
+    assert "Only house bots did better: normal." in winner()
     assert 'href="records/ada.py-' in winner()
 
 

@@ -115,12 +115,15 @@ class _Parts:
         self._samples = samples
         self._names = shown.names
         self._house_bots = shown.house_bots
+        # House bots are only landmarks, so they take no entry's prize.
+        entries = [bot for bot in results.bots if bot.name not in shown.house_bots] or results.bots
+        self._prizes = {
+            bot.number: 1 + sum(other.rank.place < bot.rank.place for other in entries)
+            for bot in entries
+        }
 
     def winners(self) -> str:
-        """House bots are only landmarks, so they take no entry's prize."""
-        bots = self._results.bots
-        bots = [bot for bot in bots if bot.name not in self._house_bots] or bots
-        first = [bot for bot in bots if bot.rank.place == bots[0].rank.place]
+        first = [bot for bot in self._results.bots if self._prizes.get(bot.number) == 1]
         heading = "The winner" if len(first) == 1 else f"{len(first)} winners"
         return f"<h2>{heading}</h2>{''.join(map(self._winner, first[:MOST_WINNERS_SHOWN]))}"
 
@@ -160,7 +163,9 @@ class _Parts:
     def _winner(self, bot: RankedBot) -> str:
         facts, watch = f"It won {bot.rank.wins.value:.1%} of its matches.", ""
         if ahead := [o.name for o in self._results.bots if o.rank.place < bot.rank.place]:
-            facts += f" Only the house did better, with {listed(map(self._text, ahead))}."
+            facts += f" Only house bots did better: {listed(map(self._text, ahead))}."
+        if any(self._prizes.get(other, 1) > 1 for other in bot.rank.level_with):
+            facts += " Its lead over the next entry may be luck."
         if kind := next(iter(self._kinds(bot)), None):
             link, rivals = self._samples[bot.name, kind]
             against = listed(f"<bdi>{escape(rival)}</bdi>" for rival in rivals)
@@ -177,12 +182,12 @@ class _Parts:
             f'aria-label="Watch a {kind} of {name}">{kind}</a>'
             for kind in self._kinds(bot)
         )
-        forfeits = sum(bot.forfeits.values())
+        prize, forfeits = self._prizes.get(bot.number, 0), sum(bot.forfeits.values())
         note = f' <small class="forfeit">forfeited {forfeits:,}</small>' if forfeits else ""
         if bot.name in self._house_bots:
             note = " <small>house bot</small>"
         return (
-            f'<td class="place"><b class="place-{rank.place}">{rank.place}</b></td>'
+            f'<td class="place"><b class="prize-{prize}">{rank.place}</b></td>'
             f'<th class="name" scope="row">{self._name(bot.name)}{note}</th>'
             f'<td class="won">{rank.wins.value:.1%}</td>'
             f'<td class="rating">{rating.value:.0f} '
