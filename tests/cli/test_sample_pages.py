@@ -44,6 +44,12 @@ def test_each_sample_is_linked_and_opens_from_its_bots_side_and_a_forfeit_near_i
             assert side == json.loads(record.read_bytes())["forfeit"]["seat"]
 
 
+def test_no_entry_is_the_rival_in_every_sample():
+    tournament("easy", "normal", "random", "--seed", "1")
+    tables = {frozenset(data_of(path)["replay"]["players"]) for path in sample_pages()}
+    assert len(tables) == 3
+
+
 def test_the_title_is_text_and_is_kept_until_another_is_given():
     tournament("easy", "normal", "--title", "9b </script>\n& co")
     before = sample_pages()

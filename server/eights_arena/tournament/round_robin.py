@@ -57,7 +57,8 @@ MIN_MIXED_SEATS = 3
 class _SavedSample(NamedTuple):
     """The earliest is the one that is kept, in whatever order the matches were played."""
 
-    table: Table
+    # Those after the bot come first, or the first entry would be in every sample.
+    rivals: list[tuple[bool, int]]
     deal: int
     report: str
 
@@ -268,7 +269,9 @@ class Tournament:
 
 
 def _keep_if_earlier(earliest: _Samples, table: Table, sample: Sample) -> bool:
-    key, new = (table[sample.bot], sample.kind), _SavedSample(table, sample.deal, sample.report)
+    bot = table[sample.bot]
+    rivals = sorted((other < bot, other) for other in table if other != bot)
+    key, new = (bot, sample.kind), _SavedSample(rivals, sample.deal, sample.report)
     if is_earlier := key not in earliest or new < earliest[key]:
         earliest[key] = new
     return is_earlier
