@@ -36,7 +36,7 @@ _FAN = "".join(f"<i>8<b>{suit}\ufe0e</b></i>" for suit in "♣♦♠♥")
 def as_page(results: Results, shown: Presentation, samples: SamplePages) -> str:
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
     page, limits = _Parts(results, shown, samples), results.template.limits
-    counted = "the wins of two bots at the same tables" if results.mixed else "their matches"
+    counted = "the matches that either of them won" if results.mixed else "their matches"
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -58,11 +58,11 @@ def as_page(results: Results, shown: Presentation, samples: SamplePages) -> str:
 <p>{escape(page.conclusion())}</p>
 {page.ranking()}
 <p class="note">The average rating is {MEAN_RATING}, and a bot that leads another by 100 wins about
-64% of their matches. A bar holds the true rating 95% of the time, and the possible places hold the
+64% of {counted}. A bar holds the true rating 95% of the time, and the possible places hold the
 true place at least as often.</p>
 <h2>Who beat whom</h2>
-<p class="note">Each cell is the percentage of {counted} that went to the bot on the left,
-against the bot with that number. It is bold if its 95% interval leaves out 50.</p>
+<p class="note">A cell compares the bot on the left with the bot of that number. It gives the
+first one's percentage of {counted}, and is bold if its 95% interval leaves out 50.</p>
 {page.crosstable()}
 {_section("Forfeits", (page.forfeits(bot) for bot in results.bots if bot.forfeits))}
 {_section("Entries that could not play", map(page.broken, results.broken))}
@@ -161,7 +161,8 @@ class _Parts:
         return self._details(bot.name, f"is left out because {bot.reason}", bot.report)
 
     def _winner(self, bot: RankedBot) -> str:
-        facts, watch = f"It won {bot.rank.wins.value:.1%} of its matches.", ""
+        where = f" at tables of {self._results.template.players}" if self._results.mixed else ""
+        facts, watch = f"It won {bot.rank.wins.value:.1%} of its matches{where}.", ""
         if ahead := [o.name for o in self._results.bots if o.rank.place < bot.rank.place]:
             facts += f" Only house bots did better: {listed(map(self._text, ahead))}."
         if any(self._prizes.get(other, 1) > 1 for other in bot.rank.level_with):
