@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
@@ -40,15 +41,12 @@ async def run(
     the lobby for a host to admit them, and then joins or, with `watch`, watches. `make_page`
     turns a match into the offline viewer, for `save`.
     """
-    scripted = not _is_terminal(sys.stdin)
-    folder = None if scripted else data
-    preferences = load_preferences(folder) if folder else Preferences()
     async with open_console(plain=plain) as (console, tasks):
-        screen = ScreenState(solo, scripted, plain=not console.is_live, preferences=preferences)
+        screen = first_screen(console, data, solo=solo)
         session = Session(client, console, tasks, screen)
-        session.preferences_folder, session.make_page = folder, make_page
-        session.rating_news = None if scripted else rating_news
-        session.owes_guide_offer = reads_results() and not preferences.guide_offered
+        session.make_page = make_page
+        session.rating_news = None if screen.scripted else rating_news
+        session.owes_guide_offer = reads_results() and not screen.preferences.guide_offered
         tasks.create_task(NewsFollower(session).run())
         if not find_seat:
             session.awaited_entry = "watch" if watch else "join"
@@ -72,6 +70,14 @@ async def open_console(*, plain: bool) -> AsyncIterator[tuple[Console, asyncio.T
     async with tasks_until(Quit) as tasks:
         tasks.create_task(console.run())
         yield console, tasks
+
+
+def first_screen(console: Console, data: Path | None, *, solo: bool = False) -> ScreenState:
+    """With a person's preferences from the folder `data`. A script has the defaults."""
+    screen = ScreenState(solo, scripted=not _is_terminal(sys.stdin), plain=not console.is_live)
+    if screen.scripted or data is None:
+        return screen
+    return replace(screen, preferences=load_preferences(data), preferences_folder=data)
 
 
 def choose_language(data: Path) -> None:

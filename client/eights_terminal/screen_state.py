@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from eights_protocol.game.cards import SUITS, Card, Move, Suit
@@ -56,6 +57,7 @@ class ScreenState:
     progress: Progress | None = None
     cleared: Progress | None = None  # The last match's end, once the seats or rules have changed.
     preferences: Preferences = field(default_factory=Preferences)
+    preferences_folder: Path | None = None  # None if they are not to be remembered.
     chosen: int | None = None  # Among `choices`, once Left or Right has been pressed.
     awaiting_suit: Card | None = None  # The wild card that waits for its suit.
     has_called: bool = False  # That card came with the last-card call.
@@ -65,6 +67,16 @@ class ScreenState:
     is_paging: bool = False  # Enter shows the next page of a list, and does nothing else.
     practice: Practice | None = None
     replay: ReplayPosition | None = None
+
+    def without_game(self) -> "ScreenState":
+        """The same user's screen, from which a replay or a practice game begins."""
+        return ScreenState(
+            solo=True,
+            scripted=self.scripted,
+            plain=self.plain,
+            preferences=self.preferences,
+            preferences_folder=self.preferences_folder,
+        )
 
     @property
     def seat(self) -> int | None:

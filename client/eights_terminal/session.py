@@ -5,7 +5,6 @@ import math
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from msgspec import structs
@@ -52,7 +51,6 @@ class Session:
         self.game = game
         self.console = console
         self.screen = screen
-        self.preferences_folder: Path | None = None  # None if they are not to be remembered.
         self.rating_news: RatingNews | None = None  # Only a person in solo play has a rating.
         self.knows_hint_is_unrated = False
         self.awaited_entry: Literal["join", "watch"] | None = None
@@ -186,9 +184,9 @@ class Session:
             await self._changed.wait()
 
     def note_guide_offered(self) -> None:
-        if self.owes_guide_offer and self.preferences_folder:
+        if self.owes_guide_offer and (folder := self.screen.preferences_folder):
             with suppress(OSError):  # It is then offered again, which is no harm.
-                remember(self.preferences_folder, "guide_offered", True)
+                remember(folder, "guide_offered", True)
         self.owes_guide_offer = False
 
     def say_goodbye(self) -> None:

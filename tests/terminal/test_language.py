@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from eights_protocol.language import reader_language, tr, worded
@@ -38,7 +40,7 @@ def test_the_remembered_language_wins_except_in_a_pipe(monkeypatch, data, is_ter
 
 async def test_the_command_takes_a_tag_or_a_name_and_is_remembered(data):
     async with fake_session("7H") as user:
-        user.session.preferences_folder = data
+        user.session.show(replace(user.screen, preferences_folder=data))
         for typed in ("CS", "cestina", "Čeština", "czech", "cs_CZ.UTF-8"):
             assert "Čeština" in await user.type(f"language {typed}")
             assert load_preferences(data).language == reader_language().tag == "cs"

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from eights_terminal.preferences import FILE_NAME, Preferences, load_preferences, remember
@@ -19,6 +21,6 @@ def test_one_terminals_change_keeps_anothers(tmp_path):
 async def test_a_change_that_cannot_be_stored_holds_for_now_and_says_so(tmp_path):
     (tmp_path / "a file").touch()
     async with fake_session("7H") as user:
-        user.session.preferences_folder = tmp_path / "a file"
+        user.session.show(replace(user.screen, preferences_folder=tmp_path / "a file"))
         assert "cannot be remembered" in await user.type("set bell off")
     assert user.screen.preferences.bell == "off"

@@ -13,8 +13,9 @@ from eights_terminal.console.interface import TypedLine
 from eights_terminal.practice import second_try, takeover
 from eights_terminal.replay import viewer
 from eights_terminal.replay.commands import step_through
-from eights_terminal.replay.timeline import Timeline
+from eights_terminal.replay.timeline import START, Timeline
 from eights_terminal.replay.viewer import Viewer
+from eights_terminal.screen_state import ScreenState
 from tests.support.processes import WAIT
 from tests.terminal.fake_session import FakeConsole
 
@@ -79,7 +80,8 @@ def simple_bots(
 @asynccontextmanager
 async def replaying(record, *, seat=None, **bots):
     user = Typist()
-    user.viewer = Viewer(checked(record), user, seat=seat, pace=0, data=Path("data"))
+    screen = ScreenState(plain=not user.is_live, preferences_folder=Path("data"))
+    user.viewer = Viewer(checked(record), user, screen, START, seat=seat, pace=0)
     with simple_bots(**bots):
         async with asyncio.TaskGroup() as tasks:
             reading = tasks.create_task(step_through(user.viewer))

@@ -8,7 +8,6 @@ examples:
 
 import argparse
 import asyncio
-import sys
 from collections import deque
 from dataclasses import replace
 from datetime import date
@@ -22,12 +21,10 @@ from eights_client.daemon_thread import in_thread
 from eights_client.data_folder import DataFolderError
 from eights_protocol.game.record.positions import recorded_hand
 from eights_protocol.language import tr
-from eights_terminal.app import choose_language, open_console
+from eights_terminal.app import choose_language, first_screen, open_console
 from eights_terminal.console.interface import Quit
 from eights_terminal.practice.local_session import play_locally
 from eights_terminal.practice.second_try import SecondTry
-from eights_terminal.preferences import Preferences, load_preferences
-from eights_terminal.screen_state import ScreenState
 from eights_text.english import sentence
 from eights_text.line import BLANK, Line
 
@@ -74,13 +71,8 @@ def run(args: argparse.Namespace) -> int:
 async def _sit(data: Path, puzzles: list[Puzzle], *, plain: bool) -> dict[str, bool]:
     """Returns, for each puzzle that was tried, whether the first try solved it."""
     waiting, first_tries = deque(puzzles), dict[str, bool]()
-    folder = data if sys.stdin and sys.stdin.isatty() else None  # A script has no preferences.
     async with open_console(plain=plain) as (console, _):
-        screen = ScreenState(
-            scripted=folder is None,
-            plain=not console.is_live,
-            preferences=load_preferences(folder) if folder else Preferences(),
-        )
+        screen = first_screen(console, data)
         while waiting:
             puzzle = waiting.popleft()
             number, match = puzzles.index(puzzle) + 1, puzzle.match.solo.number
@@ -96,7 +88,7 @@ async def _sit(data: Path, puzzles: list[Puzzle], *, plain: bool) -> dict[str, b
             game = await in_thread(_pose, puzzle, number, heading)
             console.tell(BLANK)
             try:
-                preferences = await play_locally(game, console, screen, folder)
+                preferences = await play_locally(game, console, screen)
             finally:  # Quitting keeps the try too.
                 if game.is_missed or game.is_solved:
                     first_tries.setdefault(puzzle.key, not game.is_missed)

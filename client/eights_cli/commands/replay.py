@@ -42,7 +42,13 @@ from eights_protocol.language import tr, worded
 from eights_protocol.limits import DEFAULT_PACE
 from eights_protocol.names import seats_called
 from eights_protocol.text import printable
-from eights_terminal.app import choose_language, draws_prompt, open_console, reads_results
+from eights_terminal.app import (
+    choose_language,
+    draws_prompt,
+    first_screen,
+    open_console,
+    reads_results,
+)
 from eights_terminal.replay.commands import step_through
 from eights_terminal.replay.timeline import Place, Timeline
 from eights_terminal.replay.viewer import Viewer
@@ -132,8 +138,8 @@ def _step_through(record: Record, args: argparse.Namespace) -> None:
 
     async def view() -> None:
         async with open_console(plain=args.plain) as (console, _):
-            viewer = Viewer(timeline, console, seat=seat, pace=pace, data=data, place=place)
-            await step_through(viewer)
+            screen = first_screen(console, data)
+            await step_through(Viewer(timeline, console, screen, place, seat=seat, pace=pace))
 
     asyncio.run(view())
 

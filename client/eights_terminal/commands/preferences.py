@@ -122,7 +122,7 @@ def _keep(call: Call, name: str, value: str) -> None:
     preferences = structs.replace(call.screen.preferences, **{name: value})
     call.session.show(replace(call.screen, preferences=preferences))
     try:
-        if folder := call.session.preferences_folder:
+        if folder := call.screen.preferences_folder:
             remember(folder, name, value)
     except OSError as error:
         call.tell(

@@ -110,11 +110,11 @@ async def _kept(call: Call) -> KeptRules:
 
 
 def _solo_folder(call: Call) -> Path:
-    if call.session.preferences_folder is None:
+    if call.screen.preferences_folder is None:
         raise CommandError(
             tr("a piped solo game remembers nothing; type {=set save FILE} or {=set load FILE}")
         )
-    return call.session.preferences_folder
+    return call.screen.preferences_folder
 
 
 RULE_COMMANDS: tuple[Command[Call], ...] = (

@@ -84,11 +84,7 @@ async def take_guide(session: Session) -> None:
     has_match = screen.solo and screen.is_playing
     way_on = tr("Press Enter to play.") if has_match else tr("Press Enter to go back.")
     game = GuideGame(session.client.name, practice_pace(screen), way_on)
-    await step_away(
-        session,
-        lambda console: play_locally(game, console, screen, session.preferences_folder),
-        _welcome_back,
-    )
+    await step_away(session, lambda console: play_locally(game, console, screen), _welcome_back)
 
 
 def _welcome_back(screen: ScreenState, width: int | None) -> list[Line]:

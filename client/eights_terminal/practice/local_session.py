@@ -1,7 +1,6 @@
 """Plays a local game with the usual session, commands and board."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from eights_client.reconnecting import News
 from eights_protocol.language import tr
@@ -17,20 +16,11 @@ from eights_text.line import BLANK, Line
 from eights_text.reporter import Narration
 
 
-async def play_locally(
-    game: LocalGame, console: Console, before: ScreenState, preferences_folder: Path | None
-) -> Preferences:
+async def play_locally(game: LocalGame, console: Console, before: ScreenState) -> Preferences:
     """Until the user leaves the game. Returns their preferences, which they may have changed."""
-    screen = ScreenState(
-        solo=True,
-        scripted=before.scripted,
-        plain=before.plain,
-        preferences=before.preferences,
-        practice=game.practice(),
-    )
+    screen = replace(before.without_game(), practice=game.practice())
     async with tasks_until(GameLeft) as tasks:
         session = Session(game, console, tasks, screen)
-        session.preferences_folder = preferences_folder
         tasks.create_task(_LocalNewsFollower(session, game).run())
         await take_lines(session)
     return session.screen.preferences

@@ -28,26 +28,19 @@ async def watch_again(session: Session, detour: Detour) -> None:
     )
 
     async def view(console: Console) -> Preferences:
-        viewer = Viewer(
-            timeline,
-            console,
-            seat=seat,
-            pace=practice_pace(screen),
-            data=session.preferences_folder,
-            place=Place(min(hands, default=1), 1),
-            before=screen,
-        )
+        place, pace = Place(min(hands, default=1), 1), practice_pace(screen)
+        viewer = Viewer(timeline, console, screen, place, seat=seat, pace=pace)
         first_line = ""
         if detour.command == "mistakes" and seat is not None and hands:
             viewer.show()
             try:
                 await viewer.try_mistakes(seat)
-                return viewer.preferences
+                return viewer.screen.preferences
             except WaitAbandoned as interruption:  # It was typed at the replay's prompt.
                 first_line = interruption.line
         console.tell(BLANK, Line(tr("Type {=done} to close the replay."), tone="strong"))
         with suppress(ReplayClosed):
             await step_through(viewer, first_line)
-        return viewer.preferences
+        return viewer.screen.preferences
 
     await step_away(session, view)

@@ -33,7 +33,9 @@ async def step_through(viewer: Viewer, first_line: str = "") -> None:
     else:
         how = tr("Enter steps forward, and {=help} says more.")
     offer = tr("Type {=play} to take over, or {=mistakes} to try them again.")
-    console.tell(match_heading(viewer.names, as_typed=not console.is_live), Line(how, " ", offer))
+    console.tell(
+        match_heading(viewer.screen.names, as_typed=not console.is_live), Line(how, " ", offer)
+    )
     viewer.show()
     if first_line:
         await _carry_out(viewer, first_line)

@@ -9,7 +9,6 @@ from eights_protocol.game.match import Match
 from eights_protocol.game.record import Record
 from eights_protocol.game.record.positions import RecordedHand
 from eights_protocol.game.record.replay import ReplayedHand, Replayer, replay_hand
-from eights_protocol.names import shown_name
 
 
 class Place(NamedTuple):
@@ -36,15 +35,6 @@ class Timeline:
 
     def hand(self, number: int) -> RecordedHand:
         return self._hands[number - 1]
-
-    def names(self, place: Place) -> list[str]:
-        """What the table called each seat at `place`."""
-        hand = self.hand(place.hand)
-        names = list(hand.players)
-        for mover in hand.written.movers:
-            if mover.move < place.move:
-                names[mover.seat] = mover.name
-        return [shown_name(name) for name in names]
 
     def hands_of(self, seat: int, name: str) -> list[int]:
         """The numbers of the hands that were dealt to that player in that seat."""

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import replace
-from pathlib import Path
 
 from eights_bots.coach.hand_review import review_hand
 from eights_client.daemon_thread import in_thread
@@ -14,14 +13,12 @@ from eights_terminal.local_game import LocalGame
 from eights_terminal.practice.local_session import play_locally
 from eights_terminal.practice.second_try import SecondTry
 from eights_terminal.practice.takeover import Takeover
-from eights_terminal.preferences import Preferences, load_preferences
 from eights_terminal.replay.screen import screen_at
-from eights_terminal.replay.timeline import START, Place, Timeline
+from eights_terminal.replay.timeline import Place, Timeline
 from eights_terminal.screen_state import ReplayPosition, ScreenState
 from eights_text.card_display import card_row
 from eights_text.line import BLANK, Line
 from eights_text.match.position import describe_position
-from eights_text.player_names import PlayerNames
 from eights_text.review import is_lesson
 
 
@@ -37,34 +34,22 @@ class Viewer:
         self,
         timeline: Timeline,
         console: Console,
+        before: ScreenState,
+        place: Place,
         *,
         seat: int | None,
         pace: float,
-        data: Path | None,
-        place: Place = START,
-        before: ScreenState | None = None,
     ) -> None:
-        """It begins from the side of `seat`, or with all cards shown. Preferences are in `data`.
-
-        `before` is the screen of the table from which it is opened.
-        """
+        """It begins from the side of `seat`, or with all cards shown."""
         self.timeline = timeline
         self.console = console
         self.place = place
         self.seat = seat  # The side that is shown, or None for all cards.
         self.own_seat = seat  # The last side that was shown.
-        self._pace, self._data = pace, data
-        self._before = before or ScreenState(
-            preferences=load_preferences(data) if data else Preferences()
-        )
-        self.preferences = self._before.preferences
+        self._pace = pace
         self._reviews: dict[tuple[int, int], asyncio.Task[Review]] = {}
         self._passed: set[tuple[int, Place]] = set()  # Mistakes tried or skipped, by seat.
-        self.screen = self._screen_now()
-
-    @property
-    def names(self) -> PlayerNames:
-        return PlayerNames(self.timeline.names(self.place), self.timeline.rules)
+        self.screen = screen_at(timeline, place, seat, before)
 
     @property
     def position(self) -> ReplayPosition:
@@ -136,7 +121,7 @@ class Viewer:
             )
             self.console.tell(BLANK, Line(score))
         else:
-            self.console.tell(Line(_no_mistake(self.names.of(seat), start, has_passed_any)))
+            self.console.tell(Line(_no_mistake(self.screen.names.of(seat), start, has_passed_any)))
         return posed > 0
 
     async def review(self, hand: int, seat: int) -> Review:
@@ -182,16 +167,15 @@ class Viewer:
                     yield review, mistake
 
     async def _play(self, game: LocalGame) -> None:
-        self.preferences = await play_locally(game, self.console, self.screen, self._data)
+        preferences = await play_locally(game, self.console, self.screen)
+        self.screen = replace(self.screen, preferences=preferences)
 
     def come_back(self) -> None:
         self.console.tell(BLANK, Line(tr("You are back in the replay.")))
         self.show()
 
     def _screen_now(self) -> ScreenState:
-        is_plain = not self.console.is_live
-        screen = screen_at(self.timeline, self.place, self.seat, self.preferences, plain=is_plain)
-        return replace(screen, scripted=self._before.scripted)
+        return screen_at(self.timeline, self.place, self.seat, self.screen)
 
 
 def _no_mistake(name: str, start: int, has_passed_any: bool) -> str:

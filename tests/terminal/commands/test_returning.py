@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from eights_protocol.game.rules import Rules
 from eights_terminal.preferences import last_game, remember_game
 from tests.terminal.commands.test_evening import evening, go_away  # noqa: F401
@@ -27,7 +29,7 @@ async def test_a_host_on_a_new_device_gets_her_name_and_her_rules_back(evening):
 async def test_solo_play_keeps_rules_on_the_device(tmp_path):
     async with fake_session("7H", solo=True) as user:
         assert "set save FILE" in await user.type("keep mine")
-        user.session.preferences_folder = tmp_path
+        user.session.show(replace(user.screen, preferences_folder=tmp_path))
         await user.type("keep mine")
         assert "mine" in await user.type("keep")
         assert "set already" in await user.type("use MINE")

@@ -6,9 +6,9 @@ from eights_protocol.game.events import Played
 from eights_protocol.game.record import read_record
 from eights_terminal.live.board import lay_out_board
 from eights_terminal.live.toolbar import toolbar_text
-from eights_terminal.preferences import Preferences
 from eights_terminal.replay.screen import screen_at
 from eights_terminal.replay.timeline import START
+from eights_terminal.screen_state import ScreenState
 from eights_text.layout import cells
 from tests.protocol.game.positions import random_match
 from tests.support.paths import ROOT
@@ -17,7 +17,7 @@ from tests.terminal.typist import checked
 
 def screens(timeline, seat, every=7):
     for place in sorted({timeline.stepped(START, steps) for steps in range(0, 140, every)}):
-        yield place, screen_at(timeline, place, seat, Preferences(), plain=False)
+        yield place, screen_at(timeline, place, seat, ScreenState())
 
 
 def drawn(screen, width=79, height=18):
@@ -68,5 +68,5 @@ def test_nobody_is_you_from_any_side_and_the_toolbar_offers_all_and_done(seat):
 
 def test_a_record_of_the_first_release_is_shown_to_its_result():
     timeline = checked(read_record((ROOT / "tests/fixtures/1.0.0/record.json").read_bytes()))
-    screen = screen_at(timeline, timeline.end, None, Preferences(), plain=False)
+    screen = screen_at(timeline, timeline.end, None, ScreenState())
     assert re.search(r"the end, all cards shown.* wins? hand.* the match", " ".join(drawn(screen)))
