@@ -15,13 +15,13 @@ from eights_terminal.parsing.cards import as_typed
 from eights_terminal.parsing.people import typed_gifts
 from eights_terminal.screen_state import ScreenState
 from eights_text.card_display import mark_of, role_words, suit_label
-from eights_text.english import in_a_row, with_notes
 from eights_text.layout import cells, flow, pad
 from eights_text.line import Line, joined
 from eights_text.match.position import can_cancel, cards_to_follow, describe_position, whose_turn
 from eights_text.match.scores import finished_hands
 from eights_text.recognition import claim_question
 from eights_text.rules import explain_rules, rules_in_brief
+from eights_text.sentences import in_a_row, with_notes
 from eights_text.special_cards import card_rules, has_special_cards
 from eights_text.table.actions import possible
 from eights_text.table.waiting import (

@@ -22,8 +22,8 @@ from eights_terminal.console.interface import CommandError, Console
 from eights_terminal.local_game import LocalGame
 from eights_terminal.preferences import remember
 from eights_terminal.screen_state import ScreenState
-from eights_text.english import sentence
 from eights_text.line import Line
+from eights_text.sentences import sentence
 
 Job = Coroutine[object, None, None]
 RatingNews = Callable[[str], list[Line]]  # For the match just ended at the table with that code.

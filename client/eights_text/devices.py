@@ -2,7 +2,7 @@
 
 from eights_protocol.language import join, tr
 from eights_protocol.messages.replies import Device, TableInfo
-from eights_text.english import time_ago, with_notes
+from eights_text.sentences import time_ago, with_notes
 from eights_text.table.waiting import is_dealt_in
 
 _KINDS = {"browser": tr("A browser"), "terminal": tr("A terminal"), "script": tr("A script")}

@@ -3,8 +3,8 @@
 from eights_protocol.language import tr
 from eights_protocol.messages.replies import PastMatch
 from eights_protocol.text import listed
-from eights_text.english import time_ago
 from eights_text.rules import title_of
+from eights_text.sentences import time_ago
 
 
 def who_won(match: PastMatch) -> str:

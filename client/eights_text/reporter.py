@@ -17,7 +17,6 @@ from eights_protocol.game.events import (
 from eights_protocol.language import tr
 from eights_protocol.messages.progress import Progress, is_same_table
 from eights_protocol.messages.replies import Chat, Error, Left, Notice, TableInfo
-from eights_text.english import sentence
 from eights_text.line import BLANK, Line
 from eights_text.match.narration import (
     TurnNarrator,
@@ -28,6 +27,7 @@ from eights_text.match.narration import (
 )
 from eights_text.match.scores import finished_hands, has_ended, outcome
 from eights_text.player_names import PlayerNames
+from eights_text.sentences import sentence
 from eights_text.table.description import describe_arrival, describe_changes, describe_chat
 
 

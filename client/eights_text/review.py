@@ -14,7 +14,6 @@ from eights_protocol.messages.replies import Mistake, Review, TableInfo, Verdict
 from eights_protocol.text import with_commas
 from eights_text.card_display import card_played, card_row, move_in_words
 from eights_text.deal_luck import luck_in_words
-from eights_text.english import with_notes
 from eights_text.line import BLANK, Line, joined
 from eights_text.match.position import (
     PARTNER,
@@ -25,6 +24,7 @@ from eights_text.match.position import (
 )
 from eights_text.mistake_kinds import MISTAKE_KINDS
 from eights_text.player_names import PlayerNames
+from eights_text.sentences import with_notes
 
 MISTAKES_SHOWN = 3  # Of one hand. More are not read.
 MISTAKES_SHOWN_OF_A_MATCH = 5

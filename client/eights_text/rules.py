@@ -10,8 +10,8 @@ from eights_protocol.game.rules.presets import DECLARED_PRESETS
 from eights_protocol.language import join, tr
 from eights_protocol.messages.replies import Listing, PastMatch
 from eights_protocol.text import with_commas
-from eights_text.english import in_a_row, sentence
 from eights_text.match_ending import how_the_match_ends
+from eights_text.sentences import in_a_row, sentence
 from eights_text.special_cards import card_rules, effects_lost, name_cards
 
 # The options that have sentences here. Any other is explained by its declared meaning.

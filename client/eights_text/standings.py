@@ -5,9 +5,9 @@ from msgspec import Struct
 from eights_protocol.language import join, percent, tr, worded
 from eights_protocol.messages.replies import Standing, Standings
 from eights_protocol.text import listed, printable
-from eights_text.english import with_notes
 from eights_text.layout import aligned, cells, clip, pad
 from eights_text.line import Line, Part
+from eights_text.sentences import with_notes
 
 TITLE = tr("Standings")
 HEADINGS = (

@@ -20,9 +20,9 @@ from eights_protocol.messages import replies, requests
 from eights_protocol.messages.progress import Progress, is_same_table
 from eights_text.card_display import hint_in_words
 from eights_text.devices import describe_device, link_warning
-from eights_text.english import sentence
 from eights_text.guide import OFFER
 from eights_text.match.scores import finished_hands
+from eights_text.sentences import sentence
 from eights_text.standings import tally_line
 from eights_text.table.actions import Action
 from eights_text.table.waiting import is_host, waiting_for

@@ -22,7 +22,7 @@ from eights_protocol.errors import EightsError
 from eights_server.storage.database import FILE_NAME, StorageError, storage_errors
 from eights_server.storage.history import back_up
 from eights_server.storage.solo_games import SOLO_FOLDER, unfinished_match
-from eights_text.english import counted
+from eights_text.sentences import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -35,7 +35,7 @@ from eights_client.table_choice import tables_for
 from eights_protocol.errors import EightsError
 from eights_protocol.language import reader_language, tr
 from eights_protocol.messages.replies import Listing
-from eights_text.english import sentence
+from eights_text.sentences import sentence
 
 PASSWORD_TRIES = 3
 RECONNECT_TIMEOUT = 24 * 60 * 60  # A person can quit when they tire of waiting for the server.

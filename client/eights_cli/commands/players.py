@@ -36,7 +36,7 @@ from eights_server.storage.database import FILE_NAME, sqlite_errors
 from eights_server.storage.history import History, open_for_changes
 from eights_server.storage.standings import players, rebuilding
 from eights_text.devices import describe_device
-from eights_text.english import counted
+from eights_text.sentences import counted
 
 ACTIONS = {
     "list": "",

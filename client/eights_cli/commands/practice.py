@@ -25,8 +25,8 @@ from eights_terminal.app import choose_language, first_screen, open_console
 from eights_terminal.console.interface import Quit
 from eights_terminal.practice.local_session import play_locally
 from eights_terminal.practice.second_try import SecondTry
-from eights_text.english import sentence
 from eights_text.line import BLANK, Line
+from eights_text.sentences import sentence
 
 SITTING = 10  # Puzzles, besides those that come back.
 

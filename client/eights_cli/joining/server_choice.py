@@ -13,7 +13,7 @@ from eights_client.net.known_keys import KnownKeys
 from eights_protocol.errors import EightsError
 from eights_protocol.language import tr
 from eights_protocol.tls import ServerKey
-from eights_text.english import sentence
+from eights_text.sentences import sentence
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,8 +7,8 @@ from eights_cli.progress.rating import LEVEL_RATINGS, SoloMatch, solo_matches
 from eights_protocol.errors import EightsError
 from eights_protocol.language import tr
 from eights_server.storage.history import History
-from eights_text.english import sentence
 from eights_text.line import Line
+from eights_text.sentences import sentence
 
 
 def after_match(data: Path, table_code: str) -> list[Line]:

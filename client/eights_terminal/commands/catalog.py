@@ -41,7 +41,7 @@ from eights_terminal.commands.conditions import (
 from eights_terminal.console.interface import CommandError, Quit
 from eights_terminal.parsing.cards import tidy
 from eights_terminal.screen_state import ScreenState
-from eights_text.english import sentence
+from eights_text.sentences import sentence
 
 
 def usable_commands(screen: ScreenState) -> dict[str, Command[Call]]:

@@ -31,8 +31,8 @@ from eights_terminal.console.interface import CommandError
 from eights_terminal.instructions import house_rules
 from eights_terminal.parsing.options import DECLARED, find_name, read_changes
 from eights_terminal.screen_state import ScreenState
-from eights_text.english import sentence, with_notes
 from eights_text.layout import cells
+from eights_text.sentences import sentence, with_notes
 from eights_text.table.description import describe_setting
 
 LONGEST_MEANING = 56  # What fits beside an option and its value in a window of 80 columns.

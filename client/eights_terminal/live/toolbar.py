@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from eights_protocol.language import tr, worded
 from eights_protocol.messages.progress import Progress
 from eights_terminal.screen_state import ScreenState
-from eights_text.english import game_range
 from eights_text.layout import cells, clip
 from eights_text.match.narration import hand_of_match
 from eights_text.match.scores import next_win
 from eights_text.rules import has_house_rules
+from eights_text.sentences import game_range
 from eights_text.table.waiting import place_in_line
 
 LONGEST_NAME = 12

@@ -13,10 +13,10 @@ from eights_terminal.parsing.people import read_person, read_seat, seat_words
 from eights_terminal.replay.timeline import START, Place
 from eights_terminal.replay.viewer import Viewer, WaitAbandoned
 from eights_terminal.screen_state import ScreenState
-from eights_text.english import sentence
 from eights_text.line import BLANK, Line
 from eights_text.match.narration import match_heading
 from eights_text.review import describe_review
+from eights_text.sentences import sentence
 
 _NUMBER = r"(\d{1,9})"
 

@@ -28,11 +28,11 @@ from eights_protocol.game.rules.parsing import rules_title
 from eights_protocol.language import join, tr
 from eights_protocol.text import listed, with_commas
 from eights_text.card_display import card_row, suit_symbol
-from eights_text.english import direction_word, finishing_place, game_range, ordinal, with_notes
 from eights_text.line import Line
 from eights_text.match import deeds
 from eights_text.player_names import PlayerNames
 from eights_text.rules import level_notes, title_of
+from eights_text.sentences import direction_word, finishing_place, game_range, ordinal, with_notes
 
 # Translators: A note on a player who has one card left.
 LAST_CARD = tr("last card!")

@@ -10,12 +10,12 @@ from eights_protocol.game.score_sheet import Game, Sheet
 from eights_protocol.language import join, tr
 from eights_protocol.messages.progress import Progress
 from eights_protocol.text import with_commas
-from eights_text.english import game_range
 from eights_text.layout import aligned, cells, clip, pad
 from eights_text.line import BLANK, Line, Part
 from eights_text.match.narration import end_of, match_result
 from eights_text.match_ending import how_the_match_ends
 from eights_text.player_names import PlayerNames
+from eights_text.sentences import game_range
 
 SHORTEST_NAME = 8
 

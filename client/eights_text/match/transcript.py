@@ -12,7 +12,6 @@ from eights_protocol.language import tr
 from eights_protocol.names import shown_name
 from eights_protocol.text import printable, with_commas
 from eights_text.card_display import card_row
-from eights_text.english import with_notes
 from eights_text.layout import aligned
 from eights_text.line import BLANK, Line, Part
 from eights_text.match.narration import (
@@ -28,6 +27,7 @@ from eights_text.match.narration import (
 from eights_text.match.position import KNOCKED_OUT
 from eights_text.match.scores import draw_grid, score_grid
 from eights_text.player_names import PlayerNames, level_name
+from eights_text.sentences import with_notes
 
 COLUMNS_ACROSS = 8  # Of the final sheet, which goes on below if it has more.
 UNFINISHED_HAND = tr("The hand is unfinished and is not scored.")

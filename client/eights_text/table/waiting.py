@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from eights_protocol.language import join, tr
 from eights_protocol.messages.replies import Intent, TableInfo
 from eights_protocol.text import listed
-from eights_text.english import in_a_row, sentence
 from eights_text.line import Line
 from eights_text.player_names import PlayerNames
+from eights_text.sentences import in_a_row, sentence
 
 # Translators: A group heads a list of names, as in "In line: Ann and Bo".
 IN_LINE = tr("In line", context="group")

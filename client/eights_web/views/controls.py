@@ -13,8 +13,8 @@ from eights_protocol.game.rules.option_kinds import CardList, Control, Group, Op
 from eights_protocol.game.rules.parsing import read_rules, why_idle
 from eights_protocol.messages.requests import Configure
 from eights_protocol.table_settings import SETTINGS, TableSettings
-from eights_text.english import sentence
 from eights_text.match_ending import how_the_match_ends
+from eights_text.sentences import sentence
 from eights_web.views.parts import Json
 
 MOST_CHIPS = 5  # More choices than this get a stepper.

@@ -19,8 +19,8 @@ from eights_protocol.game.events import (
 )
 from eights_protocol.language import tr
 from eights_protocol.messages.progress import Progress
-from eights_text.english import finishing_place
 from eights_text.match.position import is_on_last_card
+from eights_text.sentences import finishing_place
 from eights_web.views.parts import Json, face_view
 
 

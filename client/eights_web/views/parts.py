@@ -14,8 +14,8 @@ from eights_protocol.language import ENGLISH, reader_language, worded
 from eights_protocol.messages.progress import Progress
 from eights_protocol.messages.replies import TableInfo
 from eights_text.card_display import role_words
-from eights_text.english import sentence
 from eights_text.line import Line
+from eights_text.sentences import sentence
 from eights_text.table.actions import Action
 
 Json = dict[str, object]  # An object in a message to the page.

@@ -10,7 +10,6 @@ from eights_protocol.messages.progress import Progress
 from eights_protocol.messages.replies import TableInfo
 from eights_protocol.text import listed
 from eights_text.card_display import CARD_ORDERS
-from eights_text.english import direction_word, in_a_row
 from eights_text.match.position import (
     can_cancel,
     cards_to_follow,
@@ -21,6 +20,7 @@ from eights_text.match.position import (
 )
 from eights_text.player_names import PlayerNames
 from eights_text.rules import level_notes
+from eights_text.sentences import direction_word, in_a_row
 from eights_text.table.actions import Action
 from eights_text.table.waiting import last_hand_note, waiting_for
 from eights_web.views.looks import seated_looks

@@ -7,7 +7,6 @@ from eights_protocol.language import tr
 from eights_protocol.messages.progress import Progress
 from eights_protocol.messages.replies import ScoreHistory, TableInfo
 from eights_text.card_display import CARD_ORDERS
-from eights_text.english import in_a_row
 from eights_text.line import Line
 from eights_text.match.narration import (
     do_counts_matter,
@@ -17,6 +16,7 @@ from eights_text.match.narration import (
     what_hand_settled,
 )
 from eights_text.match.scores import finished_hands, gains_column, has_ended, outcome
+from eights_text.sentences import in_a_row
 from eights_text.table.actions import Action
 from eights_text.table.waiting import last_hand_note, waiting_for
 from eights_web.views.parts import Json, button, face_view, line_view, lines_view

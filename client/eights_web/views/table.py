@@ -10,8 +10,8 @@ from eights_protocol.language import cache_by_language, tr
 from eights_protocol.messages.progress import Progress
 from eights_protocol.messages.replies import Listing, TableInfo, Tables
 from eights_protocol.messages.requests import Create, Join, Watch
-from eights_text.english import sentence
 from eights_text.rules import title_of
+from eights_text.sentences import sentence
 from eights_text.table.actions import Action, possible_at
 from eights_text.table.description import listing_state, seat_notes
 from eights_text.table.waiting import (
