@@ -26,6 +26,11 @@ def level_name(level: str) -> str:
     return _BOT_LEVELS.get(level, level)
 
 
+def is_partner(table: TableInfo, seat: int) -> bool:
+    """Whether that seat scores together with the reader's."""
+    return table.seat != seat and table.seat in table.rules.side(seat)
+
+
 class PlayerNames:
     """The players as the reader sees them. A spectator or the reader of a record has no seat.
 

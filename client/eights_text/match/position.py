@@ -12,11 +12,10 @@ from eights_protocol.text import with_commas
 from eights_text.card_display import suit_label
 from eights_text.line import Line, joined
 from eights_text.match.narration import LAST_CARD
-from eights_text.player_names import PlayerNames
+from eights_text.player_names import PlayerNames, is_partner
 from eights_text.rules import level_notes
 from eights_text.sentences import direction_word, finishing_place, with_notes
 from eights_text.special_cards import name_cards
-from eights_text.table.waiting import is_partner
 
 # Translators: A note stands in brackets after a name, and may show no gender.
 KNOCKED_OUT = tr("knocked out", context="note")

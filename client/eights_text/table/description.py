@@ -16,14 +16,13 @@ from eights_protocol.messages.replies import Chat, EarlierChat, Listing, TableIn
 from eights_protocol.table_settings import SETTINGS
 from eights_protocol.text import with_commas
 from eights_text.line import Line
-from eights_text.player_names import PlayerNames, level_name
+from eights_text.player_names import PlayerNames, is_partner, level_name
 from eights_text.rules import rule_changes, rules_in_brief, title_of
 from eights_text.sentences import with_notes
 from eights_text.special_cards import card_rules
 from eights_text.table.waiting import (
     describe_new_place,
     group_of,
-    is_partner,
     own_place,
     unseated_groups,
 )

@@ -19,10 +19,6 @@ def is_host(table: TableInfo) -> bool:
     return table.seat is not None and table.seat == table.host
 
 
-def is_partner(table: TableInfo, seat: int) -> bool:
-    return table.seat != seat and table.seat in table.rules.side(seat)
-
-
 def is_dealt_in(table: TableInfo) -> bool:
     return table.state == "playing" and table.seat is not None
 
