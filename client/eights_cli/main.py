@@ -29,6 +29,7 @@ COMMANDS = {
     "invite": "show or replace the link that lets phones in",
     "join": "sit down at a table on a server",
     "find": "list the servers on the LAN",
+    "new": "write a starter bot and its test, in Python or JavaScript",
     "bot": "seat a bot at a table on a server",
     "arena": "measure bots against each other",
     "tournament": "rank a folder of bots, and write a page of results",

@@ -160,7 +160,10 @@ def test_it_is_told_all_that_a_python_bot_is(rules, hook):
         "    with open('py', 'ab') as file: file.write(encode(all, enc_hook=str) + b'\\n')\n"
         f"{hook} = lambda event, view: note(event, view_as_json(view))\n"
         "on_result = lambda result: note(result.won, result.scores)\n"
-        "choose = lambda view: note(view_as_json(view)) or view.legal[0]",
+        "def choose(view):\n"
+        "    note(facts := view_as_json(view))\n"
+        "    assert tuple(map(frozenset, facts['lacks'])) == view.lacks\n"
+        "    return view.legal[0]",
     )
     for bot in "a.mjs", "a.py":
         records(bot, "easy", "normal", rules=rules, matches=3)

@@ -282,6 +282,12 @@ def cached_set(cards: frozenset[Card]) -> CardSet:
     return card_set(cards)
 
 
+@lru_cache(maxsize=256)
+def frozen_cards(cards: CardSet) -> frozenset[Card]:
+    """The way back. Most of the cards in a hidden hand have the same set."""
+    return frozenset(cards_in(cards))
+
+
 ANY_CARD = card_set(EVERY_CARD)
 OF_SUIT = {suit: card_set(card for card in DECK if card.suit == suit) for suit in SUITS}
 OF_RANK = {rank: card_set(card for card in DECK if card.rank == rank) for rank in RANKS}

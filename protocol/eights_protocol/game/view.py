@@ -7,7 +7,7 @@ from itertools import islice
 from random import Random
 
 from eights_protocol.errors import GameError
-from eights_protocol.game.cards import Card, CardSet, Move, Suit, card_set, cards_in, shuffler
+from eights_protocol.game.cards import Card, CardSet, Move, Suit, card_set, frozen_cards, shuffler
 from eights_protocol.game.effects import turn_after
 from eights_protocol.game.events import Dealt, Drew, Event, Passed, Played, Reshuffled, sheet_after
 from eights_protocol.game.hand import Hand
@@ -193,12 +193,9 @@ class View:
 
         It follows from the rules alone, so it is true however the others choose to play.
         """
-        unseen = card_set(self.unseen)
         return tuple(
-            tuple(frozenset([card]) for card in self.hand)
-            if seat == self.seat
-            else tuple(frozenset(cards_in(may_be & unseen)) for may_be in cards)
-            for seat, cards in enumerate(self._knowledge.held)
+            tuple(map(frozen_cards, cards))
+            for cards in self._knowledge.possible(self.seat, self.hand, self.unseen)
         )
 
     @cached_property

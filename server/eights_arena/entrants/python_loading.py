@@ -18,6 +18,30 @@ from eights_protocol.errors import EightsError
 from eights_protocol.text import nearest
 
 
+class _MainModule(ModuleType):
+    """Stands in for `__main__`, where pickle looks for the classes of whatever a script saved."""
+
+    __bot__: ModuleType | None = None
+
+    def __init__(self, source: str, own_modules: set[str]) -> None:
+        super().__init__("__main__")
+        self._source = source
+        self._own_modules = own_modules
+
+    def __getattr__(self, name: str) -> object:
+        if not name.startswith("__"):
+            for module in self.__bot__, *map(sys.modules.get, sorted(self._own_modules)):
+                if hasattr(module, name):
+                    return getattr(module, name)
+        raise AttributeError(f"there is no {name} in {self!r}")
+
+    def __repr__(self) -> str:
+        """This ends the error that pickle raises."""
+        return (
+            f"{self._source}, which must define or import what a script pickled before loading it"
+        )
+
+
 class BotLoader:
     """A context in which one copy of a bot runs, with its own modules and no arguments.
 
@@ -30,17 +54,22 @@ class BotLoader:
         self._folder = str(code.file.parent if code.file else code.directory)
         self._names: set[str] = set()
         self._set_aside: dict[str, ModuleType] = {}
-        self._other_argv = [code.source]  # Swapped with sys.argv on the way in and out.
+        self._main = _MainModule(code.source, self._names)
+        self._other: tuple[list[str], ModuleType] = [code.source], self._main
 
     def __enter__(self) -> None:
-        sys.argv, self._other_argv = self._other_argv, sys.argv
+        self._swap_script()
         sys.modules.update(self._set_aside)
         sys.meta_path.insert(0, self)
 
     def __exit__(self, *_: object) -> None:
-        sys.argv, self._other_argv = self._other_argv, sys.argv
+        self._swap_script()
         sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
         self._set_aside = {name: sys.modules.pop(name) for name in self._names & sys.modules.keys()}
+
+    def _swap_script(self) -> None:
+        current = sys.argv, sys.modules["__main__"]
+        (sys.argv, sys.modules["__main__"]), self._other = self._other, current
 
     def load(self, name: str) -> Callbacks:
         """Call it inside `with`. Raises BotFailed if the code fails, or holds no bot."""
@@ -68,7 +97,7 @@ class BotLoader:
 
     def _execute(self, spec: ModuleSpec) -> ModuleType:
         """Run the module anew, even if it was imported before."""
-        module = module_from_spec(spec)
+        module = self._main.__bot__ = module_from_spec(spec)
         if sys.modules.setdefault(spec.name, module) is module:  # Dataclasses look it up there.
             self._names.add(spec.name)
         if spec.loader:

@@ -2,14 +2,16 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 from typing import Any
 
 from msgspec import Struct
 
 from eights_protocol.bot_interface import Result
-from eights_protocol.game.cards import Card, cached_set, cards_in
-from eights_protocol.game.events import Event
+from eights_protocol.game.cards import Card, CardSet, cached_set, cards_in
+from eights_protocol.game.events import Dealt, Event
+from eights_protocol.game.hidden_cards.deduction import RECALL, RunningDeduction, deduce
 from eights_protocol.game.rules import Rules
 from eights_protocol.game.rules.card_roles import CACHED_ANSWERS
 from eights_protocol.game.view import View
@@ -42,6 +44,7 @@ class ViewFeed:
         self.asked: deque[View] = deque()  # The views for which a move is still to come.
         self._table: TableInfo | None = None
         self._progress: Progress | None = None
+        self._deduction = RunningDeduction()
 
     def translate(self, messages: Iterable[Struct], *, hears_events: bool) -> Iterator[Struct]:
         for message in messages:
@@ -58,27 +61,34 @@ class ViewFeed:
     def _news(self, update: Update, hears_events: bool) -> News:
         assert self._table
         self._progress = progress = advance(self._progress, self._table, update)
+        if progress.events and isinstance(progress.events[0], Dealt):
+            self._deduction = RunningDeduction()
         view = progress.view if progress.legal or hears_events else None
         if view and view.legal:
             self.asked.append(view)
         result = Result.of(progress) if progress.events else None
         return News(
             progress.events,
-            _facts(view) if view else None,
+            _facts(view, self._deduction) if view else None,
             {"won": result.won, **vars(result)} if result else None,
         )
 
 
 def view_as_json(view: View) -> dict[str, Any]:
-    return {**_facts(view), "rules": _rules_as_json(view.rules), "history": view.history}
+    facts = _facts(view, RunningDeduction())
+    return {**facts, "rules": _rules_as_json(view.rules), "history": view.history}
 
 
-def _facts(view: View) -> dict[str, Any]:
-    seats = range(len(view.counts))
+def _facts(view: View, deduction: RunningDeduction) -> dict[str, Any]:
+    """It goes round `view.possible`, which would read the whole history again for each move."""
+    know = deduction.after if len(view.history) <= RECALL else deduce  # A view forgets the rest.
+    knowledge = know(view.rules, view.history, view.counts)
+    possible = knowledge.possible(view.seat, view.hand, view.unseen)
+    seats, deck = range(len(view.counts)), cached_set(view.rules.roles().cards)
     return {
         **{name: getattr(view, name) for name in _PLAIN_FACTS},
-        "lacks": list(map(_listed, view.lacks)),
-        "possible": [list(map(_listed, cards)) for cards in view.possible],
+        "lacks": [_names(deck & ~reduce(or_, cards, 0)) for cards in possible],
+        "possible": [list(map(_names, cards)) for cards in possible],
         "wild_cards": [_listed(view.wild_cards(seat)) for seat in seats],
         "cannot_finish_on": [_listed(view.roles(seat).barred_last) for seat in seats],
         "playable": {
@@ -99,7 +109,11 @@ def _rules_as_json(rules: Rules) -> dict[str, Any]:
     }
 
 
-@lru_cache(CACHED_ANSWERS)
 def _listed(cards: frozenset[Card]) -> list[str]:
     """In deck order, since a set's own order differs from run to run."""
-    return list(map(str, cards_in(cached_set(cards))))
+    return _names(cached_set(cards))
+
+
+@lru_cache(CACHED_ANSWERS)
+def _names(cards: CardSet) -> list[str]:
+    return list(map(str, cards_in(cards)))

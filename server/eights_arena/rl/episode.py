@@ -6,13 +6,10 @@ from random import Random
 
 from eights_arena.matches.schedule import ENDLESS_HANDS
 from eights_arena.rl.encoding import Encoding, Observation
-from eights_protocol.errors import GameError, IllegalMove
+from eights_protocol.errors import IllegalMove
 from eights_protocol.game.cards import Card, Move, shuffler
 from eights_protocol.game.hidden_cards.deduction import RunningDeduction
 from eights_protocol.game.match import Match
-from eights_protocol.game.view import View
-
-RENDER_MODES = ["ansi", "human"]
 
 
 class Episode:
@@ -62,15 +59,3 @@ class Episode:
 def _shuffled(rng: Random, cards: Sequence[Card]) -> Sequence[Card]:
     """A closure would not pickle, and the copies of an environment would share its generator."""
     return shuffler(rng)(cards)
-
-
-def checked_render_mode(mode: str | None) -> str | None:
-    if mode not in (None, *RENDER_MODES):
-        raise GameError(f"render_mode is None, 'ansi' or 'human', not {mode!r}")
-    return mode
-
-
-def render(view: View, mode: str | None) -> str | None:
-    if mode == "human":
-        print(view)
-    return str(view) if mode == "ansi" else None

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from eights_arena.house_bots import Choose, HouseBot
 from eights_arena.rl.encoding import Encoding, Observation
-from eights_arena.rl.episode import RENDER_MODES, Episode, checked_render_mode, render
+from eights_arena.rl.episode import Episode
+from eights_arena.rl.rendering import RENDER_MODES, checked_render_mode, render
 from eights_protocol.bot_interface import checked_move
 from eights_protocol.errors import GameError
 from eights_protocol.game.rules.parsing import GivenRules

@@ -8,7 +8,8 @@ from gymnasium.spaces import Space
 from pettingzoo import AECEnv
 
 from eights_arena.rl.encoding import Encoding, Observation
-from eights_arena.rl.episode import RENDER_MODES, Episode, checked_render_mode, render
+from eights_arena.rl.episode import Episode
+from eights_arena.rl.rendering import RENDER_MODES, checked_render_mode, render
 from eights_protocol.errors import GameError
 from eights_protocol.game.rules.parsing import GivenRules
 from eights_protocol.game.view import View
@@ -74,7 +75,7 @@ class PettingZooEnv(AECEnv[str, Observation, SupportsIndex | None]):
             self.infos = {agent: dict(episode.info) for agent in self.agents}
         self._show()
 
-    def render(self) -> str | None:
+    def render(self) -> Any:
         return render(self.view(self.agent_selection), self.render_mode)
 
     def close(self) -> None:

@@ -1,3 +1,4 @@
+import subprocess
 import sys
 from functools import partial
 from random import Random
@@ -119,6 +120,38 @@ def test_a_bot_sees_no_arguments_as_it_loads_or_plays(apart, monkeypatch):
         _, outcomes = play(Entrant("mine", read_bot("mine.py")), house("easy"))
     assert [outcome.forfeit for outcome in outcomes] == [None, None]
     assert sys.argv == ["eights", "arena"]
+
+
+TRAINER = """import pickle
+class Model:
+    best = -1
+if __name__ == '__main__':
+    pickle.dump(Model(), open('model', 'wb'))
+"""
+PLAYER = """import pickle
+pickle.load(open('model', 'rb'))
+choose = lambda view: view.legal[pickle.load(open('model', 'rb')).best]
+"""
+
+
+@pytest.mark.parametrize("start", [TRAINER, "from train import Model\n", "import train\n"])
+def test_a_bot_loads_a_model_that_a_script_pickled(start):
+    write("train.py", TRAINER)
+    write("mine.py", start + PLAYER)
+    subprocess.run([sys.executable, "-S", "train.py"], check=True)
+    main = sys.modules["__main__"]
+    _, outcomes = play(Entrant("mine", read_bot("mine.py")), house("easy"))
+    outcomes += play_apart("mine.py", "easy") if start == TRAINER else []
+    assert not any(outcome.forfeit for outcome in outcomes)
+    assert sys.modules["__main__"] is main
+
+
+def test_a_bot_that_lacks_the_class_of_its_model_is_told_so():
+    write("mine.py", "import pickle\npickle.loads(b'c__main__\\nModel\\n.')")
+    with pytest.raises(BotFailed) as failure:
+        load_bot("mine.py")
+    assert "Model" in failure.value.report.splitlines()[-1]
+    assert "mine.py, which must define or import what a script pickled" in failure.value.report
 
 
 def test_a_file_named_like_a_standard_module_does_not_replace_it():

@@ -7,6 +7,7 @@ from gymnasium.utils.env_checker import check_env
 from eights_arena import rl
 from eights_arena.house_bots import normal
 from eights_client import BotFailed, EightsError
+from eights_protocol.game.cards import RANKS, SUITS
 from eights_protocol.game.rules import PRESETS
 
 
@@ -73,6 +74,22 @@ def test_it_runs_in_a_vector():
         assert "forfeit" not in infos
         ended += over.sum()
     assert ended > 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_it_is_made_as_stable_baselines3_makes_it_and_draws_where_each_card_is():
+    env = gymnasium.make("eights_arena.rl:CrazyEights-v0", render_mode="rgb_array")
+    env.reset(seed=1)
+    picture, view = env.render(), env.unwrapped.view()
+    height, width = picture.shape[0] // 4, picture.shape[1] // 14
+
+    def colours(cards):
+        places = [(SUITS.index(card.suit), RANKS.index(card.rank)) for card in cards]
+        return {tuple(picture[y * height + 9, x * width + 9]) for y, x in places}
+
+    found = [colours(cards) for cards in (view.hand, [view.top], view.unseen)]
+    assert [len(one) for one in found] == [1, 1, 1]
+    assert len(set.union(*found)) == 3
 
 
 def test_a_mistake_is_named():

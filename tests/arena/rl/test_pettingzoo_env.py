@@ -134,8 +134,8 @@ def test_it_renders_the_position_of_the_seat_on_turn(capsys):
 def test_a_mistake_is_named():
     with pytest.raises(BadRules, match="exactly four players"):
         rl.env({"partners": True})
-    with pytest.raises(GameError, match="not 'rgb_array'"):
-        rl.env(render_mode="rgb_array")
+    with pytest.raises(GameError, match="not 'video'"):
+        rl.env(render_mode="video")
     env = started("deckhand")
     with pytest.raises(GameError, match="must act"):
         env.step(None)

@@ -11,7 +11,7 @@ really a newer one, the older card fits that one's set too, and nothing false is
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from eights_protocol.game.cards import ANY_CARD, BIT, Card, Move, cached_set
+from eights_protocol.game.cards import ANY_CARD, BIT, Card, CardSet, Move, cached_set, card_set
 from eights_protocol.game.events import (
     Dealt,
     Drew,
@@ -36,6 +36,16 @@ class Knowledge(NamedTuple):
 
     held: list[list[int]]  # By seat, a set for each card, the longest held first.
     stock: int
+
+    def possible(
+        self, seat: int, hand: Sequence[Card], unseen: Sequence[Card]
+    ) -> list[list[CardSet]]:
+        """`held`, as it is known to the `seat` that has `hand`."""
+        hidden = card_set(unseen)
+        return [
+            [BIT[card] for card in hand] if holder == seat else [one & hidden for one in cards]
+            for holder, cards in enumerate(self.held)
+        ]
 
 
 def discards(history: Sequence[Event]) -> tuple[Card, ...]:
