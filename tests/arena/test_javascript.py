@@ -118,6 +118,17 @@ def test_a_failure_names_its_cause_and_the_authors_line(name, code, reason, told
 
 
 @slow
+def test_a_printed_view_has_a_short_line_for_each_fact(capfd):
+    write("a.mjs", "export default (view) => (console.log(view), view.legal[0]);")
+    records("a.mjs", "easy")
+    lines = capfd.readouterr().err.split("View\n")[1].splitlines()
+    assert {line.split(":")[0].strip() for line in lines} == set(
+        view_as_json(make_view("2C", "5C"))
+    )
+    assert max(map(len, lines)) == 100
+
+
+@slow
 def test_a_seed_repeats_its_luck():
     write("a.mjs", "export default ({ legal }) => legal[Math.floor(Math.random() * legal.length)];")
     write("first.mjs", "export default ({ legal }) => legal[0];")

@@ -31,15 +31,18 @@ def blocks(language):
 
 FILES = {block.split()[1]: block for block in blocks("python")}
 SCRIPTS = [name for name, code in FILES.items() if "127.0.0.1" in code]
-BOTS = [name for name, code in FILES.items() if "def choose(" in code]
+BOTS = ["mybot.py", *(name for name, code in FILES.items() if "def choose(" in code)]
 COMMANDS = [
     line.split()[1:]
-    for line in re.findall(r"^eights .*mybot.+", manual("bots", "reference/arena"), re.MULTILINE)
+    for line in re.findall(
+        r"^eights (?!new).*mybot.+", manual("bots", "reference/arena"), re.MULTILINE
+    )
 ]
 
 
 @pytest.fixture(autouse=True)
 def beside_the_guides_files(data):
+    shutil.copy(ROOT / "client/eights_cli/starters/mybot.py", ".")
     for name, code in FILES.items():
         write(name, code)
 
@@ -48,6 +51,18 @@ def beside_the_guides_files(data):
 @pytest.mark.parametrize("name", BOTS)
 def test_each_bot_in_the_guide_plays_without_a_forfeit(name, preset, capsys):
     assert main(f"arena {name} easy --rules {preset} --matches 2 --seed 1 --jobs 0".split()) == 0
+    assert "forfeit" not in capsys.readouterr().err
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+@pytest.mark.parametrize("code", blocks("js"), ids=lambda code: code.split()[1])
+def test_each_javascript_bot_in_the_guide_plays_without_a_forfeit(code, capsys):
+    write("bot.mjs", code)
+    assert (
+        main(["arena", "bot.mjs", "easy", "--rules", "pesten", "--matches", "4", "--jobs", "0"])
+        == 0
+    )
     assert "forfeit" not in capsys.readouterr().err
 
 
@@ -95,9 +110,8 @@ def run(tmp_path, monkeypatch):
     sys.modules.pop("mybot", None)
 
 
-@pytest.mark.parametrize("name", ["test_mybot.py", "test_deduction.py"])
-def test_the_unit_tests_pass(run, name):
-    tests = [test for name, test in run(name).items() if name.startswith("test_")]
+def test_the_unit_tests_pass(run):
+    tests = [test for name, test in run("test_deduction.py").items() if name.startswith("test_")]
     assert tests
     for test in tests:
         test()

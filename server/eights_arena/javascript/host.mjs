@@ -21,6 +21,14 @@ const OUR_FOLDER = new URL(".", import.meta.url).href;
 /** A failure that is told in our own words, without a stack. */
 class Mistake extends Error {}
 
+class View {
+  /** `console.log(view)` gives a line to each fact, where it would give hundreds in all. */
+  [inspect.custom]() {
+    const lines = Object.entries(this).map(([name, fact]) => `  ${name}: ${JSON.stringify(fact)}`);
+    return ["View", ...lines.map((line) => line.replace(/^(.{96}).{5,}/, "$1 ..."))].join("\n");
+  }
+}
+
 class Host {
   name = "";
   /** @type {Bot | undefined} */
@@ -70,7 +78,10 @@ class Host {
   async hear({ events, facts, result }, isAsked) {
     if (events[0]?.kind === "dealt") this.history = [];
     this.history.push(...events);
-    const view = facts && { ...facts, rules: this.rules, history: [...this.history] };
+    const view = Object.assign(new View(), facts, {
+      rules: this.rules,
+      history: [...this.history],
+    });
     if (this.bot?.onEvent && !this.hasFailed) {
       for (const event of events) await this.bot.onEvent(event, view);
     }
