@@ -206,7 +206,7 @@ def _names(review: Review, own: bool) -> PlayerNames:
 
 
 def move_from_hand(review: Review, mistake: Mistake, move: Move) -> Line:
-    """A move in the mistake's position. One that begins a set names the cards that can follow."""
+    """A move in the mistake's position. One that begins a pair names the other card too."""
     if not (move.more and move.card):
         return move_in_words(move)
     return Line(tr("play {play}", play=_cards_played(review, mistake, move)))
@@ -217,11 +217,9 @@ def _cards_played(review: Review, mistake: Mistake, move: Move) -> Line:
     if not (move.more and move.card):
         return first
     others = cards_to_follow(review.rules, mistake.position, mistake.cards, move.card)
-    cards = card_row(others, "suit")
     if len(others) == 1:
-        return Line(tr("{first} and then {card}", first=first, card=cards))
-    # Translators: A set begins with the card {first}, and goes on with some of {cards}.
-    return Line(tr("{first} and then more of {cards}", first=first, cards=cards))
+        return Line(tr("{first} and then {card}", first=first, card=others[0]))
+    return Line(tr("{play} with more to follow", play=first))
 
 
 def _in_the_past(review: Review, mistake: Mistake, name: str | None) -> str:

@@ -190,11 +190,11 @@ def seat_after_skip(view: View, turn: NextTurn) -> int:
 
 
 def longest_streak(view: View, play: Play, *, if_unanswered: bool = False) -> int:
-    return len(streak_cards(view, play, if_unanswered))
+    return sum(len(turn.cards) for turn in streak_turns(view, play, if_unanswered))
 
 
-def streak_cards(view: View, play: Play, if_unanswered: bool = False) -> tuple[Card, ...]:
-    """The most cards that the seat can shed, in order from `play` on, before another seat moves.
+def streak_turns(view: View, play: Play, if_unanswered: bool = False) -> tuple[Play, ...]:
+    """The turns, from `play` on, in which the seat sheds most before another seat moves.
 
     With `if_unanswered`, a player who may answer a skip is taken to pass.
     """
@@ -202,20 +202,23 @@ def streak_cards(view: View, play: Play, if_unanswered: bool = False) -> tuple[C
     def comes_back(turn: NextTurn) -> bool:
         return view.seat == (seat_after_skip(view, turn) if if_unanswered else turn.seat)
 
-    most = play.cards
+    best: tuple[Play, ...] = (play,)
     if not comes_back(next_turn(view, play)):
-        return most
-    untried = [(play.last, play.kept(view.hand), most)]
+        return best
+    untried = [(best, play.kept(view.hand))]
+    fewest = len(view.hand) - len(play.cards), True
     for _ in range(_streak_steps(view)):
-        if not untried or len(most) == len(view.hand):
+        if not untried or not fewest[0]:
             break
-        last, held, shed = untried.pop()
-        for follower in _followers(view, last, held):
-            if len(longer := shed + follower.cards) > len(most):
-                most = longer
-            if comes_back(_next_turn(view, follower.cards, 0)):
-                untried.append((follower.last, follower.kept(held), longer))
-    return most
+        turns, held = untried.pop()
+        for follower in _followers(view, turns[-1].last, held):
+            goes_on = comes_back(_next_turn(view, follower.cards, 0))
+            # Of two that are as long, the better does not end in a turn with nothing to play.
+            if (left := (len(held) - len(follower.cards), goes_on)) < fewest:
+                best, fewest = (*turns, follower), left
+            if goes_on:
+                untried.append(((*turns, follower), follower.kept(held)))
+    return best
 
 
 def can_follow(view: View, play: Play) -> bool:

@@ -69,7 +69,7 @@ def test_a_review_is_told_to_its_player():
         (
             {"cards": tuple(map(Card, ["2S", "2C", "2H"])), "best": Move("2H+")},
             "better",
-            "Better: play 2♥ and then more of 2♣ 2♠.",
+            "Better: play 2♥ with more to follow.",
         ),
         ({}, "why", "The coach tells Ann: keep 8♠ as your last card."),
         ({"reason": ""}, "why", ""),

@@ -6,8 +6,15 @@ from random import Random
 from typing import NamedTuple
 
 from eights_bots.card_counting import CardOdds, answers
-from eights_bots.plays import ABOUT_TO_GO_OUT, Play, every_play, longest_streak, next_turn
-from eights_protocol.game.cards import SUIT_PLURALS, Card, Move, Suit
+from eights_bots.plays import (
+    ABOUT_TO_GO_OUT,
+    Play,
+    every_play,
+    longest_streak,
+    next_turn,
+    shortest_rival_hand,
+)
+from eights_protocol.game.cards import BIT, SUIT_PLURALS, Card, Move, Suit
 from eights_protocol.game.view import View
 from eights_protocol.language import tr
 from eights_protocol.messages.replies import MistakeKind
@@ -74,6 +81,10 @@ class Alternative:
         return self.label
 
     @property
+    def in_one_turn(self) -> str:
+        return tr("you can play {cards} in this one turn", cards=listed(self.cards))
+
+    @property
     def supposing(self) -> str:
         """Says which suit the move leaves to be followed."""
         assert self.suit
@@ -89,9 +100,13 @@ class Alternative:
         left = len(self.holds(self.suit)) if self.suit else 0
         return bool(self.cards), not self.move.wild, self.streak, left
 
+    def lets_play(self, seat: int) -> bool:
+        """Whether that seat has an ordinary turn next."""
+        return self.next_seat == seat and self.must_be_followed
+
     def holds(self, suit: Suit) -> list[Card]:
         """The plain cards of that suit that it leaves in hand."""
-        return [card for card in self.plain_kept if card.suit == suit]
+        return sorted((card for card in self.plain_kept if card.suit == suit), key=BIT.__getitem__)
 
 
 class Comparison:
@@ -112,10 +127,14 @@ class Comparison:
 
     @property
     def has_plain_cost(self) -> bool:
-        """Whether the better move plays fewer cards, or spends a wild card where another fits."""
+        """Whether the better move plays fewer cards, spends a wild card, or spares a threat."""
         better, worse = self.better, self.worse
         spends_a_wild = better.move.wild and bool(worse.cards) and not worse.move.wild
-        return spends_a_wild or better.streak < worse.streak
+        plays_fewer = (better.streak, len(better.cards)) < (worse.streak, len(worse.cards))
+        seat = self.view.next_seat
+        is_threat = seat in self.view.opponents and self.view.counts[seat] == 1
+        spares_it = is_threat and better.lets_play(seat) and not worse.lets_play(seat)
+        return spends_a_wild or plays_fewer or spares_it
 
     @property
     def has_like_effects(self) -> bool:
@@ -127,11 +146,10 @@ class Comparison:
         """Whether it ignores neither a cost nor a threat that a beginner would see."""
         if self.has_plain_cost and not fact.is_worth_a_cost:
             return False
-        to_go = self.view.position.cards_to_go
-        fewest = min(map(to_go, self.view.opponents))
         if fact.opponent is not None:
-            return to_go(fact.opponent) == fewest
-        return fact.weight > MILD or fewest > 1
+            to_go = self.view.position.cards_to_go
+            return to_go(fact.opponent) == min(map(to_go, self.view.opponents))
+        return fact.weight > MILD or shortest_rival_hand(self.view) > 1
 
     def is_about_to_go_out(self, seat: int) -> bool:
         return self.view.counts[seat] <= ABOUT_TO_GO_OUT

@@ -11,6 +11,7 @@ from eights_protocol.language import tr
 
 TELLING_ODDS = 0.08  # A smaller difference in the chance of being stuck is not worth a sentence.
 LIKELY = 0.5
+TURNS_REMEMBERED = 4  # A player could not check a reason that went back further.
 
 
 @dataclass
@@ -40,7 +41,7 @@ def lacked_the_suit(both: Comparison) -> Fact | None:
     if seat is None or suit is None or other is None or suit == other:
         return None
     signs, other_signs = (_signs_of_lacking(both, seat, each) for each in (suit, other))
-    if not signs or not _still_lacks(both, seat, suit):
+    if not signs or signs[-1].turns_ago > TURNS_REMEMBERED or not _still_lacks(both, seat, suit):
         return None
     if other_signs and (
         other_signs[-1].turns_ago < signs[-1].turns_ago or _still_lacks(both, seat, other)
@@ -48,26 +49,29 @@ def lacked_the_suit(both: Comparison) -> Fact | None:
         return None
     if (edge := both.blocking_edge(seat)) < TELLING_ODDS:
         return None
-    kept = both.better.kept
-    is_stuck_too = bool(both.better.plain_kept) and all(card.suit != suit for card in kept)
-    if is_stuck_too and len(kept) == 1 and not both.is_about_to_go_out(seat):
-        return None  # It would seem to throw away the player's own win.
+    better, name = both.better, both.names[seat]
     # Translators: {fact} is a whole clause, such as "Ann had no clubs last turn and had to draw".
-    text = tr(
+    text: str = tr(
         "{fact}. So {if_you_play}, {name} may well be stuck",
         fact=_what_was_shown(both, seat, signs[-1], suit),
-        if_you_play=both.better.supposing,
-        name=both.names[seat],
+        if_you_play=better.supposing,
+        name=name,
     )
-    if is_stuck_too and (both.better.move.wild or both.worse.holds(other)):
-        # Translators: {reason} is whole sentences, which say that {name} may be stuck on {suit}.
+    if len(better.holds(suit)) < len(both.worse.holds(other)):
+        if not both.is_about_to_go_out(seat) and both.view.counts[seat] >= len(better.kept):
+            return None  # It would seem to throw away the player's own lead.
+        # Translators: {reason} is whole sentences, which say that {name} may be stuck.
         text = tr(
-            "{reason}. You will have no {suit} either, but holding {name} up is worth that risk",
+            "{reason}. Your own hand is better for {suit}, but {name} is down to one card, so it "
+            "matters more to hold {name} up",
+            "{reason}. Your own hand is better for {suit}, but {name} is down to {count} cards, so "
+            "it matters more to hold {name} up",
+            count=both.view.counts[seat],
             reason=text,
-            suit=SUIT_PLURALS[suit],
-            name=both.names[seat],
+            suit=SUIT_PLURALS[other],
+            name=name,
         )
-    return Fact(5 + 18 * edge, "blocking", text, both.better.cards, opponent=seat)
+    return Fact(5 + 18 * edge, "blocking", text, better.cards, opponent=seat)
 
 
 def named_the_other_suit(both: Comparison) -> Fact | None:

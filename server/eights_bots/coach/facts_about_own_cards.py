@@ -14,10 +14,12 @@ def keeps_a_card_to_go_out_on(both: Comparison) -> Fact | None:
     if not (finishers := [card for card in both.spared if card not in roles.barred_last]):
         return None
     text = tr(
-        "in this game you cannot finish on a wild or special card, so keep {card} to play last",
+        "in this game you cannot finish on a card that is wild or has an effect, such as your "
+        "{cards}. So keep {card} to play last",
+        cards=listed(both.worse.kept, "or"),
         card=finishers[0],
     )
-    return Fact(25, "ending", text, finishers[:1], is_worth_a_cost=True)
+    return Fact(25, "ending", text, [*both.worse.kept, finishers[0]], is_worth_a_cost=True)
 
 
 def saves_a_wild_card(both: Comparison) -> Fact | None:
@@ -45,10 +47,10 @@ def saves_a_wild_card(both: Comparison) -> Fact | None:
     text = tr(
         "you can play {card}, so you do not need the wild {wild} yet. Keep it for a turn when "
         "nothing else fits",
-        card=better.cards[0],
+        card=listed(better.cards),
         wild=wild,
     )
-    return Fact(24, "wild", text, [better.cards[0], wild])
+    return Fact(24, "wild", text, [*better.cards, wild])
 
 
 def saves_a_cancel_card(both: Comparison) -> Fact | None:
@@ -82,17 +84,23 @@ def leads_the_longer_suit(both: Comparison) -> Fact | None:
         return None
     if worse.debt > better.debt and both.is_about_to_go_out(worse.next_seat):
         return None  # It would ignore the plain gain of making that player draw.
-    # A wild card of the other suit counts here, since a beginner sees it as one of that suit.
-    many, few = better.holds(better.suit), [card for card in worse.kept if card.suit == worse.suit]
+    many, few = better.holds(better.suit), worse.holds(worse.suit)
+    wilds = [card for card in worse.kept if card not in worse.plain_kept]
+    if few:  # A beginner sees a wild card as one of its suit.
+        few += [card for card in wilds if card.suit == worse.suit]
     if len(many) <= len(few):
         return None
     if few:
         # Translators: Each of these three fills {outcome} in the fourth.
         outcome = tr("you have only {cards} left in that suit", cards=listed(few))
-    elif worse.kept != worse.plain_kept:
-        outcome = tr("you may have to use up a wild card")
+    elif wilds:
+        outcome = tr(
+            "you have no ordinary {suit} left, and may have to use up your wild {wild} next turn",
+            suit=SUIT_PLURALS[worse.suit],
+            wild=wilds[0],
+        )
     else:
-        outcome = tr("you have no {suit} left", suit=SUIT_PLURALS[worse.suit])
+        outcome = tr("you have no {suit} left, and may be stuck", suit=SUIT_PLURALS[worse.suit])
     # Translators: {if_you_play} and {if_instead} are such as "if you name hearts with 8♠".
     text = tr(
         "{if_you_play}, you still have {cards} to play next. But {if_instead}, {outcome}",
@@ -103,7 +111,7 @@ def leads_the_longer_suit(both: Comparison) -> Fact | None:
     )
     if_stuck = 15 if len(better.kept) <= ABOUT_TO_GO_OUT else 7
     weight = (3 if few else if_stuck) + min(len(many) - len(few), 4)
-    return Fact(weight, "suit", text, [*better.cards, *many, *worse.cards, *few])
+    return Fact(weight, "suit", text, [*better.cards, *many, *worse.cards, *(few or wilds[:1])])
 
 
 def keeps_a_suit_covered(both: Comparison) -> Fact | None:
@@ -167,8 +175,8 @@ def keeps_a_set_for_later(both: Comparison) -> Fact | None:
     if not both.has_like_effects:
         return None
     text = tr(
-        "{cards} can still go together later, and are easier to play since they cover more suits. "
-        "So get rid of the lone {card} while it fits",
+        "keep {cards}, since you can play them together later, on any of their suits. {card} is "
+        "alone in its rank and harder to get rid of, so play it while it fits",
         cards=listed(worse.cards),
         card=better.cards[0],
     )
@@ -188,9 +196,9 @@ def sheds_points(both: Comparison) -> Fact | None:
     # Translators: {move} and {other_move} are cards. {fewer} is a number of points.
     text = tr(
         "any cards that you still hold at the end count against you. {move} is worth one point, "
-        "and {other_move} only {fewer}",
+        "and {other_move} only {fewer}, so get rid of {move} first",
         "any cards that you still hold at the end count against you. {move} is worth {count} "
-        "points, and {other_move} only {fewer}",
+        "points, and {other_move} only {fewer}, so get rid of {move} first",
         count=more,
         move=both.better.cards[0],
         other_move=both.worse.cards[0],

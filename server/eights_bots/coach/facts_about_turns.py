@@ -1,14 +1,18 @@
 """Facts about what a move does to the order of play: calls, debts, extra turns and skips."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from eights_bots.coach.comparison import Comparison, Fact
-from eights_bots.plays import ABOUT_TO_GO_OUT, shortest_rival_hand, streak_cards
+from eights_bots.plays import ABOUT_TO_GO_OUT, shortest_rival_hand, streak_turns
 from eights_protocol.game.cards import Card
-from eights_protocol.language import tr
+from eights_protocol.game.effects import cards_that_act
+from eights_protocol.language import capitalised, join, tr
 from eights_protocol.text import listed
 
 FEW_CARDS = 3  # Of a larger hand, nobody would say that it has "only" that many.
+MOST_STEPS_TOLD = 4  # Of a streak. The cards after that are only listed.
 
 
 def forgets_the_call(both: Comparison) -> Fact | None:
@@ -34,7 +38,8 @@ def sheds_more_at_once(both: Comparison) -> Fact | None:
         return Fact(90, "ending", text, better.cards)
     if better.streak == 1:
         return None
-    fact, cards = _how_several_go(both)
+    turns = _turns_of_the_streak(both)
+    fact, cards = _how_several_go(both, turns), [card for turn in turns for card in turn]
     if better.streak == held:
         # Translators: {fact} is a whole clause, such as "you can play 7♥ and 7♠ in this one turn".
         text = tr("{fact}. That way all your cards go before anyone else plays", fact=fact)
@@ -45,27 +50,55 @@ def sheds_more_at_once(both: Comparison) -> Fact | None:
         count=better.streak,
         fact=fact,
     )
-    return Fact(
-        4 + 4 * (better.streak - worse.streak), "shedding", text, cards, is_worth_a_cost=True
-    )
+    weight = 8 + 4 * (better.streak - worse.streak)
+    return Fact(weight, "shedding", text, cards, is_worth_a_cost=True)
 
 
-def _how_several_go(both: Comparison) -> tuple[str, list[Card]]:
+def _turns_of_the_streak(both: Comparison) -> list[Sequence[Card]]:
+    """It goes on with a wild card only if plain ones do not get as far."""
     view, better = both.view, both.better
-    if better.streak == len(better.cards):
-        cards = list(better.cards)
-        return tr("you can play {cards} in this one turn", cards=listed(cards)), cards
-    # It goes on with a wild card only if plain ones do not get as far.
-    without_wilds = replace(view, hand=(*better.cards, *better.plain_kept))
-    plain = streak_cards(without_wilds, better.play)
-    cards = list(plain if len(plain) == better.streak else streak_cards(view, better.play))
-    # Translators: {cards} is one card, or several in the order in which they are played.
-    text = tr(
-        "{move} gives you another turn at once, so you can go on with {cards}",
-        move=better.full_label,
-        cards=listed(cards[len(better.cards) :]),
+    plain = streak_turns(replace(view, hand=(*better.cards, *better.plain_kept)), better.play)
+    is_enough = sum(len(turn.cards) for turn in plain) == better.streak
+    return [turn.cards for turn in (plain if is_enough else streak_turns(view, better.play))]
+
+
+def _how_several_go(both: Comparison, turns: list[Sequence[Card]]) -> str:
+    steps = [both.better.in_one_turn] if len(turns[0]) > 1 else []
+    told = turns[:MOST_STEPS_TOLD]
+    if rest := [card for turn in turns[MOST_STEPS_TOLD:] for card in turn]:
+        told.append(rest)
+    earlier = both.view.set_so_far if both.view.position.in_set else ()
+    for played, following in pairwise(told):
+        steps.append(_how_the_turn_comes_back(both, (*earlier, *played), listed(following)))
+        earlier = ()
+    return join(". ", [steps[0], *map(capitalised, steps[1:])])
+
+
+def _how_the_turn_comes_back(both: Comparison, played: Sequence[Card], following: str) -> str:
+    view, effect = both.view, both.view.rules.effect
+    acting = [card for card in cards_that_act(played) if effect(card)]
+    for card in reversed(acting):
+        if (does := effect(card)) and does.kind == "again":
+            # Translators: {cards} is one card, or several in the order in which they are played.
+            return tr(
+                "{move} gives you another turn at once, so you can go on with {cards}",
+                move=card,
+                cards=following,
+            )
+    if len(view.position.seats_in) > 2:
+        # Translators: {skips} is two or more cards.
+        return tr(
+            "{skips} each skip one player, so the turn comes straight back to you, and you can go "
+            "on with {cards}",
+            skips=listed(acting),
+            cards=following,
+        )
+    return tr(
+        "{card} makes {name} miss a turn, so you can go straight on with {cards}",
+        card=acting[-1],
+        name=both.names[view.next_seat],
+        cards=following,
     )
-    return text, cards
 
 
 def answers_the_debt(both: Comparison) -> Fact | None:
@@ -132,13 +165,14 @@ def saves_a_pickup(both: Comparison) -> Fact | None:
         return None  # This is the moment that it would be saved for.
     if shortest_rival_hand(view) > ABOUT_TO_GO_OUT:
         text = tr(
-            "{card} makes the next player draw, so save it for when that player is about to win",
+            "{card} makes the next player draw, but nobody is about to win yet. Save it to stop "
+            "someone who is",
             card=pickups[0],
         )
     elif view.rules.stacking != "off":
         text = tr(
-            "keep {card}. If someone tries to make you draw, it may let you pass that on to the "
-            "next player",
+            "{card} makes a player draw, so keep it. If someone plays such a card on you, you may "
+            "be able to answer with it instead of drawing",
             card=pickups[0],
         )
     else:
@@ -149,12 +183,13 @@ def saves_a_pickup(both: Comparison) -> Fact | None:
 def wastes_an_extra_turn(both: Comparison) -> Fact | None:
     better, worse, seat = both.better, both.worse, both.view.seat
     is_stuck = worse.next_seat == seat and worse.streak == len(worse.cards) and worse.kept
-    if not is_stuck or worse.suit is None:
+    if not is_stuck or worse.suit is None or not both.view.stock:
         return None
     if better.next_seat == seat and better.streak == len(better.cards):
         return None
     text = tr(
-        "{move} would give you another turn at once, but you would have no card to play in it",
+        "{move} would give you another turn at once. But you would have no card to play in it, so "
+        "you would have to draw",
         move=worse.full_label,
     )
     return Fact(8, "special", text, worse.cards)
@@ -167,7 +202,8 @@ def keeps_the_turn_from_the_leader(both: Comparison) -> Fact | None:
     if instead == view.seat or (held := view.counts[feared]) > FEW_CARDS:
         return None  # Another turn only puts theirs off, and helps if a card can go meanwhile.
     least_lead = 1 if held <= ABOUT_TO_GO_OUT else 2
-    lead = view.position.cards_to_go(instead) - view.position.cards_to_go(feared)
+    to_go = view.position.cards_to_go
+    lead = min(to_go(instead) - to_go(feared), view.counts[instead] - held)
     if instead in view.opponents and lead < least_lead:
         return None
     option = both.worse if instead == view.next_seat else both.better
@@ -212,7 +248,9 @@ def skips_an_opponent(both: Comparison) -> Fact | None:
     if may_be_answered:
         text = _unless_stopped(text, name)
     weight = max(2, 10 / view.counts[seat]) if may_be_answered else 2
-    is_urgent = both.is_about_to_go_out(seat)
+    if not (is_urgent := both.is_about_to_go_out(seat)):
+        # Translators: {fact} is a whole clause, such as "8♥ makes Ann miss a turn".
+        text = tr("{fact}. That way {name} cannot get rid of a card", fact=text, name=name)
     return Fact(weight, "special", both.with_warning(seat, text), better.cards, is_urgent, seat)
 
 

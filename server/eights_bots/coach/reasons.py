@@ -6,6 +6,7 @@ is left unsaid. So is one that ignores a cost or a threat which a beginner would
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
 
 from eights_bots.coach import facts_about_opponents, facts_about_own_cards, facts_about_turns
@@ -14,7 +15,7 @@ from eights_bots.coach.judging import judge_against
 from eights_bots.expert.choosing import move_scores
 from eights_bots.expert.endgame import is_endgame
 from eights_bots.plays import every_play, is_certain_win, without_missed_calls
-from eights_protocol.game.cards import DRAW, Move
+from eights_protocol.game.cards import DRAW, SUIT_PLURALS, Move
 from eights_protocol.game.view import View
 from eights_protocol.language import tr
 from eights_protocol.text import listed
@@ -22,7 +23,6 @@ from eights_protocol.text import listed
 BREAKS_THE_CIRCLE = tr("the same few cards keep coming round, so it is a move picked by chance")
 NO_REASON = Fact(0, "other", "")
 MOST_CARDS_NAMED = 6
-SLIGHT_LOSS = 0.02  # Of the chance of winning the hand.
 
 _Finder = Callable[[Comparison], Fact | None]
 FACTS: tuple[_Finder, ...] = (
@@ -90,21 +90,19 @@ def hint_for(view: View, names: Sequence[str], best: Move) -> tuple[Move, Fact]:
     good = [move for move in scores if scores[move] > scores[best] - CLEAR_PREFERENCE]
     if hint := _plain_hint(view, names, good):
         return hint
-    # The network is often sure of a difference that is too small to matter, so playouts measure it.
     rival = _natural_rival(view, best, good)
     if not rival:
         return unexplained
-    judgement = judge_against(view, best, rival.move)
-    if judgement and not judgement.verdict and judgement.loss < SLIGHT_LOSS:
-        return _plain_hint(view, names, [*good, rival.move]) or unexplained
     # A hint that cannot be understood teaches nothing, so it settles for as little as the rival.
     better = [move for move in scores if scores[move] > scores.get(rival.move, scores[best])]
     moves = [*sorted({best, *better}, key=lambda move: (-scores[move], move)), rival.move]
-    return (
-        _explained(view, names, moves, good)
-        or _explained_against_any(view, names, moves)
-        or unexplained
-    )
+    if hint := _explained(view, names, moves, good):
+        return hint
+    # The network is often sure of a difference that is too small to matter, so playouts measure it.
+    judgement = judge_against(view, best, rival.move)
+    if not judgement or judgement.verdict:
+        return _explained_against_any(view, names, moves) or unexplained
+    return _plain_hint(view, names, [*good, rival.move]) or unexplained
 
 
 def _plain_hint(view: View, names: Sequence[str], good: list[Move]) -> tuple[Move, Fact] | None:
@@ -112,20 +110,42 @@ def _plain_hint(view: View, names: Sequence[str], good: list[Move]) -> tuple[Mov
     if hint := _explained(view, names, good, good):
         return hint
     ties = [
-        (move, rival)
+        sorted([move, rival.move], key=partial(_appeal_and_points, view), reverse=True)
         for move in good
         if (rival := _natural_rival(view, move, good))
         and any(are_alike(view, rival.move, other) for other in good)
     ]
     if not ties:
         return None
-    move, rival = max(ties, key=lambda tie: _appeal_and_points(view, tie[0]))
-    cards = Alternative(view, move).cards
-    if cards != rival.cards and sorted(cards) == sorted(rival.cards):
-        text = tr("it hardly matters in which order you play {cards}", cards=listed(cards))
+    move, other = max(ties, key=lambda tie: _appeal_and_points(view, tie[0]))
+    if (fact := _why_advised(view, names, move, other)).text:
+        return move, fact
+    # If both shed several cards, that is the point, and not which of the two begins.
+    several = facts_about_turns.sheds_more_at_once(Comparison(view, names, move, DRAW))
+    return move, several or _why_it_hardly_matters(Comparison(view, names, move, other))
+
+
+def _why_it_hardly_matters(both: Comparison) -> Fact:
+    one, other = both.better, both.worse
+    are_level = one.suit and other.suit and len(one.holds(one.suit)) == len(other.holds(other.suit))
+    if one.suit and one.suit == other.suit and both.has_like_effects:
+        text = tr(
+            "{move} and {other_move} both leave {suit} on top, so it hardly matters which you play",
+            move=one.label,
+            other_move=other.label,
+            suit=SUIT_PLURALS[one.suit],
+        )
+    elif one.suit and other.suit and are_level and both.has_like_effects:
+        text = tr(
+            "it hardly matters here, since {move} leaves you as many cards to follow with as "
+            "{other_move} does",
+            move=one.full_label,
+            other_move=other.full_label,
+        )
     else:
-        text = tr("it hardly matters here, and {move} is about as good", move=rival.full_label)
-    return move, Fact(0, "other", text, rival.cards)
+        text = tr("it hardly matters here, and {move} is about as good", move=other.full_label)
+        return Fact(0, "other", text, other.cards)
+    return Fact(0, "other", text, tuple(dict.fromkeys(one.cards + other.cards)))
 
 
 def _explained(
@@ -185,7 +205,14 @@ def _strongest_fact(both: Comparison, finders: Sequence[_Finder]) -> Fact:
     found = filter(None, (find(both) for find in finders))
     facts = filter(both.is_to_the_point, found)
     fact = max(facts, key=lambda fact: round(fact.weight, 6), default=NO_REASON)
-    return fact._replace(cards=tuple(dict.fromkeys(fact.cards)))
+    return _with_its_set(both.better, fact._replace(cards=tuple(dict.fromkeys(fact.cards))))
+
+
+def _with_its_set(option: Alternative, fact: Fact) -> Fact:
+    """A move names only the first card of a set or a run, so its reason must name the rest."""
+    if not fact.text or len(option.cards) < 2 or set(option.cards) <= set(fact.cards):
+        return fact
+    return _both_facts(fact._replace(text=option.in_one_turn, cards=option.cards), fact)
 
 
 def _why_forced(view: View, move: Move) -> str | None:

@@ -28,7 +28,13 @@ CARDS = {card.label: card for card in EVERY_CARD}
 SUITS = {name: suit for suit, name in SUIT_NAMES.items()}
 LABEL = r"(?:\d*\w[♣♦♥♠]|Joker)"
 LIST = rf"{LABEL}(?:(?:, | and | or ){LABEL})*"
+GO_ON = "go (?:straight )?on with"
+STEP = (
+    rf"(?:{LABEL} gives you another turn at once|{LABEL} makes P\d miss a turn|{LIST} each skip "
+    rf"one player), so (?:the turn comes straight back to you, and )?you can {GO_ON} {LIST}"
+)
 PLACES = {
+    "STEPS": rf"({STEP}(?:\. {STEP})*)",
     "CARDS": f"({LIST})",
     "CARD": rf"(?:playing )?({LABEL})(?:(?:, | and ){LABEL})*(?: naming \w+)?",
     "NAME": r"P(\d)",
@@ -39,7 +45,7 @@ PLACES = {
 }
 WARNING = "(?:NAME has only NUMBER cards? left, and )?"
 WHEN = "(?:last turn|NUMBER turns ago)"
-STUCK = r"\. So LEADS, NAME may well be stuck(?:\. You will have no \w+ either, .*)?"
+STUCK = r"\. So LEADS, NAME may well be stuck(?:\. Your own hand is better for .*)?"
 JARGON = r"move \d|%|\b(unseen|debt|sheds?|leads?|leading)\b"
 CHECKS = {}
 
@@ -107,6 +113,7 @@ def read(pattern, text):
     places = re.findall("|".join(PLACES), pattern)
     found = re.fullmatch(re.sub("|".join(PLACES), lambda place: PLACES[place[0]], pattern), text)
     readers = {"CARD": CARDS.get, "CARDS": cards_in, "NAME": int, "SUIT": SUITS.get, "UNLESS": bool}
+    readers["STEPS"] = lambda words: words.split(". ")
     readers["NUMBER"] = lambda word: 1 if word == "one" else int(word)
     readers["LEADS"] = lambda words: SUITS[re.search(PLACES["SUIT"], words)[1]]
     return found and [
@@ -138,12 +145,16 @@ def _(case, cards, count):
     assert len(cards) > most_shed(case.hand, case.worse)
 
 
-@checks(f"CARD gives you another turn at once, so you can go on with CARDS{HOW_MANY}")
-def _(case, card, cards, count):
-    count = count or len(case.view.hand)
-    assert card is case.better.card
+@checks(rf"(?:you can play CARDS in this one turn\. )?STEPS{HOW_MANY}")
+def _(case, first, steps, count):
+    count, first = count or len(case.view.hand), first or [case.better.card]
+    later = [card for step in steps for card in cards_in(re.split(GO_ON, step)[1])]
+    assert first[0] is case.better.card and len(first + later) == count
     assert most_shed(case.hand, case.better) >= count > most_shed(case.hand, case.worse)
-    assert any(can_play_in_order(end, case.view.seat, cards) for end in case.ends(case.better))
+    assert any(can_play_in_order(end, case.view.seat, later) for end in case.ends(case.better))
+    for step in steps:
+        kinds = {case.view.rules.effect(card).kind for card in cards_in(re.split(GO_ON, step)[0])}
+        assert kinds == {"again"} if "another turn" in step else "again" not in kinds
 
 
 def can_play_in_order(hand, seat, cards):
@@ -171,7 +182,7 @@ def _(case, card):
     assert case.hand.skip_pending and (card, case.worse) == (case.better.card, "pass")
 
 
-@checks(f"{WARNING}CARD makes NAME miss a turnUNLESS")
+@checks(f"{WARNING}CARD makes NAME miss a turnUNLESS(?:. That way P. cannot get rid of a card)?")
 def _(case, warned, held, card, seat, may_answer):
     assert card is case.better.card and seat in case.view.opponents
     assert warned is None or (warned, held) == (seat, len(case.hand.held[seat]))
@@ -190,19 +201,18 @@ def _(case, warned, held, card, seat, owed, may_answer):
     assert any(end.debt < owed for end in case.ends(case.worse))
 
 
-@checks("CARD makes the next player draw, so save it for when that player is about to win")
-@checks(r"keep CARD\. If someone tries to make you draw, it may let you pass that on .*")
+@checks("CARD makes the next player draw, but nobody is about to win yet. Save it .*")
+@checks(r"CARD makes a player draw, so keep it\. If someone plays such a card on you, .*")
 def _(case, card):
     assert case.view.rules.effect(card).cards
     assert_only_the_worse_spends(case, card)
 
 
-@checks("CARD would give you another turn at once, but you would have no card to play in it")
+@checks("CARD would give you another turn at once. But you would have no card to play in it, .*")
 def _(case, card):
     assert card is case.worse.card
     assert any(
-        end.turn == case.view.seat and not any(move.card for move in end.legal)
-        for end in case.ends(case.worse)
+        end.turn == case.view.seat and list(end.legal) == ["draw"] for end in case.ends(case.worse)
     )
 
 
@@ -261,8 +271,9 @@ def _(case, seat, suit, lead, helped):
     assert any(end.suit != suit for end in case.ends(case.better))
 
 
-@checks("in this game you cannot finish on a wild or special card, so keep CARD to play last")
-def _(case, card):
+@checks("in this game you cannot finish on .*, such as your CARDS. So keep CARD to play last")
+def _(case, barred, card):
+    assert not any(map(case.view.can_finish_on, barred))
     assert case.view.rules.plain_finish and case.view.can_finish_on(card)
     assert_only_the_worse_spends(case, card)
 
@@ -311,16 +322,17 @@ def _(case, long, cards, short, few):
     assert any(sorted(c for c in held if c.suit == short) == sorted(few) for held in hands)
 
 
-@checks(f"{LONGER}you may have to use up a wild card")
-def _(case, long, cards, short):
+@checks(f"{LONGER}you have no ordinary SUIT left, and may have to use up your wild CARD next turn")
+def _(case, long, cards, short, suit, wild):
     hands = after_the_longer_suit(case, long, cards, short)
+    assert suit == short and case.view.is_wild(wild)
     assert any(
-        any(map(case.view.is_wild, held)) and all(card.suit != short for card in held)
+        wild in held and all(card.suit != suit or case.view.is_wild(card) for card in held)
         for held in hands
     )
 
 
-@checks(f"{LONGER}you have no SUIT left")
+@checks(f"{LONGER}you have no SUIT left, and may be stuck")
 def _(case, long, cards, short, suit):
     hands = after_the_longer_suit(case, long, cards, short)
     assert suit == short
@@ -339,7 +351,7 @@ def _(case, card, mate, other):
     assert all(held is other for held in case.view.hand if held.rank == other.rank)
 
 
-@checks("CARDS can still go together later, .* So get rid of the lone CARD while it fits")
+@checks("keep CARDS, since you can play them together later, .*. CARD is alone in its rank .*")
 def _(case, cards, card):
     assert case.view.rules.sets and len({each.rank for each in cards}) == 1
     assert (card, cards[0]) == (case.better.card, case.worse.card) and not case.better.more
@@ -353,7 +365,9 @@ def _(case, pair):
     assert_only_the_worse_spends(case, pair[0])
 
 
-@checks(rf"{WARNING}any cards .* against you\. CARD is worth NUMBER points?, and CARD only NUMBER")
+@checks(
+    rf"{WARNING}any cards .* against you\. CARD is worth NUMBER points?, and CARD only NUMBER, .*"
+)
 def _(case, warned, held, card, points, other, fewer):
     values = case.view.rules.points
     assert warned is None or held == len(case.hand.held[warned])
@@ -450,6 +464,8 @@ def test_every_fact_is_true_and_favours_the_better_move_under_every_option(made_
                 pytest.fail(f"{fact.text!r} of {case.better} over {case.worse}: {error}")
             checked[pattern] += 1
             assert not untranslated(worded(fact.text, made_up), *NAMES)
-            assert set(fact.cards) == set(cards_in(fact.text)) <= set(case.view.hand), fact
+            named = set(cards_in(fact.text))
+            assert set(fact.cards) == named & set(case.view.hand), fact
+            assert named <= {*case.view.hand, *case.view.set_so_far}
             assert fact.kind != "other" and not re.search(JARGON, fact.text)
     assert set(checked) == set(CHECKS)

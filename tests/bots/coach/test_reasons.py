@@ -72,7 +72,7 @@ def test_a_reason_says_that_the_player_had_none_and_has_no_move_number():
 def test_a_suit_is_not_said_to_leave_nothing_while_a_wild_card_is_held():
     assert reason_in(staged("8C 8D 2H", MANY, top="5C"), "8C:H", "8C:S") == (
         "if you name hearts with 8♣, you still have 2♥ to play next. But if you name spades with "
-        "8♣, you may have to use up a wild card"
+        "8♣, you have no ordinary spades left, and may have to use up your wild 8♦ next turn"
     )
 
 
@@ -136,17 +136,24 @@ def test_a_longer_suit_is_no_reason_to_play_fewer_cards():
     assert not reason_in(staged("3S 4S 3C QS QD", MANY, top="5S", sets=True), "3S", "QS+")
 
 
-def test_a_reason_owns_that_the_player_lacks_the_suit_too():
+def test_a_reason_says_why_blocking_outweighs_the_players_own_suit():
     match = staged("4H 8C 2C 2S", "9D KD", top="5H", stock="4D", moves="4H draw 4D")
-    assert "You will have no hearts either" in reason_in(match, "8C:H", "8C:S")
+    assert reason_in(match, "8C:H", "8C:S").endswith(
+        "Your own hand is better for spades, but Ada is down to 2 cards, so it matters more to "
+        "hold Ada up"
+    )
 
 
 @pytest.mark.parametrize(
     ("score", "judgement", "reason"),
     [
-        (8.5, None, "it hardly matters here, and Q♥ is about as good"),
-        (5, Judgement(Move("KH"), 0.01), "it hardly matters here, and Q♥ is about as good"),
-        (5, Judgement(Move("KH"), 0.05), "it is what the strongest house bot would do here"),
+        (8.5, None, "K♥ and Q♥ both leave hearts on top, so it hardly matters"),
+        (5, Judgement(Move("KH"), 0.01), "K♥ and Q♥ both leave hearts on top"),
+        (
+            5,
+            Judgement(Move("KH"), 0.05, "inaccuracy"),
+            "it is what the strongest house bot would do here",
+        ),
         (5, None, "it is what the strongest house bot would do here"),
     ],
 )
@@ -159,22 +166,21 @@ def test_a_hint_with_no_fact_says_whether_the_choice_matters(monkeypatch, score,
 
 def test_a_hint_gives_up_a_gain_that_has_no_reason(monkeypatch):
     score_as(monkeypatch, {"8S:S": 9, "4C": 5})
-    monkeypatch.setattr(reasons, "judge_against", lambda *_: Judgement(Move("8S:S"), 0.1))
     view = staged("8S 4C 2S AS", MANY, top="5C").view(0)
     assert hint_for(view, NAMES, Move("8S:S"))[0] == "4C"
 
 
 def test_a_hint_with_no_reason_against_the_natural_move_answers_another(monkeypatch):
     score_as(monkeypatch, {"KH": 9, "QH": 5})
-    monkeypatch.setattr(reasons, "judge_against", lambda *_: Judgement(Move("KH"), 0.1))
+    monkeypatch.setattr(reasons, "judge_against", lambda *_: Judgement(Move("KH"), 0.1, "mistake"))
     view = staged("KH QH 8S", MANY, top="5H").view(0)
     assert why_advised(view, NAMES, Move("KH")).kind == "wild"
 
 
-def test_a_hint_says_when_only_the_order_differs(monkeypatch):
+def test_a_hint_tells_of_the_set_when_only_its_order_differs(monkeypatch):
     score_as(monkeypatch, {"5C+": 9, "5S+": 9})
     view = staged("5C 5S 3D", MANY, top="5H", sets=True).view(0)
-    assert "in which order you play 5♣ and 5♠" in why_advised(view, NAMES, Move("5C+")).text
+    assert "play 5♣ and 5♠ in this one turn" in why_advised(view, NAMES, Move("5C+")).text
 
 
 @pytest.mark.parametrize(("third", "is_told"), [(MANY.replace("D", "C"), True), ("2C 3C", False)])
@@ -185,7 +191,7 @@ def test_a_fact_is_only_about_the_most_dangerous_opponent(third, is_told):
 
 def test_a_pickup_card_is_not_saved_while_the_next_player_is_nearly_out():
     match = staged("2H 4H 3S", "9D KD", top="5H", specials=True, stacking="any")
-    assert "keep 2♥" not in reason_in(match, "4H", "2H")
+    assert "keep it" not in reason_in(match, "4H", "2H")
 
 
 def test_a_mild_fact_is_not_told_while_an_opponent_has_one_card():
@@ -195,6 +201,44 @@ def test_a_mild_fact_is_not_told_while_an_opponent_has_one_card():
 def test_another_turn_goes_on_with_a_plain_card_if_one_fits():
     match = staged("8C TH 5H 3S", MANY, top="4H", again=("T",))
     assert "go on with 5♥" in reason_in(match, "TH", "5H")
+
+
+def test_each_step_of_a_streak_says_why_the_turn_comes_back():
+    match = staged("QH TH 5H 3S", MANY, top="4H", again=("T",), skip=("Q",))
+    assert reason_in(match, "QH", "5H") == (
+        "Q♥ makes Ada miss a turn, so you can go straight on with 10♥. 10♥ gives you another turn "
+        "at once, so you can go on with 5♥. That way you get rid of 3 cards before anyone else "
+        "plays"
+    )
+
+
+def test_a_set_of_skips_is_said_to_skip_everyone():
+    match = staged("QH QS 5S 5H 3C", MANY, "2C 3C 4C", top="4H", skip=("Q",), sets=True)
+    assert "Q♥ and Q♠ each skip one player" in reason_in(match, "QH+", "5H")
+
+
+def test_a_streak_does_not_end_in_a_turn_with_nothing_to_play():
+    assert "go on with 5♥" in reason_in(
+        staged("TH TC 5H 3S", MANY, top="4H", again=("T",)), "TH", "5H"
+    )
+
+
+def test_a_reason_names_the_whole_of_a_set():
+    match = staged("KH KS 2H 2S 9C", MANY, top="4H", specials=True, sets=True)
+    assert reason_in(match, "KH+", "2H+").startswith(
+        "you can play K♥ and K♠ in this one turn. Also"
+    )
+
+
+def test_a_longer_suit_is_no_reason_to_let_a_last_card_be_played():
+    match = staged("QH 5C 2C 3C", "9D", "2S 3S", top="5H", skip=("Q",))
+    assert not reason_in(match, "5C", "QH")
+
+
+def test_a_tie_goes_to_the_suit_that_the_player_holds(monkeypatch):
+    score_as(monkeypatch, {"8S:C": 9, "8S:H": 8.9})
+    view = staged("8S 2H 3H 2S 3S", MANY, top="5D").view(0)
+    assert hint_for(view, NAMES, Move("8S:C"))[0] == "8S:H"
 
 
 @pytest.mark.parametrize(("reverse", "is_told"), [((), True), (("K",), False)])
@@ -211,7 +255,7 @@ def test_a_skip_is_not_blamed_for_a_turn_that_would_come_anyway():
 @pytest.mark.parametrize(("third", "is_told"), [("7D 3S 4S 5S", True), ("7D 3S", False)])
 def test_a_risk_is_only_worth_taking_against_the_leader(third, is_told):
     match = staged("4H 8C 2C 2S", "9D KD", third, top="5H", stock="4D", moves="4H draw 4D 7D")
-    assert ("worth that risk" in reason_in(match, "8C:H", "8C:S")) == is_told
+    assert ("matters more" in reason_in(match, "8C:H", "8C:S")) == is_told
 
 
 def test_a_forgotten_call_does_not_hide_that_the_card_was_wrong_too():
@@ -219,7 +263,7 @@ def test_a_forgotten_call_does_not_hide_that_the_card_was_wrong_too():
     call = why_better(view, NAMES, Move("6H!"), Move("6H"))
     assert call.kind == "call" and call.text.endswith("you have to draw 2 cards")
     both = why_better(view, NAMES, Move("9H!"), Move("6H"))
-    assert both.text.startswith(f"{call.text}. Also, 9♥ gives you another turn at once")
+    assert both.text.startswith(f"{call.text}. Also, 9♥ makes Ada miss a turn")
 
 
 def test_no_reason_is_made_up_for_moves_that_no_fact_tells_apart():
