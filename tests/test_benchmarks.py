@@ -29,6 +29,7 @@ HAS_COLYSEUS = (BENCHMARKS / "colyseus" / "node_modules").is_dir()
         ("restart.py --tables 100 --finished 100", "runs"),
         ("web.py --seats 8 --seconds 1", "paced"),
         ("until_decided.py --runs 2", "cases"),
+        ("tournament_coverage.py --runs 1", "cases"),
         ("arena_speed.py --matches 2 --runs 1 --cases python house trusted", "python"),
         pytest.param(
             "arena_speed.py --matches 2 --runs 1 --cases confined", "confined", marks=NEEDS_LANDLOCK

@@ -103,6 +103,8 @@ def run(args: argparse.Namespace) -> int:
             tournament.admit(
                 found, workers, lambda bot: tell(f"{bot.name} is left out: {bot.reason}")
             )
+            if late := ", ".join(tournament.latecomers):
+                tell(f"These are new or changed, so their cards come from a fresh secret: {late}")
             total, played = tournament.total_matches, tournament.matches_played
             tell(
                 f"Carrying on after {played:,} of {total:,} matches."

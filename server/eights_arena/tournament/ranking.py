@@ -17,7 +17,9 @@ from eights_arena.tournament.seating import Table
 MEAN_RATING = 1_500
 POINTS_PER_LOG_ODDS = 400 / log(10)  # Elo's scale: a lead of 400 means odds of ten to one.
 
-_IMAGINED_DEALS = 0.2  # Drawn, at each table. They keep the rating of an unbeaten bot finite.
+# Imagined drawn deals keep the rating of an unbeaten bot finite. At mixed tables a weak bot's wins
+# are so rare that it gets only one in all.
+_IMAGINED_DEALS_OF_A_PAIR = 0.2
 _MAX_ROUNDS = 5_000
 _SETTLED = 1e-7
 _LEVEL = 1 + 1e-9  # Strengths that are nearer than this differ only by rounding.
@@ -71,6 +73,7 @@ def rank(bots: int, shares: Shares, winners: int = 1) -> list[Rank]:
     tables = [[table for table in shares if bot in table] for bot in range(bots)]
     deals = len(next(iter(shares.values())))
     strengths = _strengths([total / winners for total in totals], tables, deals)
+    responses = _responses(list(shares), strengths)
     z, rivals = normal_quantile(RISK), bots - 1
     # Bonferroni's correction, since a place rests on a comparison with every other bot.
     z_for_place = normal_quantile(RISK / rivals)
@@ -85,10 +88,10 @@ def rank(bots: int, shares: Shares, winners: int = 1) -> list[Rank]:
 
     def rank_of(bot: int) -> Rank:
         leads = {other: lead(bot, other) for other in range(bots) if other != bot}
-        # How fast its total grows with its rating. The others' ratings fall as its own rises.
-        slope = sum(p * (1 - p) for p in _chances(bot, tables[bot], strengths)) * bots / rivals
-        rating = MEAN_RATING + POINTS_PER_LOG_ODDS * log(strengths[bot])
-        reach = POINTS_PER_LOG_ODDS * z * sqrt(spreads[bot]) / (winners * slope)
+        rating, row = MEAN_RATING + POINTS_PER_LOG_ODDS * log(strengths[bot]), responses[bot]
+        variance = _dot(row, [_dot(row, column) for column in sums.covariance]) / winners**2
+        # It is never more than if the cards alone decided each deal.
+        reach = POINTS_PER_LOG_ODDS * z * sqrt(min(variance, row[bot] / deals))
         return Rank(
             place=1 + sum(strength > strengths[bot] * _LEVEL for strength in strengths),
             best_place=1 + sum(errors < -z_for_place for errors in leads.values()),
@@ -113,7 +116,7 @@ def _covariances(deals: Sequence[Sequence[float]], means: Sequence[float]) -> li
     swept = [[(i == sweeper) - mean for sweeper in range(size)] for i, mean in enumerate(means)]
 
     def covariance(i: int, j: int) -> float:
-        scatter = sum(map(mul, gaps[i], gaps[j])) + imagined * fmean(map(mul, swept[i], swept[j]))
+        scatter = _dot(gaps[i], gaps[j]) + imagined * _dot(swept[i], swept[j]) / size
         return scatter / (len(deals) - 1 + imagined) / len(deals)
 
     return [[covariance(i, j) for j in range(size)] for i in range(size)]
@@ -125,8 +128,10 @@ def _chances(bot: int, tables: Sequence[Table], strengths: Sequence[float]) -> l
 
 def _strengths(totals: Sequence[float], tables: Sequence[list[Table]], deals: int) -> list[float]:
     """The most likely ones, by Zermelo's iteration. Their product is 1."""
+    size = len(tables[0][0])
+    imagined = _IMAGINED_DEALS_OF_A_PAIR if size == 2 else 1 / len(tables[0])
     wins = [
-        (deals * total + _IMAGINED_DEALS * len(own) / len(own[0])) / (deals + _IMAGINED_DEALS)
+        (deals * total + imagined * len(own) / size) / (deals + imagined)
         for total, own in zip(totals, tables, strict=True)
     ]
     strengths = [1.0] * len(totals)
@@ -141,6 +146,28 @@ def _strengths(totals: Sequence[float], tables: Sequence[list[Table]], deals: in
         if all(abs(new / old - 1) < _SETTLED for new, old in zip(strengths, before, strict=True)):
             break
     return strengths
+
+
+def _responses(tables: Sequence[Table], strengths: Sequence[float]) -> list[list[float]]:
+    """How far each bot's log strength moves with each total: the inverse of Fisher's information.
+
+    Only differences of ratings tell, so a constant is added to make that matrix invertible.
+    """
+    bots = len(strengths)
+    rows = [[1 / bots] * bots + [float(i == j) for j in range(bots)] for i in range(bots)]
+    for table in tables:
+        whole = sum(strengths[bot] for bot in table)
+        for i, j in product(table, repeat=2):
+            rows[i][j] += strengths[i] / whole * ((i == j) - strengths[j] / whole)
+    for i in range(bots):  # Gauss-Jordan elimination.
+        pivot = [value / rows[i][i] for value in rows[i]]
+        rows = [[a - row[i] * b for a, b in zip(row, pivot, strict=True)] for row in rows]
+        rows[i] = pivot
+    return [[value - 1 / bots for value in row[bots:]] for row in rows]
+
+
+def _dot(first: Sequence[float], second: Sequence[float]) -> float:
+    return float(sum(map(mul, first, second)))
 
 
 def _share(value: float, reach: float) -> Estimate:

@@ -82,6 +82,7 @@ class Tournament:
         self._entries: list[Entry] = []
         self._broken: list[Broken] = []
         self._tables: list[Table] = []
+        self.latecomers: list[str] = []  # The entries that this run gave a fresh secret.
 
     @property
     def total_matches(self) -> int:
@@ -188,6 +189,7 @@ class Tournament:
             progress.add(Intake(self._settings.seed, [(e.name, e.version) for e in waiting]))
         if late := progress.newcomers(keys):
             progress.add(Intake(new_secret(), late))
+            self.latecomers = [name for name, _ in late]
 
     def _draw_mixed_tables(self) -> list[Table]:
         count, template = len(self._entries), self._template

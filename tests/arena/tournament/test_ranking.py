@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from benchmarks.tournament_coverage import Case, coverage
 from eights_arena.tournament.ranking import rank
 
 
@@ -25,6 +26,27 @@ def test_the_intervals_hold_the_true_ratings_and_places_as_often_as_claimed(rati
     )
     held = sum(one.best_place <= place <= one.worst_place for place, one in ranks)
     assert held / len(ranks) >= 0.95
+
+
+def test_they_hold_them_at_mixed_tables_too():
+    held = coverage(Case(8, 4, matches=120, spread=200), 60, Random(1))
+    assert 0.94 <= held["rating"] <= 0.995
+    assert held["places"] >= 0.95
+
+
+def test_easy_company_earns_no_place():
+    strengths = 4, 2, 2, 1, 1
+    tables = (0, 1, 3), (0, 1, 4), (2, 3, 4), (0, 2, 3)
+    shares = {
+        table: [[strengths[bot] / sum(strengths[b] for b in table) for bot in table]] * 2_000
+        for table in tables
+    }
+    ranks = rank(5, shares)
+    assert ranks[2].wins.low > ranks[1].wins.high
+    assert [one.level_with for one in ranks] == [[], [2], [1], [4], [3]]
+    assert ranks[0].rating.value - ranks[3].rating.value == pytest.approx(241, abs=1)
+    assert ranks[0].against[1].value == pytest.approx(2 / 3)
+    assert (ranks[1].against[2].low, ranks[1].against[2].high) == (0, 1)  # They never met.
 
 
 def test_it_says_which_places_cannot_be_told_apart():

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import time
+from collections import Counter
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -20,12 +21,31 @@ FLAKY = "import random\nchoose = lambda view: view.legal[random.random() < 0.02 
 QUICK = ["--rules", "deckhand", "--matches", "10", *TRUST_IF_NEEDED]
 
 
+@pytest.fixture
+def without_sample_pages(monkeypatch):
+    """They take longer than a short tournament does."""
+    monkeypatch.setattr("eights_cli.commands.tournament.save_sample_pages", lambda *_: {})
+
+
 def tournament(*words, out="out"):
-    return main(["tournament", *words, "--out", out, "--jobs", "0", "--trust-entries", *QUICK])
+    return main(["tournament", *QUICK, *words, "--out", out, "--jobs", "0", "--trust-entries"])
 
 
 def results(out="out"):
     return json.loads(Path(out, "results.json").read_bytes())
+
+
+def matches(out="out"):
+    with Path(out, "matches.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def seated(row):
+    return [name for heading, name in row.items() if heading.startswith("seat_")]
+
+
+def scores_of(name, out="out"):
+    return [(row["score_1"], row["score_2"]) for row in matches(out) if name in seated(row)]
 
 
 def published(out):
@@ -81,6 +101,8 @@ def test_names_and_reasons_stay_text_in_every_format():
     assert len({len(row) for row in rows}) == 1
     assert {row[1] for row in rows[1:]} == {names[0], "'=1+1.py", *names[2:], "'@bad.py"}
     assert not any(cell.startswith(("=", "@")) for row in rows for cell in row)
+    assert {row["seat_1"] for row in matches()} == {names[0], "'=1+1.py", *names[2:]}
+    assert not any(cell.startswith("=") for row in matches() for cell in row.values())
 
     tags, texts, parser = [], [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.extend([tag, *dict(attributes)])
@@ -156,6 +178,98 @@ def test_a_mended_entry_plays_its_own_matches_again_and_no_others(capsys):
     assert [bot["forfeits"] for bot in results()["bots"]] == [0, 0, 0]
 
 
+@pytest.mark.parametrize("mode", [[], ["--mixed"]])
+@pytest.mark.usefixtures("without_sample_pages")
+def test_a_late_or_changed_entry_gets_fresh_cards_and_the_run_can_be_repeated(mode, capsys):
+    words, late = ["easy", "normal", "random", *mode, "--seed", "1"], []
+    for out in "out", "twin":
+        tournament(*words, out=out)
+    assert published("out") == published("twin")
+    for code in FIRST, f"{FIRST}  # It knows the secret of its first version.":
+        write("in/ada.py", code)
+        for out in "out", "twin":
+            tournament("in", *words, out=out)
+            late.append(tuple(scores_of("ada.py", out)))
+    assert len(set(late)) == 4
+    assert capsys.readouterr().err.count("a fresh secret: ada.py\n") == 4
+    assert tournament("in", *words[:-2], "--repeat", "out", out="again") == 0
+    assert (results("again"), matches("again")) == (results(), matches())
+
+
+def as_2_0_left_it(lines):
+    """Keeps that many lines of the progress in `out`, in the format of 2.0.0."""
+    progress = Path("out/progress.jsonl")
+    settings, _, *pairs = map(json.loads, progress.read_bytes().splitlines())
+    del settings["mixed"]
+    for pair in pairs:
+        pair["deals"] = [[deal, shares[0], lost] for deal, shares, lost, _ in pair["deals"]]
+    progress.write_text("\n".join(map(json.dumps, [settings, *pairs][:lines])))
+
+
+@pytest.mark.usefixtures("without_sample_pages")
+def test_a_run_that_2_0_began_carries_on_with_its_seed_which_serves_no_latecomer():
+    words = "easy", "normal", "random", "--seed", "1"
+    tournament(*words)
+    whole, rows = results(), matches()
+    as_2_0_left_it(lines=2)
+    Path("out/results.json").unlink()
+    tournament(*words)
+    assert results() == whole
+    assert list(map(seated, matches())) == list(map(seated, rows))
+    assert {row["winner"] + row["score_1"] for row in matches()[:10]} == {""}
+    assert matches()[10:] == rows[10:]
+
+    tournament(*words, "hard")
+    tournament(*words, "hard", out="seeded")
+    assert scores_of("hard") != scores_of("hard", "seeded")
+    tournament(*words, "hard", "--repeat", "out", out="again")
+    assert results("again")["crosstable"] == results()["crosstable"]
+
+
+@pytest.mark.parametrize(
+    ("options", "seats", "tables"),
+    [("--seats 3", 3, 4), ("--seats 6", 4, 1), ("--set partners=true", 4, 1)],
+)
+@pytest.mark.usefixtures("without_sample_pages")
+def test_mixed_tables_give_every_entry_every_seat_and_a_row_for_each_match(options, seats, tables):
+    write("in/flaky.py", FLAKY)
+    words = "in", "easy", "random", "normal", "--mixed", "--seed", "1", "--matches", "36"
+    assert tournament(*words, *options.split()) == 0
+    rows, bots = matches(), {bot["name"]: bot for bot in results()["bots"]}
+    assert (results()["seats"], results()["tables"]) == (seats, tables)
+    assert len(rows) == results()["matches"]
+    assert {len(set(seated(row))) for row in rows} == {seats}
+    assert set(Counter(p for row in rows for p in enumerate(seated(row))).values()) == {36 // seats}
+
+    sides, won = 2 if "partners" in options else 1, Counter()
+    for row in rows:
+        winners = row["winner"].split(" & ")
+        won.update(dict.fromkeys(winners, sides / len(winners)))
+        if row["forfeit"]:
+            assert (row["forfeit"], row["reason"]) == ("flaky.py", "it raised IndexError")
+            assert len(winners) == seats - sides
+    assert sum(bool(row["forfeit"]) for row in rows) == bots["flaky.py"]["forfeits"] > 0
+    for name, bot in bots.items():
+        assert (bot["matches"], bot["win_rate"]) == (36, pytest.approx(won[name] / 36, abs=1e-4))
+    if sides == 2:
+        assert len({frozenset(seated(row)[::2]) for row in rows}) == 6
+
+
+@pytest.mark.usefixtures("without_sample_pages")
+def test_drawn_tables_carry_on_after_a_kill_and_mostly_stay_for_a_latecomer(capsys):
+    words = *["easy", "random"] * 5, "--mixed", "--seats", "3"
+    tournament(*words)
+    whole, progress = published("out"), Path("out/progress.jsonl")
+    progress.write_bytes(b"\n".join(progress.read_bytes().splitlines()[:9])[:-20])
+    tournament(*words)
+    assert "Carrying on after 15 of 90 matches" in capsys.readouterr().err
+    assert published("out") == whole
+    tournament("normal", *words)
+    assert int(re.search(r"after (\d+) of 132 ", capsys.readouterr().err)[1]) > 45
+    tournament("normal", *words, "--repeat", "out", out="again")
+    assert matches("again") == matches()
+
+
 @pytest.mark.parametrize(
     ("words", "out", "advice"),
     [
@@ -166,6 +280,11 @@ def test_a_mended_entry_plays_its_own_matches_again_and_no_others(capsys):
         ("easy normal", "site", "site already has index.html"),
         ("easy normal", "site/index.html", "cannot keep the results"),
         ("easy normal --seed 2 --move-time 1", "out", "begun with --seed 1, --move-time 5; give"),
+        ("easy normal --mixed", "new", "--mixed needs 3 entries that work, but only 2 do"),
+        ("easy normal hard --mixed --seats 2", "new", "--mixed needs 3 or more --seats"),
+        ("easy normal hard --mixed", "out", "begun with no --mixed, --seats 2; give"),
+        ("easy normal --repeat site", "new", "site has no progress.jsonl"),
+        ("easy normal --repeat out --seats 3", "new", "--seats 2; give the same options to repeat"),
         ("easy normal --set jokers=1", "out", "begun with the rules deckhand; give"),
     ],
 )
