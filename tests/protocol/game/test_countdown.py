@@ -17,8 +17,8 @@ def test_everyone_starts_with_as_many_cards_as_their_level():
 
 
 def test_the_wild_rank_is_the_levels_unless_wild_names_one():
-    assert rules(preset="countdown").wild_cards(1) == set(cards("AC AD AH AS"))
-    assert rules(preset="countdown", wild="QS").wild_cards(1) == {"QS"}
+    assert rules(preset="countdown").roles(1).wild == set(cards("AC AD AH AS"))
+    assert rules(preset="countdown", wild="QS").roles(1).wild == {"QS"}
 
 
 def test_going_out_draws_the_next_levels_cards_and_scores_at_once():

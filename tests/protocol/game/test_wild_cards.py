@@ -7,7 +7,7 @@ def test_the_cards_that_wild_names_replace_the_eights():
 
 
 def test_a_joker_is_wild_even_if_nothing_else_is():
-    assert rules(wild="none", jokers=1).wild_cards() == {JOKER}
+    assert rules(wild="none", jokers=1).roles().wild == {JOKER}
 
 
 def test_the_rank_of_a_card_played_wild_cannot_be_matched():

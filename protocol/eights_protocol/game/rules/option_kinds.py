@@ -209,7 +209,6 @@ class CardList(Option, frozen=True, kw_only=True):
 
 
 class CardNumbers(CardList, frozen=True):
-    # Translators: {numbers} is "a number from 1 to 10", and {example} is what to type.
     """Ranks and single cards, each with a number."""
 
     def spell(self, value: Any) -> str:
@@ -225,6 +224,7 @@ class CardNumbers(CardList, frozen=True):
 
     def _in_words(self) -> str:
         (numbers,) = self._choices(self._number_type)
+        # Translators: {numbers} is "a number from 1 to 10", and {example} is what to type.
         return tr(
             "cards, each with {numbers} (as in {example})", numbers=numbers, example=self.example
         )
