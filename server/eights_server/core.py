@@ -29,7 +29,7 @@ from eights_server.net.rate_limits import RateLimits
 from eights_server.router import Router
 from eights_server.storage.database import StorageError
 from eights_server.storage.devices import SignOutOrder
-from eights_server.storage.journal import Batch, Journal
+from eights_server.storage.journal import NO_TABLE, Batch, Journal
 from eights_server.storage.store import Store
 from eights_server.workers.jobs import MAX_WORKERS, FairQueue
 from eights_server.workers.slow_requests import Runners, SlowRequests
@@ -217,11 +217,12 @@ class Core:
             if session.link_batch > last_stored:  # It has not been welcomed.
                 self.router.hang_up(session)
         self.lobby.fall_back(self._store, table_ids, recalled, Left("failed", cause))
-        if 0 in table_ids and not self._is_stopping:  # A retry would keep `finish` from ending.
+        # While it stops, a retry would keep `finish` from ending.
+        if NO_TABLE in table_ids and not self._is_stopping:
             try:
                 self._load_devices()
             except StorageError:  # What cannot be undone must be stored after all.
-                self._identities.write([*failed.get(0, ()), *dropped.get(0, ())])
+                self._identities.write([*failed.get(NO_TABLE, ()), *dropped.get(NO_TABLE, ())])
         for session in recalled:
             if session.is_open and session.key:
                 self._recognition.ask(session, again=True)

@@ -27,7 +27,7 @@ from eights_server.net.rate_limits import RateLimits
 from eights_server.net.session import Session, Wire
 from eights_server.storage.database import StorageError
 from eights_server.storage.devices import SignOutOrder
-from eights_server.storage.journal import Journal, PlayerRenamed
+from eights_server.storage.journal import NO_TABLE, Journal, PlayerRenamed
 from eights_server.table.output import Output
 from eights_server.table.request_checks import changed_settings, checked_chat
 from eights_server.table.seating import Visitor
@@ -173,9 +173,9 @@ class Router:
     def _greet(self, session: Session, hello: requests.Hello) -> None:
         """Learn who this is, and put them back at their table. A refusal changes nothing."""
         session.language = find_language([hello.language or "en"])
-        version, name = agree_version(hello.versions), checked_name(hello.name)
+        version, given_name = agree_version(hello.versions), checked_name(hello.name)
         identity = self._identify(session, hello)
-        key, name = identity.key, identity.linked_name or name
+        key, name = identity.key, identity.linked_name or given_name
         if entry := self._lobby.directory.awaiting(key):
             has_seat = entry.table.has_seat_for(key)
             self._rate_limits.check_table(session, entry.id, may_use_reserve=has_seat)
@@ -199,13 +199,13 @@ class Router:
 
         entry = self._lobby.directory.awaiting(key)
         code, server_id = entry.code if entry else None, self._identities.server_id
-        told_name = name if identity.linked_name or name != checked_name(hello.name) else None
+        told_name = name if identity.linked_name or name != given_name else None
         self._outbox.send(session, Welcome(version, identity.token, server_id, code, told_name))
         self._outbox.answer(session, hello.id)
         if entry:
             self._run(entry, session, partial(entry.table.reconnect, visitor))
         if identity.former_key:
-            self._recognition.note_link(session, identity.former_key, checked_name(hello.name))
+            self._recognition.note_link(session, identity.former_key, given_name)
         self._recognition.ask(session)
 
     def _identify(self, session: Session, hello: requests.Hello) -> Identity:
@@ -279,7 +279,7 @@ class Router:
                 if name != session.visitor.name:
                     self._identities.rename(session.key, name)
                     renamed = PlayerRenamed(session.key, name)
-                    session.rename_batch = self._journal.write(0, [renamed])
+                    session.rename_batch = self._journal.write(NO_TABLE, [renamed])
                 session.visitor = session.visitor._replace(name=name)
             case requests.SetLanguage():
                 session.language = find_language([request.language])

@@ -33,13 +33,12 @@ class Server:
             if config.encrypt:
                 key = self.store.server_key(partial(make_key, self.store.server_id))
                 self._tls = TlsContext(key, data)
-            self._runners = (
-                JobRunner(MAX_WORKERS, LOW_PRIORITY, self._turn_soon),
-                JobRunner(1, LOW_PRIORITY, self._turn_soon),
-                JobRunner(MAX_WORKERS, LOWEST_PRIORITY, self._turn_soon),
-            )
+            bots = JobRunner(MAX_WORKERS, LOW_PRIORITY, self._turn_soon)
+            reads = JobRunner(1, LOW_PRIORITY, self._turn_soon)
+            reviews = JobRunner(MAX_WORKERS, LOWEST_PRIORITY, self._turn_soon)
+            self._runners = bots, reads, reviews
             runners = Runners(*self._runners)
-            self.run_job = self._runners[1].run  # For the page's bridge, which shares the loop.
+            self.run_job = reads.run  # For the page's bridge, which shares the loop.
             self.core = Core(self.store, config, time.monotonic, self._commit, runners)
             undo.pop_all()
         self.port = self.listener.port

@@ -286,6 +286,10 @@ class Review(Reply, frozen=True, tag="review"):
 _HOUSE_BOTS = "house bots ("  # Then the level, and a closing parenthesis.
 
 
+def house_bots_name(level: str) -> str:
+    return f"{_HOUSE_BOTS}{level})"
+
+
 class Standing(Struct, frozen=True):
     name: Text
     played: int

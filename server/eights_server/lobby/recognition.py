@@ -23,7 +23,7 @@ from eights_server.net.session import Session
 from eights_server.storage import namesakes
 from eights_server.storage.database import StorageError
 from eights_server.storage.formats import ClaimState, StoredClaim
-from eights_server.storage.journal import ClaimSaved, Entry, Journal, PlayersMerged
+from eights_server.storage.journal import NO_TABLE, ClaimSaved, Entry, Journal, PlayersMerged
 from eights_server.storage.namesakes import KnownPlayer, is_same_name
 from eights_server.storage.store import Store
 from eights_server.table.seating import Visitor
@@ -129,7 +129,8 @@ class Recognition:
         with suppress(StorageError), self._store.reading() as database:
             has_results = is_playing or namesakes.with_key(database, former_key)
             if has_results and namesakes.can_merge(database, [former_key, session.key]):
-                self._journal.write(0, [PlayersMerged(former_key, former_name, session.key, name)])
+                merge = PlayersMerged(former_key, former_name, session.key, name)
+                self._journal.write(NO_TABLE, [merge])
                 log.info("%s is merged into %s by a link code", former_name, name)
                 self._outbox.send(session, AreYou(name, "confirmed"))
 
@@ -184,5 +185,6 @@ class Recognition:
         claim = self._claims[session.key] = StoredClaim(session.key, session.visitor.name, state)
         if len(self._claims) > limits.MAX_CLAIMS:
             del self._claims[next(iter(self._claims))]
-        self._outbox.hold(session, batch := self._journal.write(0, [ClaimSaved(claim), *more]))
+        batch = self._journal.write(NO_TABLE, [ClaimSaved(claim), *more])
+        self._outbox.hold(session, batch)
         return batch

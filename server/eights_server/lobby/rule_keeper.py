@@ -8,7 +8,7 @@ from eights_server.lobby.directory import OpenTable
 from eights_server.net.outbox import Outbox
 from eights_server.net.session import Session
 from eights_server.storage import kept_rules
-from eights_server.storage.journal import Journal, RulesChosen, RulesKept
+from eights_server.storage.journal import NO_TABLE, Journal, RulesChosen, RulesKept
 from eights_server.storage.store import Store
 
 
@@ -22,7 +22,7 @@ class RuleKeeper:
     def note_choice(self, session: Session, entry: OpenTable) -> None:
         if not self._is_solo:
             rules, is_person = entry.table.settings.rules, session.visitor.is_person
-            self._journal.write(0, [RulesChosen(session.key, entry.code, is_person, rules)])
+            self._journal.write(NO_TABLE, [RulesChosen(session.key, entry.code, is_person, rules)])
 
     def tell(self, session: Session, entry: OpenTable | None) -> None:
         with self._store.reading() as database:
@@ -45,4 +45,4 @@ class RuleKeeper:
 
     def _write(self, session: Session, name: str, rules: Rules | None) -> None:
         kept = RulesKept(session.key, session.visitor.name, session.network, name, rules)
-        self._outbox.hold(session, self._journal.write(0, [kept]))
+        self._outbox.hold(session, self._journal.write(NO_TABLE, [kept]))

@@ -24,7 +24,7 @@ from eights_server.net.rate_limits import Guesses
 from eights_server.net.session import Session
 from eights_server.storage.devices import SignOutOrder
 from eights_server.storage.formats import StoredDevice
-from eights_server.storage.journal import DeviceSaved, Entry, Journal, OrderCarriedOut
+from eights_server.storage.journal import NO_TABLE, DeviceSaved, Entry, Journal, OrderCarriedOut
 
 CHECKSUM_LENGTH = 8
 CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # No vowels, so no words.
@@ -140,7 +140,7 @@ class Identities:
         self.write([OrderCarriedOut(order.id)])
 
     def write(self, entries: list[Entry]) -> None:
-        self.batch = self._journal.write(0, entries)
+        self.batch = self._journal.write(NO_TABLE, entries)
 
     def _signed_in(self, player: str, but_not: str) -> list[StoredDevice]:
         devices = self._by_player.get(player, {player: StoredDevice(player, player)})

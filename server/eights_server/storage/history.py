@@ -118,7 +118,7 @@ class History:
     def select(self, period: Period, versus: Sequence[str] | None = None) -> Selection:
         """Its methods raise SQLite's own errors: call them within `sqlite_errors`."""
         ids = [players.named(self._database, name) for name in versus or ()]
-        return Selection(self._database, period, (ids[0], ids[1]) if ids else None)
+        return Selection(self._database, period, ids)
 
     def players(self) -> Iterator[players.Listed]:
         return players.everyone(self._database)

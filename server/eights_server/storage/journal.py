@@ -65,7 +65,7 @@ class MatchEnded(Struct):
     result: MatchResult
 
 
-# The rest belong to no table, and are written under the id 0.
+# The rest are written under NO_TABLE.
 
 
 class DeviceSaved(Struct):
@@ -130,6 +130,7 @@ Entry = (
     | RulesKept
 )
 Batch = dict[int, list[Entry]]  # By table id.
+NO_TABLE = 0  # The id for entries that are about players.
 
 
 class Journal:

@@ -82,5 +82,4 @@ def keep(database: sqlite3.Connection, kept: RulesKept) -> None:
 
 
 def _keys(database: sqlite3.Connection, key: str) -> str:
-    player = players.with_key(database, key)
-    return json.encode(players.keys_of(database, player) if player else [key]).decode()
+    return json.encode(players.keys_merged_with(database, key)).decode()

@@ -31,7 +31,7 @@ def can_merge(database: sqlite3.Connection, keys: Iterable[str]) -> bool:
     merged: set[str] = set()
     for key in keys:
         if key not in merged:
-            merged.update(known.keys if (known := with_key(database, key)) else [key])
+            merged.update(players.keys_merged_with(database, key))
     return len(merged) <= limits.MAX_MERGED_DEVICES
 
 

@@ -8,7 +8,7 @@ import sqlite3
 from msgspec import DecodeError, json
 
 from eights_protocol import limits
-from eights_protocol.game.rules.parsing import rules_title
+from eights_protocol.game.rules.parsing import title_in_a_list
 from eights_protocol.messages.replies import PastMatch, PastMatches
 from eights_server.storage.archive import NUMBERED_MATCHES
 from eights_server.storage.formats import MatchStart
@@ -23,13 +23,13 @@ _OWN_NUMBERS = """
 
 
 def is_own(database: sqlite3.Connection, key: str, number: int) -> bool:
-    values = json.encode(_keys(database, key)).decode(), number
+    values = json.encode(players.keys_merged_with(database, key)).decode(), number
     return bool(database.execute(f"{_OWN_NUMBERS} AND number = ?", values).fetchone())
 
 
 def listing(database: sqlite3.Connection, key: str, before: int | None, now: float) -> PastMatches:
     """The latest first. A damaged match is left out."""
-    keys = _keys(database, key)
+    keys = players.keys_merged_with(database, key)
     rows = database.execute(
         f"{_OWN_NUMBERS} AND number < coalesce(?, number + 1) ORDER BY number DESC LIMIT ?",
         (json.encode(keys).decode(), before, limits.MAX_LISTED_MATCHES + 1),
@@ -38,11 +38,6 @@ def listing(database: sqlite3.Connection, key: str, before: int | None, now: flo
     shown = numbers[: limits.MAX_LISTED_MATCHES]
     found = (_past_match(database, number, keys, now) for number in shown)
     return PastMatches(tuple(filter(None, found)), shown[-1] if numbers != shown else None)
-
-
-def _keys(database: sqlite3.Connection, key: str) -> list[str]:
-    player = players.with_key(database, key)
-    return players.keys_of(database, player) if player else []
 
 
 def _past_match(
@@ -55,12 +50,12 @@ def _past_match(
         start = json.decode(database.execute(query, (number,)).fetchone()[0], type=MatchStart)
     except (DecodeError, UnicodeError):
         return None
-    result, title = match.result, rules_title(start.rules)
+    result = match.result
     return PastMatch(
         number=number,
         ended_ago=max(0, now - match.finished_at),
         preset=start.rules.preset,
-        title=title if len(title) <= limits.MAX_TITLE_LENGTH else title[: limits.MAX_TITLE_LENGTH],
+        title=title_in_a_list(start.rules),
         players=tuple(result.players),
         house_bots=tuple(seat for seat, level in enumerate(result.bots) if level),
         seat=next((part.seat for key, _, part in credited_people(match) if key in keys), None),

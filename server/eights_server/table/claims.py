@@ -24,10 +24,7 @@ class Claims:
 
     def absent_people(self) -> list[Visitor]:
         """Those whose places could pass to a new device, unless one is here for them already."""
-        seats = self._seating.seats
-        there = {
-            s.occupant for s in seats if s.is_there
-        } | self._seating.answering_spectators.keys()
+        seats, there = self._seating.seats, self._seating.keys_there
         settled = there | {s.owner.key for s in seats if s.owner and s.heir in there}
         return [v for v in self._people.everyone() if v.is_person and v.key not in settled]
 
@@ -85,12 +82,12 @@ class Claims:
 
     def follow_heirs(self) -> None:
         """During a match nobody waits for a seat whose heir is here."""
-        there = self._seating.connected()
+        connected = self._seating.connected()
         for seat in self._seating.seats:
             if seat.heir and (seat.is_there or not seat.owner):
                 seat.heir = None
                 self._out.save()
-            elif seat.heir in there:
+            elif seat.heir in connected:
                 seat.has_stand_in = True
 
     def pass_seats(self, state: TableState) -> list[tuple[str, str]]:
@@ -145,13 +142,8 @@ class Claims:
             self._people.rename(visitor)
 
     def _claimants(self) -> list[Visitor]:
-        seats, spectators = self._seating.seats, self._seating.spectators.values()
-        seated = [
-            seat.owner._replace(name=seat.name)
-            for seat in seats
-            if seat.owner and seat.occupant and seat.owner.claims_to_be
-        ]
-        return [*seated, *(each for each in spectators if each.claims_to_be)]
+        claiming = (each for each in self._people.everyone() if each.claims_to_be)
+        return [each for each in claiming if each.key in self._seating.connected()]
 
     def _judge(self, asker: Visitor) -> Seat | None:
         """The host, unless the host asks, is away or is a script. Then it is any other person."""

@@ -3,7 +3,7 @@
 `start` carries the plan out and every `table` message shows it, so the two cannot disagree.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Self
 
@@ -50,7 +50,7 @@ def plan_line_up(
         problem = tr("you can't start another during a match")
         return LineUp(refusal=Refusal(Code.MATCH_IN_PROGRESS, problem))
     rules, is_host_a_person = settings.rules, bool(seating.host and seating.host.is_person)
-    room = next(_sizes(settings), MIN_PLAYERS)
+    room = playable_sizes(settings)[-1]
     line_up = _fill_seats(
         seating, waiting, room, people_displace=is_host_a_person, with_away=with_away
     )
@@ -64,11 +64,8 @@ def plan_line_up(
 @lru_cache(64)  # A crowded table asks at every change.
 def playable_sizes(settings: TableSettings) -> Sequence[int]:
     """The numbers of players that a match can have, in rising order. It is never empty."""
-    return sorted(_sizes(settings)) or [MIN_PLAYERS]
-
-
-def _sizes(settings: TableSettings) -> Iterator[int]:
-    return (n for n in range(settings.seats, 0, -1) if not _why_not(settings.rules, n))
+    sizes = range(MIN_PLAYERS, settings.seats + 1)
+    return [size for size in sizes if not _why_not(settings.rules, size)] or [MIN_PLAYERS]
 
 
 def _fill_seats(

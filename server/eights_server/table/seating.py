@@ -155,6 +155,12 @@ class Seating:
     def answering_spectators(self) -> dict[str, Visitor]:
         return {k: each for k, each in self.spectators.items() if k not in self.silent_spectators}
 
+    @property
+    def keys_there(self) -> set[str]:
+        """Those who are connected and not silent, in a seat or not."""
+        seated = {seat.occupant for seat in self.seats if seat.occupant and not seat.is_silent}
+        return seated.union(self.answering_spectators)
+
     def connected(self) -> dict[str, int | None]:
         """Everyone's key, with their seat's number or None for a spectator."""
         seated = {seat.occupant: index for index, seat in enumerate(self.seats) if seat.occupant}

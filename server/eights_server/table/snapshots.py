@@ -5,8 +5,7 @@ from functools import cache
 
 from msgspec import structs
 
-from eights_protocol.game.rules.parsing import rules_title
-from eights_protocol.limits import MAX_TITLE_LENGTH
+from eights_protocol.game.rules.parsing import title_in_a_list
 from eights_protocol.messages.codec import Translatable
 from eights_protocol.messages.replies import Listing, TableInfo
 from eights_server.storage.formats import StoredTable
@@ -86,7 +85,6 @@ class Snapshots:
         seats, state, settings = self._seating.staying, self._flow.state, self._flow.settings
         # A person whose phone has locked still expects guests. Last week's players don't.
         expects_guests = is_attended or any(s.is_person and not s.is_restored for s in seats)
-        title = rules_title(settings.rules)
         return Listing(
             code,
             state,
@@ -94,7 +92,7 @@ class Snapshots:
             players=tuple(seat.name for seat in seats),
             seats=settings.seats,
             open=state != "playing" and len(seats) < settings.seats and expects_guests,
-            title=title if len(title) <= MAX_TITLE_LENGTH else title[:MAX_TITLE_LENGTH],
+            title=title_in_a_list(settings.rules),
             present=sum(1 for seat in seats if seat.occupant),
             people=sum(1 for seat in seats if seat.occupant and seat.is_person),
             waiting=len(self._people.line.keys),

@@ -121,9 +121,8 @@ class Splitting:
         return [everyone[key] for key in keys]
 
     def _present_first(self, people: list[Visitor]) -> list[Visitor]:
-        is_there = dict.fromkeys(self._seating.answering_spectators, True)
-        is_there |= {seat.owner.key: seat.is_there for seat in self._seating.seats if seat.owner}
-        return sorted(people, key=lambda visitor: not is_there.get(visitor.key))
+        there = self._seating.keys_there
+        return sorted(people, key=lambda visitor: visitor.key not in there)
 
     def _tie(self, visitor: Visitor, state: TableState) -> str:
         """What keeps a person at this table, if anything."""

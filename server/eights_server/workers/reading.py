@@ -91,5 +91,4 @@ def _standings(database: sqlite3.Connection, key: str, request: AskStandings) ->
         if asker is None:
             raise players.BadPlayer(tr("no match has counted for you yet"))
         ids.insert(0, asker)
-    selection = Selection(database, period, (ids[0], ids[1]) if ids else None)
-    return selection.standings(limits.MAX_STANDINGS_ROWS, asker)
+    return Selection(database, period, ids).standings(limits.MAX_STANDINGS_ROWS, asker)

@@ -20,6 +20,7 @@ from eights_protocol.game.rules.card_roles import Effect
 from eights_protocol.game.rules.option_kinds import CardList
 from eights_protocol.game.rules.presets import DECLARED_PRESETS
 from eights_protocol.language import tr
+from eights_protocol.limits import MAX_TITLE_LENGTH
 from eights_protocol.text import nearest, with_commas
 
 GivenRules = str | Mapping[str, object] | Rules  # A preset's name, some options, or whole rules.
@@ -213,6 +214,12 @@ def rules_title(rules: Rules) -> str:
         if changes
         else rules.preset
     )
+
+
+def title_in_a_list(rules: Rules) -> str:
+    title = rules_title(rules)
+    # Any slice of a phrase is only its English, so a title that fits is left as it is.
+    return title if len(title) <= MAX_TITLE_LENGTH else title[:MAX_TITLE_LENGTH]
 
 
 def options_to_name(rules: Rules) -> list[str]:

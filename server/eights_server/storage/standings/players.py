@@ -52,10 +52,6 @@ def everyone(database: sqlite3.Connection) -> Iterator[Listed]:
         yield Listed(player, name, played, key.startswith(BY_NAME), last_match, merged_into)
 
 
-def house_bots_name(level: str) -> str:
-    return f"house bots ({level})"
-
-
 def register(database: sqlite3.Connection, key: str, name: str) -> int:
     """Note that `key` has played as `name`. Returns the id of the player that it counts for."""
     query = "SELECT id, played_as, merged_into FROM players WHERE key = ?"
@@ -107,6 +103,12 @@ def keys_of(database: sqlite3.Connection, player: int) -> list[str]:
         (player,),
     )
     return [key for [key] in rows]
+
+
+def keys_merged_with(database: sqlite3.Connection, key: str) -> list[str]:
+    """Every key of the same player, this one included."""
+    player = with_key(database, key)
+    return keys_of(database, player) if player else [key]
 
 
 def count_in_standings(database: sqlite3.Connection) -> int:

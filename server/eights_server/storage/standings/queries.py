@@ -1,7 +1,7 @@
 """Reads the standings: of all time, of an evening or a season, or of two players' meetings."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from math import inf
 from typing import NamedTuple
@@ -64,12 +64,12 @@ class Selection:
     """The matches of a period, or only those of them that both of two players were in."""
 
     def __init__(
-        self, database: sqlite3.Connection, period: Period, pair: tuple[int, int] | None = None
+        self, database: sqlite3.Connection, period: Period, pair: Sequence[int] = ()
     ) -> None:
         if pair and pair[0] == pair[1]:
             raise players.BadPlayer(tr("name two different players"))
         self._database = database
-        self._values = period._asdict() | dict(zip(("first", "second"), pair or (), strict=False))
+        self._values = period._asdict() | dict(zip(("first", "second"), pair, strict=False))
         if pair:
             self._matches, self._rows = _MEETINGS, _OF_MEETINGS
         elif period != Period():

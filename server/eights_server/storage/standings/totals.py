@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, structs
 
+from eights_protocol.messages.replies import house_bots_name
 from eights_server.storage.archive import NUMBERED_MATCHES, sound_result
 from eights_server.storage.formats import Credit, MatchResult
 from eights_server.storage.standings import players
@@ -114,7 +115,7 @@ def line_up(match: NumberedMatch, identify: Callable[[str, str], int]) -> Lineup
             lineup.people[player] = part
     for seat, level in enumerate(result.bots):
         if level and result.has_result:
-            player = identify(players.HOUSE_BOTS + level, players.house_bots_name(level))
+            player = identify(players.HOUSE_BOTS + level, house_bots_name(level))
             lineup.house_bots.setdefault(player, []).append(seat in result.winners)
     return lineup
 
