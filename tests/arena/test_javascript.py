@@ -153,6 +153,12 @@ def test_each_match_starts_afresh_and_so_do_the_files_beside_it():
 
 
 @slow
+def test_the_copies_of_earlier_matches_do_not_add_up_to_the_memory_limit():
+    write("a.mjs", "const big = Buffer.alloc(1e7, 1); export default (v) => v.legal[big[0] - 1];")
+    assert len(records("a.mjs", "easy", matches=160, memory_mib=500)) == 160
+
+
+@slow
 @pytest.mark.parametrize("rules", [PRESETS["pesten"], Rules(scoring="knockout", target=30)])
 @pytest.mark.parametrize("hook", ["on_event", "unused"])
 def test_it_is_told_all_that_a_python_bot_is(rules, hook):

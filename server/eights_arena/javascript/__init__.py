@@ -6,6 +6,7 @@ from pathlib import Path
 HOST_ARGUMENTS = (
     "--experimental-vm-modules",
     "--experimental-import-meta-resolve",
+    "--no-compilation-cache",  # It would keep every copy of the bot in memory.
     "--no-warnings",
     str(Path(__file__).with_name("host.mjs")),
 )
