@@ -2,12 +2,17 @@
 
 import json
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from eights_arena import Limits
 from eights_arena.entrants.sources import JavaScriptCode, Program, read_bot
 from eights_arena.javascript.views import view_as_json
+from eights_arena.processes.bot_log import BotLog
+from eights_arena.processes.bot_process import MIB, BotProcess
+from eights_arena.processes.watchdog import Watchdog
 from eights_client import Rules, View
 from eights_client.views import make_view
 from eights_protocol.game.rules import PRESETS
@@ -36,6 +41,7 @@ def records(*specs, **options):
         ("export function choose() {}\nprocess.stdin.on('data', choose);", Program),
         ("exports.choose = require('fs').readSync(0, buffer);", Program),
         ("require('./loop.js')(function choose() {});", Program),
+        ("import { run } from './loop.js';\nexport function choose() {}\nrun(choose);", Program),
     ],
 )
 @pytest.mark.parametrize("spec", ["mine.js", "node mine.js"])
@@ -154,8 +160,13 @@ def test_each_match_starts_afresh_and_so_do_the_files_beside_it():
 
 @slow
 def test_the_copies_of_earlier_matches_do_not_add_up_to_the_memory_limit():
-    write("a.mjs", "const big = Buffer.alloc(1e7, 1); export default (v) => v.legal[big[0] - 1];")
-    assert len(records("a.mjs", "easy", matches=160, memory_mib=500)) == 160
+    write("a.mjs", "const table = new Array(30_000).fill(0.5); export default () => table;")
+    with closing(Watchdog()) as watchdog:
+        process = BotProcess("a", read_bot("a.mjs"), Limits(), watchdog, BotLog())
+        for seed in range(1_500):
+            process.load(seed)
+        assert process.bytes_used() < 200 * MIB  # The copies take 340.
+        process.stop()
 
 
 @slow

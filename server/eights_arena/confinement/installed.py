@@ -15,7 +15,7 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from eights_arena.entrants.sources import INTERPRETERS
+from eights_arena.entrants.scripts import INTERPRETERS
 
 _SYSTEM = {
     "/": "usr bin sbin lib lib32 lib64 nix/store gnu/store",

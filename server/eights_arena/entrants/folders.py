@@ -4,13 +4,12 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from eights_arena.entrants.scripts import SCRIPTS, is_python_file
 from eights_arena.entrants.sources import (
     GENERIC_STEMS,
-    INTERPRETERS,
     BotSource,
     PythonCode,
     expanded_path,
-    is_python_file,
     program_in_file,
     read_bot,
 )
@@ -20,7 +19,6 @@ from eights_protocol.errors import EightsError
 COMMAND_FILE = "command.txt"
 MAX_COMMAND_LENGTH = 8_192
 MAX_DEPTH = 32  # Of folders in an entry. Only a mistake goes deeper.
-SCRIPTS = frozenset({".py", *INTERPRETERS})
 PACKAGE_FOLDERS = ("node_modules", "venv", ".venv")
 
 _TEST_STEM = re.compile(r"test_.*|.*[._](test|spec)|tests?|conftest", re.IGNORECASE)

@@ -12,7 +12,8 @@ from traceback import walk_tb
 from types import ModuleType
 from typing import cast
 
-from eights_arena.entrants.sources import PythonCode, is_python_file
+from eights_arena.entrants.scripts import is_python_file
+from eights_arena.entrants.sources import PythonCode
 from eights_protocol.bot_interface import Bot, BotFailed, Callbacks, loading_bot
 from eights_protocol.errors import EightsError
 from eights_protocol.text import nearest

@@ -1,36 +1,20 @@
 """Reads BOT on a command line: a house level, code or a program. Nothing is run here."""
 
 import os
-import re
 import shlex
 import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from eights_arena.entrants.scripts import INTERPRETERS, is_javascript_module, is_python_file
 from eights_arena.house_bots import HouseBot
 from eights_bots import LEVELS
 from eights_protocol.errors import EightsError
 from eights_protocol.limits import MAX_NAME_LENGTH
 from eights_protocol.text import nearest, printable
 
-# What runs a script that is named alone. A script that came by mail is no longer executable.
-INTERPRETERS = {
-    ".js": ("node",),
-    ".mjs": ("node",),
-    ".cjs": ("node",),
-    ".jar": ("java", "-jar"),
-    ".pl": ("perl",),
-    ".rb": ("ruby",),
-    ".sh": ("sh",),
-}
 GENERIC_STEMS = ("bot", "main", "index")  # A bot in such a file is named after its folder.
-MAX_SCRIPT_BYTES = 16 * 1024 * 1024  # Searched for its exports, which may follow a model's weights.
-
-_JS_COMMENT = re.compile(r"(?:^|\s)(?://.*|/\*[\s\S]*?(?:\*/|\Z))")
-_JS_INPUT = re.compile(r"[sS]tdin\b|\bread(File)?(Sync)?\(\s*0\b")
-_JS_EXPORT = re.compile(r"\bexports?\b")
-_JS_IMPORT = re.compile(r"\b(import|require)\b")
 
 
 @dataclass(frozen=True)
@@ -85,10 +69,6 @@ def read_bot(spec: str, directory: Path | None = None) -> BotSource:
         raise EightsError(f"{missing}, and {error}" if " " in source else missing) from None
 
 
-def is_python_file(name: str) -> bool:
-    return name.lower().endswith(".py")
-
-
 def program_in_file(file: Path, directory: Path) -> Program:
     if interpreter := INTERPRETERS.get(file.suffix.lower()):
         if not (found := shutil.which(interpreter[0])):
@@ -105,20 +85,8 @@ def program_in_file(file: Path, directory: Path) -> Program:
 
 def _program(command: tuple[str, ...], directory: Path) -> Program:
     is_node = len(command) == 2 and Path(command[0]).stem.lower() == "node"
-    is_code = is_node and _is_javascript_module(directory / command[1])
+    is_code = is_node and is_javascript_module(directory / command[1])
     return (JavaScriptCode if is_code else Program)(command, directory)
-
-
-def _is_javascript_module(file: Path) -> bool:
-    """A file that neither imports nor exports cannot be a program, so its export is missing."""
-    try:
-        with file.open(encoding="utf-8", errors="replace") as text:
-            code = _JS_COMMENT.sub(" ", text.read(MAX_SCRIPT_BYTES))
-    except OSError:
-        return False
-    return not _JS_INPUT.search(code) and bool(
-        _JS_EXPORT.search(code) or not _JS_IMPORT.search(code)
-    )
 
 
 def _read_command(line: str, directory: Path) -> Program:

@@ -11,17 +11,17 @@ from pathlib import Path
 
 from eights_arena.entrants import Confinement
 from eights_arena.entrants.folders import (
-    SCRIPTS,
     bot_in_file,
     bot_in_folder,
     is_hidden,
     is_test,
     names_a_folder,
 )
+from eights_arena.entrants.scripts import SCRIPTS, imported_by, script_text
 from eights_arena.entrants.sources import BotSource, PythonCode, expanded_path, read_bot
 from eights_arena.house_bots import HouseBot
 from eights_arena.matches.trials import Broken
-from eights_arena.tournament.entry_versions import code_named, imported_by, script_text, version_of
+from eights_arena.tournament.entry_versions import code_named, version_of
 from eights_arena.tournament.progress_file import PROGRESS_FILE
 from eights_arena.tournament.zip_entries import is_zip, unpacked, zip_named
 from eights_protocol.errors import EightsError

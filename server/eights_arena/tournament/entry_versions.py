@@ -1,22 +1,16 @@
 """A digest of an entry's files, so that results count only for the version that earned them."""
 
 import os
-import re
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from hashlib import file_digest, sha256
 from pathlib import Path
 
-from eights_arena.entrants.folders import COMMAND_FILE, MAX_DEPTH, SCRIPTS, is_hidden, is_litter
-from eights_arena.entrants.sources import BotSource, Program, is_python_file
+from eights_arena.entrants.folders import COMMAND_FILE, MAX_DEPTH, is_hidden, is_litter
+from eights_arena.entrants.scripts import SCRIPTS, imported_by
+from eights_arena.entrants.sources import BotSource, Program
 from eights_arena.house_bots import HouseBot
 from eights_protocol.errors import EightsError
-
-MAX_SCRIPT_BYTES = 1024 * 1024  # Searched for imports.
-
-_PYTHON_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+(.+))", re.MULTILINE)
-_RELATIVE_PATH = re.compile(r"""["']\./([^"'/]+)""")  # As JavaScript imports a file.
 
 
 def version_of(bot: BotSource, own: Sequence[Path], folder: Path | None = None) -> str:
@@ -67,39 +61,6 @@ def _files_under(path: Path, depth: int = 0) -> Iterator[Path]:
     for inner in sorted(path.iterdir(), key=str):
         if not is_litter(inner.name):
             yield from _files_under(inner, depth + 1)
-
-
-def imported_by(
-    scripts: Sequence[Path], counts: Callable[[Path], bool] = lambda _: True
-) -> list[Path]:
-    """The files and folders beside them that their text imports, directly or through another."""
-    found = list(scripts)
-    for script in found:  # It grows as it is read.
-        found += [path for path in _imports(script) if path not in found and counts(path)]
-    return found[len(scripts) :]
-
-
-def script_text(script: Path) -> str:
-    """Empty for anything but a script that can be read."""
-    with suppress(OSError):
-        if script.suffix.lower() in SCRIPTS and script.is_file():
-            with script.open(encoding="utf-8-sig", errors="replace") as file:
-                return file.read(MAX_SCRIPT_BYTES)
-    return ""
-
-
-def _imports(script: Path) -> Iterator[Path]:
-    if not (text := script_text(script)):
-        return
-    if is_python_file(script.name):
-        lists = (package or modules for package, modules in _PYTHON_IMPORT.findall(text))
-        names = set(re.findall(r"(?:^|,)\s*(\w+)", ",".join(lists))) - sys.stdlib_module_names
-        names |= {f"{name}.py" for name in names}
-    else:
-        names = {name + end for name in _RELATIVE_PATH.findall(text) for end in ("", ".js")}
-    with suppress(OSError):
-        beside = sorted(path for path in script.parent.iterdir() if path.name in names)
-        yield from (path for path in beside if path.is_dir() or path.suffix.lower() in SCRIPTS)
 
 
 def code_named(bot: BotSource) -> list[Path]:
