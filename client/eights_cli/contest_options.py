@@ -21,7 +21,7 @@ def add_limits(parser: argparse.ArgumentParser, defaults: Limits) -> None:
         ("move_seconds", time, "for one move"),
         ("start_seconds", time, "for starting up and loading"),
         ("memory_mib", size, "with all of its processes"),
-        ("output_mib", size, "that it may print in a match"),
+        ("output_mib", size, "that it may print in a match, or a hand at a table"),
     ):
         default, help = getattr(defaults, name), f"{meaning} (default: %(default)s)"
         group.add_argument(LIMIT_FLAGS[name], type=kind, default=default, metavar=unit, help=help)

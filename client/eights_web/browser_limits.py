@@ -15,7 +15,7 @@ from eights_protocol.throttling import ConnectionCount, TokenBuckets
 from eights_protocol.tls import TlsStream
 
 MAX_CONNECTIONS = 2_000
-MAX_CONNECTIONS_PER_ADDRESS = 256  # A classroom behind one router, each loading six files at once.
+MAX_CONNECTIONS_PER_ADDRESS = 256  # A classroom behind one router, with a few for each browser.
 MAX_REQUEST_HEAD_BYTES = 16 * 1024  # Room for cookies that other programs on this machine have set.
 BYTE_BURST = 64 * 1024
 BYTES_PER_SECOND = 16 * 1024  # Hundreds of moves. It also bounds pings, which reach no handler.

@@ -140,9 +140,7 @@ COMMANDS: tuple[Command[Call], ...] = (
         is_valid=lambda screen: PASS in screen.legal,
         on_turn=True,
     ),
-    ActionCommand(
-        "hint", tr("what a house bot would do, and why"), in_background(playing.hint), on_turn=True
-    ),
+    ActionCommand("hint", tr("a good move, and why"), in_background(playing.hint), on_turn=True),
     Command("undo", tr("take back your move"), learning.undo, needs=(undoable,), offline=True),
     Command("answer", tr("show the better move, and why"), learning.answer, needs=(retrying,)),
     Command("skip", tr("go on to the next mistake"), learning.skip, needs=(retrying,)),

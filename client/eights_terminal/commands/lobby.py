@@ -286,9 +286,9 @@ TABLE_COMMANDS: tuple[Command[Call], ...] = (
         usage="[WHO]",
         needs=(on_a_server,),
         details=tr(
-            "Whoever is dealt in has played, and leaving is a loss. A seat played mostly by a "
-            "stand-in wins nothing, nor does a host who stops the match early. A rating rises with "
-            "wins over strong players, and ? marks one that is still uncertain."
+            "A match counts once it has a result. Leaving is a loss if other players go on, and a "
+            "seat played mostly by a stand-in wins nothing. A rating rises with wins over strong "
+            "players, and ? marks one that is still uncertain."
         ),
         arguments=standings_words,
     ),
