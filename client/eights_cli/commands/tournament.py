@@ -14,11 +14,10 @@ import argparse
 
 from eights_arena.matches.workers import MatchWorkers
 from eights_arena.tournament.confining import confined
-from eights_arena.tournament.entry_discovery import Entry, find_entries
+from eights_arena.tournament.entry_discovery import find_entries
 from eights_arena.tournament.output_folder import MIXED_SEATS, open_tournament, publish
 from eights_arena.tournament.presentation import DEFAULT_TITLE, Presentation
-from eights_arena.tournament.private_paths import clear_log_of_paths
-from eights_arena.tournament.results import LOG_FOLDER, PAGE_FILE, as_text, log_path
+from eights_arena.tournament.results import LOG_FOLDER, PAGE_FILE, as_text
 from eights_arena.tournament.round_robin import MATCHES_PER_BOT
 from eights_cli import contest_options
 from eights_cli.arguments import chosen_rules, whole_number
@@ -117,9 +116,6 @@ def run(args: argparse.Namespace) -> int:
             results = tournament.results()
             samples = save_sample_pages(args.out, results, shown, workers, tell)
             publish(args.out, results, shown, samples)
-            for entry in found:
-                if isinstance(entry, Entry):
-                    clear_log_of_paths(args.out / log_path(entry.name), entry.bot)
     except KeyboardInterrupt:
         tell("Interrupted. The same command carries on from here.")
         return INTERRUPTED

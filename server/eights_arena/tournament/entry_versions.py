@@ -36,10 +36,6 @@ def code_part(version: str) -> str:
     return version.partition(".")[0]
 
 
-def last_change(own: Sequence[Path]) -> float:
-    return max((path.lstat().st_mtime for top in own for path in _files_under(top)), default=0)
-
-
 def _digest(path: Path) -> bytes:
     with suppress(OSError):
         if path.is_file():

@@ -1,5 +1,6 @@
 """Opens a tournament's folder of results, new or half filled, and writes its final files."""
 
+import csv
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -28,9 +29,10 @@ from eights_arena.tournament.results import (
     PAGE_FILE,
     RECORD_FOLDER,
     Results,
-    as_csv,
+    as_cell,
     as_json,
-    write_matches,
+    crosstable_rows,
+    match_rows,
 )
 from eights_arena.tournament.round_robin import MIN_MIXED_SEATS, Tournament
 from eights_client.files import draft_of, write_file
@@ -40,7 +42,6 @@ from eights_protocol.game.rules.parsing import apply_options, rules_title
 
 MIXED_SEATS = 4  # By default.
 
-_FORMATS = {JSON_FILE: as_json, CSV_FILE: as_csv}
 _FOLDERS = (LOG_FOLDER, RECORD_FOLDER)
 
 
@@ -70,7 +71,11 @@ def open_tournament(
             _agree_settings(folder, progress, asked, seed, repeat)
             for name in _FOLDERS:
                 (folder / name).mkdir(exist_ok=True)
-            yield Tournament(folder, progress, template, matches)
+            tournament = Tournament(folder, progress, template, matches)
+            try:
+                yield tournament
+            finally:
+                tournament.clear_logs_of_paths()
     except Timeout:
         raise EightsError(f"another tournament is running in {folder}") from None
     except OSError as error:
@@ -79,20 +84,21 @@ def open_tournament(
 
 def publish(folder: Path, results: Results, shown: Presentation, samples: SamplePages) -> None:
     """Call it while the tournament is open."""
-    with (
-        draft_of(folder / MATCHES_FILE) as draft,
-        draft.open("w", encoding="utf-8-sig", newline="") as file,
-    ):
-        write_matches(results, file)
-    for name, as_format in _FORMATS.items():
-        write_file(folder / name, as_format(results).encode())
+    for name, rows in (MATCHES_FILE, match_rows(results)), (CSV_FILE, crosstable_rows(results)):
+        # Without a byte order mark, Excel garbles a name that is not ASCII.
+        with (
+            draft_of(folder / name) as draft,
+            draft.open("w", encoding="utf-8-sig", newline="") as file,
+        ):
+            csv.writer(file).writerows(map(as_cell, row) for row in rows)
+    write_file(folder / JSON_FILE, as_json(results).encode())
     write_file(folder / PAGE_FILE, as_page(results, shown, samples).encode())
 
 
 def _agree_settings(
     folder: Path, progress: ProgressFile, asked: Settings, seed: int | None, repeat: Path | None
 ) -> None:
-    ours = *_FORMATS, MATCHES_FILE, PAGE_FILE, TITLE_FILE, *_FOLDERS
+    ours = JSON_FILE, CSV_FILE, MATCHES_FILE, PAGE_FILE, TITLE_FILE, *_FOLDERS
     if progress.settings is None and (taken := [n for n in ours if (folder / n).exists()]):
         raise EightsError(f"{folder} already has {taken[0]}; choose another folder for --out")
     lines: list[Intake | Draw] = []

@@ -36,7 +36,6 @@ _FAN = "".join(f"<i>8<b>{suit}\ufe0e</b></i>" for suit in "♣♦♠♥")
 def as_page(results: Results, shown: Presentation, samples: SamplePages) -> str:
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
     page, limits = _Parts(results, shown, samples), results.template.limits
-    counted = "the matches that either of them won" if results.mixed else "their matches"
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -58,11 +57,12 @@ def as_page(results: Results, shown: Presentation, samples: SamplePages) -> str:
 <p>{escape(page.conclusion())}</p>
 {page.ranking()}
 <p class="note">The average rating is {MEAN_RATING}, and a bot that leads another by 100 wins about
-64% of {counted}. A bar holds the true rating 95% of the time, and the possible places hold the
-true place at least as often.</p>
+1.8 times as often when they meet. A bar holds the true rating 95% of the time, and the possible
+places hold the true place at least as often.</p>
 <h2>Who beat whom</h2>
 <p class="note">A cell compares the bot on the left with the bot of that number. It gives the
-first one's percentage of {counted}, and is bold if its 95% interval leaves out 50.</p>
+first one's percentage of the two bots' wins when they met, and is bold if its 95% interval leaves
+out 50.</p>
 {page.crosstable()}
 {_section("Forfeits", (page.forfeits(bot) for bot in results.bots if bot.forfeits))}
 {_section("Entries that could not play", map(page.broken, results.broken))}

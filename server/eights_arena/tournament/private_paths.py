@@ -14,10 +14,8 @@ _PLAIN_IN_A_URL = "/:!$&'()*+,;=@"
 
 def without_paths(text: str, bot: object) -> str:
     """The bot's own files are named from its folder, and the organiser's others from "..."."""
-    if not isinstance(bot, PythonCode | Program):
-        return text
     others = user_path("~"), Path.cwd(), Path(sys.prefix), _SOURCE
-    own = bot.directory, bot.directory.resolve()
+    own = [bot.directory, bot.directory.resolve()] if isinstance(bot, PythonCode | Program) else []
     stand_ins = dict.fromkeys(others, ".../") | dict.fromkeys(own, "")
     for folder in sorted(stand_ins, key=lambda folder: -len(folder.parts)):
         if folder.name:

@@ -9,12 +9,12 @@ it was made, and a table takes the seed of its newest entry.
 
 import secrets
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from msgspec import DecodeError, Struct, field
+from msgspec import DecodeError, Struct, field, structs
 from msgspec.json import decode, encode
 
 from eights_arena.matches.schedule import Lineup, derived_seed
@@ -81,12 +81,17 @@ class Sample(Struct, frozen=True):
 
 
 class TableLine(Struct, frozen=True):
-    table: TableKey = field(name="pair")
+    table: TableKey = field(name="pair")  # As 2.0.0 called it.
     deals: list[DealResult]
     samples: list[Sample]
 
 
 Line = TableLine | Intake | Draw
+
+
+class SavedSample(NamedTuple):
+    table: TableKey
+    sample: Sample
 
 
 def new_secret() -> int:
@@ -98,45 +103,45 @@ class ProgressFile:
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / PROGRESS_FILE
-        self._load()
-
-    def _load(self) -> None:
-        self._played_by_2_0: set[EntryKey] = set()
         self.settings: Settings | None = None
-        self.intakes: list[Intake] = []
-        self.draw = Draw([])
-        self.deals: dict[TableKey, dict[int, DealResult]] = defaultdict(dict)
-        self.samples: dict[TableKey, list[Sample]] = defaultdict(list)
-        self.has_intake_line = False
+        self._reset([])
         with suppress(FileNotFoundError), self._path.open("rb") as file:
-            self._read(file)
+            try:
+                self.settings = decode(file.readline(), type=Settings)
+            except (DecodeError, UnicodeDecodeError):
+                raise EightsError(
+                    f"{self._path} is damaged; choose another folder for --out"
+                ) from None
+            self._reset(list(filter(None, map(_decoded, file))))
 
-    def begin(self, settings: Settings, lines: Sequence[Intake | Draw]) -> None:
+    def begin(self, settings: Settings, lines: Sequence[Line]) -> None:
         write_file(self._path, b"\n".join(map(encode, [settings, *lines])))
-        self.settings, self.intakes, self.draw = settings, [], Draw([])
-        for line in lines:
-            self._take(line)
+        self.settings = settings
+        self._reset(lines)
 
     def add(self, line: Line) -> None:
         with self._path.open("ab") as file:
             file.write(b"\n" + encode(line))  # The line before may have been cut short.
         self._take(line)
 
-    def adopt(self, entries: Iterable[EntryKey], changed_at: Callable[[str], float]) -> None:
-        """Give what 2.0.0 played to the same entries, whose versions now cover their data too.
+    def adopt(self, entries: Sequence[EntryKey]) -> None:
+        """If only 2.0.0 has played here, take `entries` as its own unless their code has changed.
 
-        Only its time can show that data has changed since. A minute allows for copying the folders.
+        It named an entry only once that had played, and its versions did not cover data files.
         """
-        changed = {name for intake in self.intakes[1:] for name, _ in intake.entries}
-        whole = {(name, code_part(one)): (name, one) for name, one in self.newcomers(entries)}
-        limit = self._path.stat().st_mtime + 60
-        known = self._played_by_2_0 & whole.keys()
-        if same := [old for old in known if old[0] not in changed and changed_at(old[0]) < limit]:
-            text = self._path.read_bytes()
-            for old in same:
-                text = text.replace(encode(old)[1:-1], encode(whole[old])[1:-1])
-            write_file(self._path, text)
-            self._load()
+        played = [line for line in self._lines if isinstance(line, TableLine)]
+        if not played or len(played) < len(self._lines):
+            return
+        assert self.settings
+        today = {(name, code_part(version)): (name, version) for name, version in entries}
+        named = {old: today.get(old, old) for old in self.intakes[0].entries}
+        names = {name for name, _ in named}
+        waiting = [entry for entry in entries if entry[0] not in names]
+        lines: list[Line] = [Intake(self.settings.seed, [*named.values(), *waiting])]
+        for line in played:
+            table = tuple(part for old in _entries_at(line.table) for part in named[old])
+            lines.append(structs.replace(line, table=table))
+        self.begin(self.settings, lines)
 
     def newcomers(self, entries: Iterable[EntryKey]) -> list[EntryKey]:
         known = {entry for intake in self.intakes for entry in intake.entries}
@@ -148,27 +153,32 @@ class ProgressFile:
         # A derived seed alone is short enough to search for, so it keeps a secret's high bits.
         return abs(seed) >> 64 << 64 | derived_seed(seed, *table[::2])
 
-    def _read(self, lines: Iterator[bytes]) -> None:
-        try:
-            self.settings = decode(next(lines, b""), type=Settings)
-        except (DecodeError, UnicodeDecodeError):
-            raise EightsError(f"{self._path} is damaged; choose another folder for --out") from None
-        for line in filter(None, map(_decoded, lines)):
+    def _reset(self, lines: Sequence[Line]) -> None:
+        self._lines: list[Line] = []
+        self.intakes: list[Intake] = []
+        self.draw = Draw([])
+        self.deals: dict[TableKey, dict[int, DealResult]] = defaultdict(dict)
+        self.samples: dict[tuple[str, SampleKind], SavedSample] = {}  # By the bot's name.
+        # 2.0.0 wrote no intakes, so its one intake is whoever played before the first.
+        early: set[EntryKey] = set()
+        for line in lines:
             self._take(line)
-            if isinstance(line, TableLine) and not self.has_intake_line:
-                self._played_by_2_0.update(_entries_at(line.table))
-        if self._played_by_2_0:
-            self.intakes.insert(0, Intake(self.settings.seed, sorted(self._played_by_2_0)))
+            if isinstance(line, TableLine) and not self.intakes:
+                early.update(_entries_at(line.table))
+        if early and self.settings:
+            self.intakes.insert(0, Intake(self.settings.seed, sorted(early)))
 
     def _take(self, line: Line) -> None:
+        self._lines.append(line)
         if isinstance(line, Intake):
             self.intakes.append(line)
-            self.has_intake_line = True
         elif isinstance(line, Draw):
             self.draw = line
         else:
             self.deals[line.table].update((result.deal, result) for result in line.deals)
-            self.samples[line.table] += line.samples
+            for sample in line.samples:  # Its record replaced any other of that bot and kind.
+                name = line.table[2 * sample.bot]
+                self.samples[name, sample.kind] = SavedSample(line.table, sample)
 
 
 def _decoded(text: bytes) -> Line | None:

@@ -1,13 +1,11 @@
 """A finished tournament, where its files go, and its results as text, JSON and CSV."""
 
-import csv
 import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from hashlib import sha256
-from io import StringIO
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from eights_arena.matches.schedule import Schedule
 from eights_arena.matches.trials import Broken
@@ -152,42 +150,43 @@ def as_json(results: Results) -> str:
     return json.dumps(fields, indent=1) + "\n"
 
 
-def as_csv(results: Results) -> str:
-    """It begins with a byte order mark, without which Excel garbles a name that is not ASCII."""
-    text = StringIO()
-    writer = csv.writer(text)
-    names = [_as_cell(bot.name) for bot in results.bots]
-    between = [*_CSV_FIGURES.split(), *names]
-    writer.writerow(["place", "name", *between, "problem"])
-    for name, bot in zip(names, results.bots, strict=True):
+def crosstable_rows(results: Results) -> Iterator[list[object]]:
+    between = [*_CSV_FIGURES.split(), *(bot.name for bot in results.bots)]
+    yield ["place", "name", *between, "problem"]
+    for bot in results.bots:
         rank, forfeits = bot.rank, sum(bot.forfeits.values())
         rating = [round(rank.rating.value, 1), *_bounds(rank.rating, 1)]
         others = rank.best_place, rank.worst_place, round(rank.wins.value, 4), forfeits
-        writer.writerow([rank.place, name, *rating, *others, *_row(results, bot), ""])
-    gap = [""] * len(between)
-    writer.writerows(["", _as_cell(bot.name), *gap, _as_cell(bot.reason)] for bot in results.broken)
-    return "\ufeff" + text.getvalue()
+        yield [rank.place, bot.name, *rating, *others, *_row(results, bot), ""]
+    for broken in results.broken:
+        yield ["", broken.name, *[""] * len(between), broken.reason]
 
 
-def write_matches(results: Results, file: TextIO) -> None:
-    """As CSV, a row at a time, since there may be millions."""
-    writer, seats = csv.writer(file), range(1, results.template.players + 1)
+def match_rows(results: Results) -> Iterator[list[object]]:
+    seats = range(1, results.template.players + 1)
     by_seat = (f"{heading}_{seat}" for heading in ("seat", "score") for seat in seats)
-    writer.writerow(["match", "table", "deal", *by_seat, "winner", "forfeit", "reason"])
+    yield ["match", "table", "deal", *by_seat, "winner", "forfeit", "reason"]
     for number, (table, deal, names, result) in enumerate(results.rows(), 1):
         winners = " & ".join(dict.fromkeys(names[seat] for seat in result.winners))
         forfeit = (names[result.forfeit[0]], result.forfeit[1]) if result.forfeit else ("", "")
-        scores, ending = result.scores or [""] * len(seats), map(_as_cell, (winners, *forfeit))
-        writer.writerow([number, table, deal, *map(_as_cell, names), *scores, *ending])
+        yield [
+            number,
+            table,
+            deal,
+            *names,
+            *(result.scores or [""] * len(seats)),
+            winners,
+            *forfeit,
+        ]
 
 
-def _as_cell(text: str) -> str:
+def as_cell(value: object) -> object:
     """A spreadsheet would run a name such as =1+1, but takes an apostrophe to mean text.
 
-    >>> _as_cell("=1+1"), _as_cell("a;@b"), _as_cell("a-b")
-    ("'=1+1", "a;'@b", 'a-b')
+    >>> as_cell("=1+1"), as_cell("a;@b"), as_cell("a-b"), as_cell(-5)
+    ("'=1+1", "a;'@b", 'a-b', -5)
     """
-    return _FORMULA_START.sub(r"\1'", text)
+    return _FORMULA_START.sub(r"\1'", value) if isinstance(value, str) else value
 
 
 def _bot_fields(results: Results, bot: RankedBot) -> dict[str, object]:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain, combinations
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from eights_arena.entrants import Entrant
 from eights_arena.matches.schedule import Schedule
@@ -18,9 +18,8 @@ from eights_arena.matches.trials import Broken, find_unable_to_finish
 from eights_arena.matches.workers import MatchWorkers
 from eights_arena.processes.bot_log import BotLog
 from eights_arena.tournament.entry_discovery import Entry
-from eights_arena.tournament.entry_versions import last_change
 from eights_arena.tournament.notices import Notices
-from eights_arena.tournament.private_paths import without_paths
+from eights_arena.tournament.private_paths import clear_log_of_paths, without_paths
 from eights_arena.tournament.progress_file import (
     DealResult,
     Draw,
@@ -29,6 +28,7 @@ from eights_arena.tournament.progress_file import (
     ProgressFile,
     Sample,
     SampleKind,
+    SavedSample,
     TableKey,
     TableLine,
     new_secret,
@@ -44,26 +44,15 @@ from eights_arena.tournament.results import (
     record_path,
 )
 from eights_arena.tournament.seating import Table, draw_tables
-from eights_arena.tournament.table_deals import PlayedDeals, play_deals
+from eights_arena.tournament.table_deals import expected_samples, play_deals
 from eights_client.files import write_file
 from eights_protocol.errors import EightsError
+from eights_protocol.game.record import Record
 from eights_protocol.game.rules import PARTNER_PLAYERS
 
 MATCHES_PER_BOT = 2_000  # By default. That measures a rating to within about 15 points.
 MAX_DEALS_A_TASK = 64  # Enough to be worth starting its bots' processes for.
 MIN_MIXED_SEATS = 3
-
-
-class _SavedSample(NamedTuple):
-    """The earliest is the one that is kept, in whatever order the matches were played."""
-
-    # Those after the bot come first, or the first entry would be in every sample.
-    rivals: list[tuple[bool, int]]
-    deal: int
-    report: str
-
-
-_Samples = dict[tuple[int, SampleKind], _SavedSample]  # By the bot's number.
 
 
 class Tournament:
@@ -79,7 +68,8 @@ class Tournament:
         # A table's schedule is this with other entrants and a seed. Trials need no secret one.
         self._template = template
         self._matches = matches
-        self._entries: list[Entry] = []
+        self._tried: list[Entry] = []
+        self._entries: list[Entry] = []  # Those that work, in order of name.
         self._broken: list[Broken] = []
         self._tables: list[Table] = []
         self.latecomers: list[str] = []  # The entries that this run gave a fresh secret.
@@ -100,22 +90,22 @@ class Tournament:
         on_broken: Callable[[Broken], object],
     ) -> None:
         """Try each entry, and seat those that work."""
-        self._take_in([entry for entry in found if isinstance(entry, Entry)])
+        entries = [entry for entry in found if isinstance(entry, Entry)]
+        self._take_in(entries)
         for entry in found:
             self._log(entry).touch()
-        entrants = [self._entrant(entry) for entry in found if isinstance(entry, Entry)]
-        verdicts = find_unable_to_finish(entrants, self._template, workers)
+        self._tried = entries
+        verdicts = find_unable_to_finish(list(map(self._entrant, entries)), self._template, workers)
         for entry in found:
             if isinstance(entry, Broken):
-                broken = entry
-            elif verdict := next(verdicts):
-                reason, report = (
-                    without_paths(text, entry.bot) for text in (verdict.reason, verdict.report)
-                )
-                broken = Broken(entry.name, reason, report)
+                verdict, bot = entry, None
+            elif failure := next(verdicts):
+                verdict, bot = failure, entry.bot
             else:
                 self._entries.append(entry)
                 continue
+            reason, report = (without_paths(text, bot) for text in (verdict.reason, verdict.report))
+            broken = Broken(entry.name, reason, report)
             log, account = self._log(entry), f"{broken.report}\n".encode(errors="replace")
             if account not in log.read_bytes():  # As when the same command is run again.
                 BotLog(log).write(account)
@@ -133,22 +123,23 @@ class Tournament:
         on_matches: Callable[[int], object],
         tell: Callable[[str], object],
     ) -> None:
-        samples, done, total = self._samples(), self.matches_played, self.total_matches
+        done, total = self.matches_played, self.total_matches
         notices = Notices(tell, len(self._tables[0]) * total // len(self._entries))
         # A task that runs out of time leaves its other deals for the next round.
         while work := [(t, part) for t in self._tables for part in _split(self._missing_deals(t))]:
             tasks = (partial(play_deals, self._schedule(table), deals) for table, deals in work)
             for (table, _), played in zip(work, workers.results(tasks), strict=True):
-                saved = self._save_earlier_samples(table, played, samples)
+                saved = self._save_samples(table, played.samples)
                 self._progress.add(TableLine(self._key(table), played.deals, saved))
                 notices.take_deals(self._names(table), played)
                 matches = len(played.deals) * self._template.matches_per_deal
                 done += matches
                 on_matches(matches)
                 notices.take_progress(done, total)
+        self._replace_lost_samples(workers)
 
     def results(self) -> Results:
-        shares, samples, template = {}, self._samples(), self._template
+        shares, template = {}, self._template
         forfeits = [Counter[str]() for _ in self._entries]
         for table in self._tables:
             deals = self._played_deals(table)
@@ -158,35 +149,31 @@ class Tournament:
         winners = 2 if self._settings.mixed and template.rules.partners else 1
         tables = Counter(chain.from_iterable(self._tables))
         matches_per_table = self._deals * template.matches_per_deal
-        bots = [
-            RankedBot(
-                number,
-                self._entries[number].name,
-                ranked,
-                tables[number] * matches_per_table,
-                dict(forfeits[number].most_common()),
-                samples[number, "forfeit"].report if (number, "forfeit") in samples else "",
-                [kind for kind in get_args(SampleKind) if (number, kind) in samples],
-            )
-            for number, ranked in enumerate(rank(len(self._entries), shares, winners))
-        ]
+        bots = []
+        for number, ranked in enumerate(rank(len(self._entries), shares, winners)):
+            name = self._entries[number].name
+            saved = {k: one.sample for k in get_args(SampleKind) if (one := self._sample(name, k))}
+            report = saved["forfeit"].report if "forfeit" in saved else ""
+            reasons = dict(forfeits[number].most_common())
+            matches = tables[number] * matches_per_table
+            bots.append(RankedBot(number, name, ranked, matches, reasons, report, list(saved)))
         bots.sort(key=lambda bot: bot.rank.place)
         return Results(
             template, len(self._tables), matches_per_table, bots, self._broken, self._rows
         )
 
+    def clear_logs_of_paths(self) -> None:
+        for entry in self._tried:
+            clear_log_of_paths(self._log(entry), entry.bot)
+
     def _take_in(self, entries: Sequence[Entry]) -> None:
         """Give a seed to the entries that have none."""
         progress, keys = self._progress, [(entry.name, entry.version) for entry in entries]
-        files = {entry.name: entry.files for entry in entries}
-        progress.adopt(keys, lambda name: last_change(files[name]))
         if not progress.intakes:
             progress.add(Intake(self._settings.seed, keys))
-        elif not (progress.has_intake_line or (self._folder / JSON_FILE).exists()):
-            # 2.0.0 was killed before it had results to show. It made a log for each of its entries.
-            played = {name for name, _ in progress.intakes[0].entries}
-            waiting = (e for e in entries if e.name not in played and self._log(e).exists())
-            progress.add(Intake(self._settings.seed, [(e.name, e.version) for e in waiting]))
+        elif not (self._folder / JSON_FILE).exists():
+            # 2.0.0 showed its seed only with its results, and it made a log for each entry.
+            progress.adopt([(e.name, e.version) for e in entries if self._log(e).exists()])
         if late := progress.newcomers(keys):
             progress.add(Intake(new_secret(), late))
             self.latecomers = [name for name, _ in late]
@@ -251,32 +238,48 @@ class Tournament:
         played = self._progress.deals[self._key(table)]
         return [played[deal] for deal in range(self._deals)]
 
-    def _samples(self) -> _Samples:
-        earliest: _Samples = {}
-        for table in self._tables:
-            for sample in self._progress.samples[self._key(table)]:
-                _keep_if_earlier(earliest, table, sample)
-        return earliest
+    @cached_property
+    def _keys(self) -> set[TableKey]:
+        return set(map(self._key, self._tables))
 
-    def _save_earlier_samples(
-        self, table: Table, played: PlayedDeals, earliest: _Samples
-    ) -> list[Sample]:
-        saved = []
-        for sample, record in played.samples:
-            if _keep_if_earlier(earliest, table, sample):
-                entry = self._entries[table[sample.bot]]
-                write_file(self._folder / record_path(entry.name, sample.kind), record.to_json())
+    def _sample(self, name: str, kind: SampleKind) -> SavedSample | None:
+        """The one in its record, provided that its match still counts."""
+        saved = self._progress.samples.get((name, kind))
+        counts = saved and saved.table in self._keys and saved.sample.deal < self._deals
+        return saved if counts else None
+
+    def _save_samples(self, table: Table, samples: list[tuple[Sample, Record]]) -> list[Sample]:
+        """Save those that come first, so that the order of play does not matter."""
+        saved, key = [], self._key(table)
+        for sample, record in samples:
+            name = self._entries[table[sample.bot]].name
+            kept = self._sample(name, sample.kind)
+            if not kept or _sample_order(name, key, sample) < _sample_order(name, *kept):
+                write_file(self._folder / record_path(name, sample.kind), record.to_json())
                 saved.append(sample)
         return saved
 
+    def _replace_lost_samples(self, workers: MatchWorkers) -> None:
+        """A sample stops counting when a rival leaves, so one deal is played again for another."""
+        lost: dict[tuple[str, SampleKind], tuple[Table, int]] = {}
+        for table in self._tables:
+            names = self._names(table)
+            for deal in self._played_deals(table):
+                for bot, kind in expected_samples(deal):
+                    if not self._sample(names[bot], kind):
+                        lost.setdefault((names[bot], kind), (table, deal.deal))
+        work = list(dict.fromkeys(lost.values()))
+        tasks = (partial(play_deals, self._schedule(table), [deal]) for table, deal in work)
+        for (table, _), played in zip(work, workers.results(tasks), strict=True):
+            names = self._names(table)
+            wanted = [(s, record) for s, record in played.samples if (names[s.bot], s.kind) in lost]
+            if saved := self._save_samples(table, wanted):
+                self._progress.add(TableLine(self._key(table), [], saved))
 
-def _keep_if_earlier(earliest: _Samples, table: Table, sample: Sample) -> bool:
-    bot = table[sample.bot]
-    rivals = sorted((other < bot, other) for other in table if other != bot)
-    key, new = (bot, sample.kind), _SavedSample(rivals, sample.deal, sample.report)
-    if is_earlier := key not in earliest or new < earliest[key]:
-        earliest[key] = new
-    return is_earlier
+
+def _sample_order(name: str, table: TableKey, sample: Sample) -> tuple[object, ...]:
+    """Rivals whose names follow the bot's come first, or one entry would be in every sample."""
+    return sorted((other < name, other) for other in table[::2] if other != name), sample.deal
 
 
 def _split(deals: list[int]) -> list[list[int]]:

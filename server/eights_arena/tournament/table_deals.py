@@ -41,6 +41,17 @@ def play_deals(schedule: Schedule, deals: Sequence[int], referee: Referee) -> Pl
     return PlayedDeals(results, list(samples.values()), [s / matches for s in awaited])
 
 
+def expected_samples(deal: DealResult) -> Iterator[tuple[int, SampleKind]]:
+    """The bots and kinds of sample that playing it again should give."""
+    for bot, won in enumerate(deal.shares):
+        if any(bot == culprit for culprit, _ in deal.forfeits):
+            yield bot, "forfeit"
+        if won > 0 and not deal.forfeits:
+            yield bot, "win"
+        if won < 1 and not deal.forfeits:
+            yield bot, "loss"
+
+
 def _play_while_time_lasts(
     schedule: Schedule, deals: Sequence[int], referee: Referee
 ) -> Iterator[tuple[Outcome, ...]]:

@@ -1,6 +1,5 @@
 import csv
 import json
-import os
 import re
 import sys
 import time
@@ -312,18 +311,45 @@ def test_two_runs_cannot_share_a_folder(capsys):
     assert "another tournament is running" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(("data_is_newer", "kept"), [(False, 30), (True, 10)])
-def test_what_2_0_played_counts_until_an_entrys_data_changes(data_is_newer, kept, capsys):
+@pytest.mark.parametrize(("was_published", "kept"), [(False, 30), (True, 10)])
+@pytest.mark.usefixtures("without_sample_pages")
+def test_a_seed_that_2_0_published_serves_no_entry_with_data(was_published, kept, capsys):
     write("in/ada/bot.py", FIRST)
     words = "in", "easy", "random"
     tournament(*words)
-    progress = Path("out/progress.jsonl")
-    settings, _intake, *played = progress.read_bytes().splitlines()
-    progress.write_bytes(b"\n".join([settings, *played]))  # As 2.0.0, which saw no data, left it.
-    write("in/ada/weights.json", "1")
-    if data_is_newer:
-        os.utime(progress, (0, 0))
+    as_2_0_left_it(lines=4)
+    if not was_published:
+        Path("out/results.json").unlink()
     for weights, expected in ("1", kept), ("1", 30), ("2", 10):
         write("in/ada/weights.json", weights)
         tournament(*words)
-        assert f"Carrying on after {expected} of 30" in capsys.readouterr().err
+        news = capsys.readouterr().err
+        assert f"Carrying on after {expected} of 30" in news
+        assert ("a fresh secret: ada" in news) == (expected == 10)
+
+
+@pytest.mark.parametrize("mode", [[], ["--mixed", "--seats", "3"]])
+@pytest.mark.usefixtures("without_sample_pages")
+def test_samples_against_a_removed_entry_are_replaced_and_no_result_changes(mode):
+    write("in/flaky.py", FLAKY)
+    words = "in", "easy", "random", *mode, "--seed", "1", "--matches", "18"
+    tournament(*words, "normal")
+    tournament(*words)
+    tournament(*words, out="never")
+    assert (results(), matches()) == (results("never"), matches("never"))
+    for bot in results()["bots"]:
+        for path in bot["records"].values():
+            assert "normal" not in json.loads(Path("out", path).read_bytes())["players"]
+    progress = Path("out/progress.jsonl").read_bytes()
+    tournament(*words)
+    assert Path("out/progress.jsonl").read_bytes() == progress
+
+
+def test_a_run_that_ends_early_leaves_no_path_in_a_log():
+    write("in/ada.py", "import os, sys; print(os.path.abspath('x'), file=sys.stderr); 1 / 0")
+    write("in/bo/command.txt", str(Path("missing/bot.py").absolute()))
+    assert main(["tournament", "in", "easy", "--out", "out", "--jobs", "1", "--trust-entries"]) == 1
+    logs = "".join(log.read_text() for log in Path("out/logs").iterdir())
+    assert "ZeroDivisionError" in logs
+    assert "bo cannot be run" in logs
+    assert str(Path.cwd()) not in logs
