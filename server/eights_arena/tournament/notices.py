@@ -11,7 +11,7 @@ PROGRESS_SECONDS = 60  # A log has no progress bar, and a run may take hours.
 
 
 class Notices:
-    """Tells the organiser how far the tournament is, and names once each bot that holds it up."""
+    """Says how far the tournament is, and names each bot that forfeits or is slow, once."""
 
     def __init__(self, tell: Callable[[str], object], matches_per_bot: int) -> None:
         self._tell = tell

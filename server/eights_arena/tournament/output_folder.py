@@ -107,7 +107,7 @@ def _agree_settings(
             raise EightsError(f"{repeat} has no {PROGRESS_FILE}, so there is nothing to repeat")
         earlier = ProgressFile(repeat)
         seed = _agreed_seed(repeat, earlier, asked, seed, "to repeat it")
-        lines = [*earlier.intakes, earlier.draw]
+        lines = [*earlier.intakes, earlier.draw] if asked.mixed else [*earlier.intakes]
     elif seed is None and progress.intakes:
         seed, lines = progress.intakes[0].seed, [*progress.intakes]
     if progress.deals:

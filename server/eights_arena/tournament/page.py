@@ -11,7 +11,8 @@ from pathlib import Path
 
 from eights_arena.matches.trials import Broken
 from eights_arena.results.report import MAX_REASONS
-from eights_arena.tournament.presentation import Presentation, SamplePages, without_folders
+from eights_arena.tournament.presentation import Presentation, SamplePages
+from eights_arena.tournament.private_paths import without_folders
 from eights_arena.tournament.ranking import MEAN_RATING
 from eights_arena.tournament.results import (
     CSV_FILE,

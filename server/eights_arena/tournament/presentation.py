@@ -1,6 +1,5 @@
 """What the page of results and its sample matches call the contest and its entries."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from eights_arena.house_bots import HouseBot
 from eights_arena.matches.trials import Broken
 from eights_arena.tournament.entry_discovery import Entry
+from eights_arena.tournament.private_paths import without_folders
 from eights_client.files import write_file
 from eights_protocol.names import distinct_name
 from eights_protocol.text import printable
@@ -18,7 +18,6 @@ DEFAULT_TITLE = "Crazy Eights tournament"
 LONGEST_NAME = 32  # With a number after it, the viewer still shows it whole.
 
 _KEPT_START = 10
-_FOLDERS = re.compile(r"""(?<![^\s"'])(?:~?/|[A-Za-z]:\\)\S*[/\\]""")
 
 
 class SamplePage(NamedTuple):
@@ -45,15 +44,6 @@ def _kept_title(folder: Path, given: str | None) -> str:
         write_file(path, f"{printable(given)}\n".encode())
     kept = path.read_text("utf-8-sig", "replace") if path.exists() else ""
     return printable(kept) or DEFAULT_TITLE
-
-
-def without_folders(name: str) -> str:
-    """A bot that was named alone is called what the organiser typed.
-
-    >>> without_folders("node /home/ann/bo.mjs"), without_folders("ada/bot.py")
-    ('node bo.mjs', 'ada/bot.py')
-    """
-    return _FOLDERS.sub("", name) or name
 
 
 def short_names(names: Iterable[str]) -> dict[str, str]:

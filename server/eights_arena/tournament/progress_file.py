@@ -1,7 +1,8 @@
 """What a tournament has played so far, kept so that it can carry on after being killed.
 
 The first line holds the settings. Each later one is an intake of entries, a draw of mixed tables,
-or some deals of one table. A line that was cut short is passed over, so its work is done again.
+or some deals of one table; its keys say which. A line that was cut short is passed over, so its
+work is done again.
 
 This file may be published with the results. So a seed serves only the entries that were in before
 it was made, and a table takes the seed of its newest entry.
@@ -32,7 +33,7 @@ TableKey = tuple[str, ...]  # The first bot's name and version, then the second'
 class Settings(Struct, frozen=True):
     """Results can be compared only if all of these are the same."""
 
-    seed: int  # Of the first intake.
+    seed: int  # The first intake's.
     rules: dict[str, Any]
     seats: int
     limits: dict[str, float]
@@ -150,7 +151,7 @@ class ProgressFile:
     def seed_of(self, table: TableKey) -> int:
         entries = set(_entries_at(table))
         seed = next(one.seed for one in reversed(self.intakes) if entries.intersection(one.entries))
-        # A derived seed alone is short enough to search for, so it keeps a secret's high bits.
+        # A derived seed has only 56 bits, so a secret's high bits are added. 2.0.0's had none.
         return abs(seed) >> 64 << 64 | derived_seed(seed, *table[::2])
 
     def _reset(self, lines: Sequence[Line]) -> None:

@@ -17,8 +17,8 @@ from eights_arena.tournament.seating import Table
 MEAN_RATING = 1_500
 POINTS_PER_LOG_ODDS = 400 / log(10)  # Elo's scale: a lead of 400 means odds of ten to one.
 
-# Imagined drawn deals keep the rating of an unbeaten bot finite. At mixed tables a weak bot's wins
-# are so rare that it gets only one in all.
+# Imagined drawn deals keep the rating of a bot that always or never wins finite. At mixed tables
+# each bot has one in all, since more would outweigh the few real wins of a weak bot.
 _IMAGINED_DEALS_OF_A_PAIR = 0.2
 _MAX_ROUNDS = 5_000
 _SETTLED = 1e-7
@@ -79,7 +79,7 @@ def rank(bots: int, shares: Shares, winners: int = 1) -> list[Rank]:
     z_for_place = normal_quantile(RISK / rivals)
 
     def lead(bot: int, other: int) -> float:
-        """In standard errors, beyond the lead that easier company would give it over an equal."""
+        """Its lead in wins, in standard errors, less any that easier company explains."""
         level = list(strengths)
         level[bot] = level[other] = sqrt(strengths[bot] * strengths[other])
         own, others = (sum(_chances(one, tables[one], level)) for one in (bot, other))
@@ -90,7 +90,7 @@ def rank(bots: int, shares: Shares, winners: int = 1) -> list[Rank]:
         leads = {other: lead(bot, other) for other in range(bots) if other != bot}
         rating, row = MEAN_RATING + POINTS_PER_LOG_ODDS * log(strengths[bot]), responses[bot]
         variance = _dot(row, [_dot(row, column) for column in sums.covariance]) / winners**2
-        # It is never more than if the cards alone decided each deal.
+        # The variance is greatest when the cards alone decide each deal.
         reach = POINTS_PER_LOG_ODDS * z * sqrt(min(variance, row[bot] / deals))
         return Rank(
             place=1 + sum(strength > strengths[bot] * _LEVEL for strength in strengths),
@@ -106,9 +106,10 @@ def rank(bots: int, shares: Shares, winners: int = 1) -> list[Rank]:
 
 
 def _covariances(deals: Sequence[Sequence[float]], means: Sequence[float]) -> list[list[float]]:
-    """Of the means. Imagined sweeps keep a few deals that agree from passing for certainty.
+    """The covariances of the bots' mean shares at one table.
 
-    A pair imagines one for each bot. A larger table has fewer deals, which so many would swamp.
+    A few deals that agree must not pass for certainty, so it also imagines deals that one bot wins
+    whole: two for a pair, and fewer at a larger table, which plays fewer real ones.
     """
     size = len(means)
     imagined = 2 / (size - 1)

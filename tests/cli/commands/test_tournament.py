@@ -345,11 +345,14 @@ def test_samples_against_a_removed_entry_are_replaced_and_no_result_changes(mode
     assert Path("out/progress.jsonl").read_bytes() == progress
 
 
-def test_a_run_that_ends_early_leaves_no_path_in_a_log():
-    write("in/ada.py", "import os, sys; print(os.path.abspath('x'), file=sys.stderr); 1 / 0")
-    write("in/bo/command.txt", str(Path("missing/bot.py").absolute()))
-    assert main(["tournament", "in", "easy", "--out", "out", "--jobs", "1", "--trust-entries"]) == 1
-    logs = "".join(log.read_text() for log in Path("out/logs").iterdir())
-    assert "ZeroDivisionError" in logs
-    assert "bo cannot be run" in logs
-    assert str(Path.cwd()) not in logs
+def test_a_run_that_ends_early_leaves_no_path_in_a_log(monkeypatch):
+    write("in/ada.py", "print(__import__('os').path.abspath('x'), flush=True); 1 / 0")
+    write("in/bo/command.txt", "missing.py")
+    entries = str(Path("in").absolute())
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    assert main(["tournament", entries, "easy", "--out", "out", "--jobs", "1", "--trust-entries"])
+    logs = "".join(log.read_text() for log in sorted(Path("out/logs").iterdir()))
+    assert logs.startswith("x\n")
+    assert "no file missing.py (looked in bo)" in logs
+    assert entries not in logs
