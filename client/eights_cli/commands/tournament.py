@@ -84,7 +84,7 @@ def run(args: argparse.Namespace) -> int:
     if len(found) < 2:
         raise EightsError(f"a tournament needs at least two entries, but found {len(found)}")
     if not args.trust_entries:
-        found = confined(found, args.entries, args.out, tell)
+        found = confined(found, args.entries, [args.out, args.repeat or args.out], tell)
     opened = open_tournament(
         args.out,
         rules,

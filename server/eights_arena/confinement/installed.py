@@ -30,7 +30,7 @@ _INTERPRETERS = (
     *("python", "python3", "pypy3", "deno", "bun", "julia", "lua", "php"),
 )
 # Not the whole prefix, which may be ~/.local, or a contest's folder that was made a venv.
-_IN_A_PREFIX = ("lib", "lib64", "libexec", "conf", "pyvenv.cfg", "ssl/openssl.cnf")
+_IN_A_PREFIX = ("lib", "lib64", "libexec", "Cellar", "conf", "pyvenv.cfg", "ssl/openssl.cnf")
 
 _SEARCH_PATHS = ("PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH")
 _VARIABLES = (

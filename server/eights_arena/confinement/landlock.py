@@ -1,7 +1,7 @@
 """Confines a new process with Landlock, which needs neither root nor anything installed.
 
 A ruleset names the rights that it handles, and denies each except beneath the paths that grant it.
-The numbers are those of the kernel's linux/landlock.h, and are the same on every processor.
+The numbers are those of the kernel's linux/landlock.h.
 """
 
 import ctypes
@@ -54,7 +54,7 @@ def gaps(abi: int) -> list[str]:
     possible = {
         "empty files": abi < 3,
         "signal or kill your other processes": abi < 6,
-        "use the network": unfiltered,
+        "use the network, or have a local service run a program unconfined": unfiltered,
         "change the permissions of your files and the limits of your processes": unfiltered,
     }
     return [gap for gap, is_open in possible.items() if is_open]

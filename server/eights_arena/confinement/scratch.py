@@ -10,64 +10,65 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from stat import S_ISDIR, S_ISLNK, S_ISREG
 from typing import Any
 
 from eights_arena.confinement.installed import needed_variables
 from eights_arena.confinement.landlock import restriction
 from eights_arena.entrants import Confinement
-from eights_arena.entrants.folders import PACKAGE_FOLDERS, is_litter
+from eights_arena.entrants.folders import PACKAGE_FOLDERS, contents
 
-MAX_COPIED_BYTES = 1024 * 1024  # A larger file is linked, since an entry may have many processes.
+# An entry may have many processes, so what passes these limits is linked instead of copied.
+MAX_FILE_BYTES = 1024 * 1024
+MAX_COPY_BYTES = 8 * MAX_FILE_BYTES
+_BYTES_FOR_A_NAME = 8 * 1024  # So that at most 1,024 files are made.
 
 
-class Scratch:
-    def __init__(self, folder: Path, confinement: Confinement, directory: Path) -> None:
-        """`folder` is new and empty. `directory` is where the entry would run unconfined."""
-        self._folder = folder
-        self._confinement = confinement
-        own = set(map(Path, confinement.own))
-        self._own = [path for path in own if own.isdisjoint(path.parents)]
-        directory = Path(os.path.normpath(directory))
-        folders = (path if path.is_dir() else path.parent for path in self._own)
-        self._root = Path(os.path.commonpath([directory, *folders]))
-        self._directory = self._copy_of(directory)
+@contextmanager
+def confined_start(
+    scratch: Path,
+    confinement: Confinement,
+    command: Sequence[str],
+    directory: Path,
+    environment: Mapping[str, str],
+) -> Iterator[dict[str, Any]]:
+    """Fills the empty `scratch`, and gives the arguments for Popen. Raises OSError.
 
-    @contextmanager
-    def prepared(
-        self, command: Sequence[str], environment: Mapping[str, str]
-    ) -> Iterator[tuple[list[str], dict[str, Any]]]:
-        """The command and the options for Popen. Raises OSError."""
-        for path in self._own:
-            self._copy_of(path).parent.mkdir(parents=True, exist_ok=True)
-            _copy(path.resolve(), self._copy_of(path))
-        self._directory.mkdir(parents=True, exist_ok=True)
-        abi, installed, own = self._confinement
-        environment = needed_variables(environment) | {
-            "HOME": str(self._folder),
-            "TMPDIR": str(self._folder),
-            "JAVA_TOOL_OPTIONS": f'-XX:-UsePerfData -Djava.io.tmpdir="{self._folder}"',
-        }
-        readable = [*installed, *own, *self._link_node_packages()]
-        with restriction(abi, readable, str(self._folder)) as restrict:
-            options = {"cwd": self._directory, "env": environment, "preexec_fn": restrict}
-            yield [self._for_copy(word) for word in command], options
+    The last three are what the entry would be started with unconfined.
+    """
+    abi, installed, own, node_packages = confinement
+    tops = [path for path in own if set(own).isdisjoint(path.parents)]
+    directory = Path(os.path.normpath(directory))
+    root = os.path.commonpath([directory, *(top if top.is_dir() else top.parent for top in tops)])
 
-    def _copy_of(self, path: Path) -> Path:
-        return self._folder / "entry" / path.relative_to(self._root)
+    def copy_of(path: Path) -> Path:
+        return scratch / "entry" / path.relative_to(root)
 
-    def _for_copy(self, word: str) -> str:
+    def for_copy(word: str) -> str:
         path = os.path.normpath(os.path.expanduser(word))  # noqa: PTH111 (Path's may raise)
-        names_own = (f"{path}/".startswith((f"{own}/", f"{own}:")) for own in self._own)
-        return str(self._copy_of(Path(path))) if any(names_own) else word
+        names_own = (f"{path}/".startswith((f"{top}/", f"{top}:")) for top in tops)
+        return str(copy_of(Path(path))) if any(names_own) else word
 
-    def _link_node_packages(self) -> list[str]:
-        """Node.js looks for packages in every folder above a script, and so above its copy."""
-        for folder in self._root, *self._root.parents:
-            packages = folder / "node_modules"
-            if folder not in self._own and packages.is_dir() and not packages.is_symlink():
-                (self._folder / packages.name).symlink_to(packages)
-                return [str(packages)]
-        return []
+    for top in tops:
+        copy_of(top).parent.mkdir(parents=True, exist_ok=True)
+    _copy([(top.resolve(), copy_of(top)) for top in tops])
+    copy_of(directory).mkdir(parents=True, exist_ok=True)
+    readable = [*installed, *map(str, own)]
+    if node_packages:
+        (scratch / "node_modules").symlink_to(node_packages)
+        readable.append(str(node_packages))
+    private = {
+        "HOME": str(scratch),
+        "TMPDIR": str(scratch),
+        "JAVA_TOOL_OPTIONS": f'-XX:-UsePerfData -Djava.io.tmpdir="{scratch}"',
+    }
+    with restriction(abi, readable, str(scratch)) as restrict:
+        yield {
+            "args": list(map(for_copy, command)),
+            "cwd": copy_of(directory),
+            "env": needed_variables(environment) | private,
+            "preexec_fn": restrict,
+        }
 
 
 def without_scratch(output: bytes) -> bytes:
@@ -76,17 +77,24 @@ def without_scratch(output: bytes) -> bytes:
     return re.sub(folders + rb"/eights-\w+/entry/", b"", output)
 
 
-def _copy(source: Path, copy: Path) -> None:
-    """A link is never followed. It stays a link, which leads only to what the entry may read."""
-    if source.is_symlink():
-        copy.symlink_to(source.readlink())
-    elif source.is_dir() and source.name not in PACKAGE_FOLDERS:
-        copy.mkdir(exist_ok=True)
-        for inner in source.iterdir():
-            if not is_litter(inner.name):
-                _copy(inner, copy / inner.name)
-    elif source.is_file() and source.stat().st_size <= MAX_COPIED_BYTES:
-        shutil.copyfile(source, copy)
-        copy.chmod(source.stat().st_mode & 0o700 | 0o600)
-    else:
-        copy.symlink_to(source)
+def _copy(pairs: list[tuple[Path, Path]]) -> None:
+    """Copy each source, the shallowest files first. A link stays a link, and is never followed."""
+    room = MAX_COPY_BYTES
+    for source, copy in pairs:  # It grows as it is read.
+        status = source.lstat()
+        if S_ISLNK(status.st_mode):
+            copy.symlink_to(source.readlink())
+        elif S_ISREG(status.st_mode) and status.st_size <= min(room, MAX_FILE_BYTES):
+            room -= status.st_size
+            shutil.copyfile(source, copy)
+            copy.chmod(status.st_mode & 0o700 | 0o600)
+        elif (
+            S_ISDIR(status.st_mode)
+            and source.name not in PACKAGE_FOLDERS
+            and len(inner := contents(source)) * _BYTES_FOR_A_NAME <= room
+        ):
+            room -= len(inner) * _BYTES_FOR_A_NAME
+            copy.mkdir()
+            pairs += [(path, copy / path.name) for path in inner]
+        else:
+            copy.symlink_to(source)

@@ -13,7 +13,8 @@ from eights_protocol.bot_interface import Bot
 class Confinement(NamedTuple):
     abi: int  # The version of Landlock to use.
     installed: tuple[str, ...]  # The paths that any entry may read.
-    own: tuple[str, ...]  # The files and folders of this one.
+    own: tuple[Path, ...]  # The files and folders of this one.
+    node_packages: Path | None = None  # The node_modules above it, which its copy would not find.
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,10 @@ def is_litter(name: str) -> bool:
     return bool(_LITTER.fullmatch(name))
 
 
+def contents(folder: Path) -> list[Path]:
+    return sorted((path for path in folder.iterdir() if not is_litter(path.name)), key=str)
+
+
 def is_test(script: Path) -> bool:
     """Whether it is named as pytest or a JavaScript test runner would expect."""
     return bool(_TEST_STEM.fullmatch(script.stem))
@@ -48,14 +52,14 @@ def is_test(script: Path) -> bool:
 def bot_in_folder(folder: Path) -> BotSource:
     if (folder / COMMAND_FILE).is_file():
         return read_bot(_read_command(folder / COMMAND_FILE), folder)
-    contents = sorted((path for path in folder.iterdir() if not is_hidden(path.name)), key=str)
-    files = [path for path in contents if path.is_file()]
+    visible = [path for path in contents(folder) if not is_hidden(path.name)]
+    files = [path for path in visible if path.is_file()]
     scripts = [path for path in files if path.suffix.lower() in SCRIPTS]
     scripts = [path for path in scripts if not is_test(path)] or scripts
     runnable = scripts + [path for path in files if path.suffix.lower() in ("", ".exe")]
     named = ([path for path in runnable if path.stem.lower() == stem] for stem in GENERIC_STEMS)
     candidates = next(filter(None, named), scripts)
-    inner = [path for path in contents if path.is_dir() and not path.is_symlink()]
+    inner = [path for path in visible if path.is_dir() and not path.is_symlink()]
     inner = [path for path in inner if not is_test(path)] or inner
     if not candidates and len(inner) == 1:  # Unpacking an archive often adds a level.
         return bot_in_folder(inner[0])

@@ -13,7 +13,7 @@ from pathlib import Path
 from subprocess import PIPE, Popen
 from typing import Any
 
-from eights_arena.confinement.scratch import Scratch
+from eights_arena.confinement.scratch import confined_start
 from eights_arena.entrants import Confinement
 from eights_arena.processes import watchdog_program
 from eights_protocol.errors import EightsError
@@ -50,14 +50,15 @@ class Watchdog:
             if self._is_closed or self._process.poll() is not None:
                 raise EightsError("the process that watches the bots has ended")
             number = next(self._counter)
-            options: dict[str, Any] = {"cwd": directory, "env": dict(environment)}
+            options: dict[str, Any] = {"args": command, "cwd": directory, "env": dict(environment)}
             try:
                 if confinement:
-                    scratch = Scratch(self._folder_for(number), confinement, directory)
-                    command, options = stack.enter_context(scratch.prepared(command, environment))
+                    scratch = self._folder_for(number)
+                    start = confined_start(scratch, confinement, command, directory, environment)
+                    options = stack.enter_context(start)
                 options["env"][watchdog_program.MARKER] = f"{self._token} {number}"
                 process = Popen(
-                    command, stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0, **options, **_APART
+                    stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0, **options, **_APART
                 )
             except OSError:
                 self._end(number)

@@ -26,9 +26,12 @@ _NO_LANDLOCK = (
 
 
 def confined(
-    found: Sequence[Entry | Broken], specs: Sequence[str], out: Path, tell: Callable[[str], object]
+    found: Sequence[Entry | Broken],
+    specs: Sequence[str],
+    results: Sequence[Path],
+    tell: Callable[[str], object],
 ) -> list[Entry | Broken]:
-    """The same entries, of which none may read the results or another's files."""
+    """The same entries, of which none may read the folders of `results` or another's files."""
     entries = [one for one in found if isinstance(one, Entry) and not isinstance(one.bot, HouseBot)]
     if not entries:
         return list(found)
@@ -43,16 +46,24 @@ def confined(
     for path, names in owners.items():
         if len(names) > 1:
             tell(f"These entries can all read {printable(path.name)}: {', '.join(names)}")
-    folders = [out, *(expanded_path(spec, Path()) for spec in specs if names_a_folder(spec))]
-    private = [*folders, *owners, *filter(None, map(zip_named, specs))]
+    folders = [expanded_path(spec, Path.cwd()) for spec in specs if names_a_folder(spec)]
+    zips = list(filter(None, map(zip_named, specs)))
+    private = [*results, *folders, *zips, *owners]
     installed = installed_paths(private, tell)
     holders = {folder for path in private for folder in path.resolve().parents}
-    holders |= {folder.resolve() for folder in folders}
+    holders |= {folder.resolve() for folder in (*results, *folders)}
 
     def confine(entry: Entry) -> Entry | Broken:
         if not holders.isdisjoint(path.resolve() for path in entry.files):
             return cannot_be_run(entry.name, "its folder holds other entries or the results")
-        own = tuple(map(str, entry.files))
-        return replace(entry, confinement=Confinement(abi, installed, own))
+        # A zip file is unpacked far from where it was handed in.
+        packages = _node_packages([*(path.parent for path in entry.files), *folders, *zips])
+        return replace(entry, confinement=Confinement(abi, installed, entry.files, packages))
 
     return [confine(one) if isinstance(one, Entry) and one in entries else one for one in found]
+
+
+def _node_packages(starts: Sequence[Path]) -> Path | None:
+    """The first node_modules in or above one of them, as Node.js would look for it."""
+    above = (folder / "node_modules" for start in starts for folder in (start, *start.parents))
+    return next((path for path in above if path.is_dir() and not path.is_symlink()), None)

@@ -21,7 +21,7 @@ from eights_arena.entrants.scripts import SCRIPTS, imported_by, script_text
 from eights_arena.entrants.sources import BotSource, PythonCode, expanded_path, read_bot
 from eights_arena.house_bots import HouseBot
 from eights_arena.matches.trials import Broken
-from eights_arena.tournament.entry_versions import code_named, version_of
+from eights_arena.tournament.entry_versions import code_named, files_under, version_of
 from eights_arena.tournament.progress_file import PROGRESS_FILE
 from eights_arena.tournament.zip_entries import is_zip, unpacked, zip_named
 from eights_protocol.errors import EightsError
@@ -68,7 +68,7 @@ def find_entries(
         try:
             if not follow_links and any(path.is_symlink() for path in _paths_of(source)):
                 raise EightsError("it is a link; put a copy in its place")
-            found.append(_entry(name, source, rivals))
+            found.append(_entry(name, source, rivals, follow_links))
         except (EightsError, OSError) as error:
             found.append(cannot_be_run(name, printable(str(getattr(error, "strerror", error)))))
     taken = Counter[str]()
@@ -86,10 +86,13 @@ def cannot_be_run(name: str, cause: str) -> Broken:
     return Broken(name, f"it cannot be run: {cause}", f"{name} cannot be run: {cause}")
 
 
-def _entry(name: str, source: Path | BotSource, rivals: set[Path]) -> Entry:
+def _entry(name: str, source: Path | BotSource, rivals: set[Path], follow_links: bool) -> Entry:
     if isinstance(source, Path) and (source.is_dir() or is_zip(source.name)):
         folder = _tidy(source) if source.is_dir() else unpacked(source)
+        files = list(files_under(folder))  # First, since it refuses one too deep to search.
         bot = bot_in_folder(folder)
+        if not follow_links:
+            _refuse_links_out(folder, [*files, *code_named(bot)])
         return Entry(name, bot, version_of(bot, [folder], folder), (folder,))
     if isinstance(source, Path) and source.suffix.lower() in _ARCHIVES:
         raise EightsError("it is an archive, but no zip file; unpack it")
@@ -97,6 +100,14 @@ def _entry(name: str, source: Path | BotSource, rivals: set[Path]) -> Entry:
     files = _paths_of(source)
     files += imported_by(files, lambda path: path not in rivals and _may_be_a_helper(path))
     return Entry(name, bot, version_of(bot, files), tuple(files))
+
+
+def _refuse_links_out(folder: Path, files: Sequence[Path]) -> None:
+    """A script is read for the version, which would publish a digest of the link's target."""
+    for file in files:
+        is_link = file.suffix.lower() in SCRIPTS and file.is_symlink()
+        if is_link and not Path(os.path.realpath(file)).is_relative_to(folder.resolve()):
+            raise EightsError(f"{file.name} is a link; put a copy in its place")
 
 
 def _paths_of(source: Path | BotSource) -> list[Path]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from hashlib import file_digest, sha256
 from pathlib import Path
 
-from eights_arena.entrants.folders import COMMAND_FILE, MAX_DEPTH, is_hidden, is_litter
+from eights_arena.entrants.folders import COMMAND_FILE, MAX_DEPTH, contents, is_hidden
 from eights_arena.entrants.scripts import SCRIPTS, imported_by
 from eights_arena.entrants.sources import BotSource, Program
 from eights_arena.house_bots import HouseBot
@@ -25,7 +25,7 @@ def version_of(bot: BotSource, own: Sequence[Path], folder: Path | None = None) 
     others = [
         bytes(path.relative_to(top)) + b"\0" + _link_or_digest(path)
         for top in own
-        for path in _files_under(top)
+        for path in files_under(top)
         if path not in known
     ]
     version = sha256(b"".join(map(_digest, code))).hexdigest()[:16]
@@ -48,15 +48,16 @@ def _link_or_digest(path: Path) -> bytes:
     return bytes(path.readlink()) if path.is_symlink() else _digest(path)
 
 
-def _files_under(path: Path, depth: int = 0) -> Iterator[Path]:
+def files_under(path: Path, depth: int = 0) -> Iterator[Path]:
+    """Links and empty folders count as files, since a bot can read their names too."""
     if depth > MAX_DEPTH:
         raise EightsError(f"its folders are nested more than {MAX_DEPTH} deep")
-    if not path.is_dir() or (depth and path.is_symlink()):
+    is_folder = path.is_dir() and not (depth and path.is_symlink())
+    if is_folder and (inner := contents(path)):
+        for one in inner:
+            yield from files_under(one, depth + 1)
+    else:
         yield path
-        return
-    for inner in sorted(path.iterdir(), key=str):
-        if not is_litter(inner.name):
-            yield from _files_under(inner, depth + 1)
 
 
 def code_named(bot: BotSource) -> list[Path]:

@@ -17,14 +17,14 @@ from tests.support.bots import NEEDS_LANDLOCK, write
 
 pytestmark = NEEDS_LANDLOCK
 
-TRIES = """import json, os, resource, socket, sys
+TRIES = """import asyncio, ctypes, fcntl, json, os, resource, socket, sqlite3, subprocess, sys
 from socket import AF_INET, SOCK_DGRAM, SOCK_STREAM
-done = []
+c, done = ctypes.CDLL(None), []
 for name, code in json.loads(sys.argv[1]).items():
     try:
         exec(code)
         done.append(name)
-    except (OSError, KeyError):
+    except (OSError, KeyError, AssertionError):
         pass
 print(json.dumps(done))
 """
@@ -34,9 +34,7 @@ def succeeding(tries, abi=None):
     """The names of those that raise no error in a confined process."""
     write("ada/bot.py", TRIES)
     own = Path("ada").absolute()
-    confinement = Confinement(
-        abi or landlock.abi_version(), installed_paths([], print), (str(own),)
-    )
+    confinement = Confinement(abi or landlock.abi_version(), installed_paths([], print), (own,))
     command = [sys.executable, "bot.py", json.dumps(tries)]
     with closing(Watchdog()) as watchdog:
         output, errors = watchdog.start(command, own, os.environ, 10**9, confinement).communicate()
@@ -57,7 +55,9 @@ def test_it_has_a_copy_of_its_own_files_and_nothing_of_the_organisers(abi, monke
         "write": "open('weights.json', 'w'), open(os.path.dirname(__file__) + '/log', 'w')",
         "scratch": "[open(os.environ[name] + '/x', 'w') for name in ('HOME', 'TMPDIR')]",
         "itself": "open('/proc/self/status'), resource.getrlimit(resource.RLIMIT_CPU)",
-        "pair": "socket.socketpair()",
+        "asyncio": "asyncio.run(asyncio.to_thread(int))",
+        "child": "subprocess.run(['true'], check=True)",
+        "database": "sqlite3.connect('notes.db').execute('create table notes (text)')",
     }
     refused = {
         "other's": f"open({marks!r})",
@@ -84,15 +84,24 @@ def test_what_landlock_misses_is_refused_too(abi):
     marks = str(Path("marks.csv").absolute())
     with (
         socket.create_server(("127.0.0.1", 0)) as listener,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as service,
         subprocess.Popen(["cat"], stdin=subprocess.PIPE) as other,
     ):
         address = listener.getsockname()
+        service.bind("service")
+        named = str(Path("service").absolute())
         tries = {
             "tcp": f"socket.socket().connect({address})",
             "multipath": f"socket.socket(AF_INET, SOCK_STREAM, 262).connect({address})",
             "fast open": f"socket.socket().sendto(b'x', socket.MSG_FASTOPEN, {address})",
             "a socket to listen on": "socket.socket()",
             "udp": "socket.socket(AF_INET, SOCK_DGRAM)",
+            "service": f"socket.socketpair(type=SOCK_DGRAM)[0].sendto(b'x', {named!r})",
+            "a name for a pair": "socket.socketpair()[0].bind('name')",
+            "times": f"os.utime({marks!r}, (0, 0))",
+            "watch": "assert c.inotify_add_watch(c.inotify_init(), b'.', 1) > 0",
+            "lease": "fcntl.fcntl(open('bot.py'), fcntl.F_SETLEASE, fcntl.F_RDLCK)",
+            "session": "subprocess.run(['true'], start_new_session=True)",
             "chmod": f"os.chmod({marks!r}, 0)",
             "chown": f"os.chown({marks!r}, os.getuid(), -1)",
             "attribute": f"os.setxattr({marks!r}, 'user.x', b'')",

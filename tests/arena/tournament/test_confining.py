@@ -60,6 +60,15 @@ def test_an_entry_whose_folder_would_hold_the_results_is_left_out():
     assert "holds other entries or the results" in broken["reason"]
 
 
+@NEEDS_LANDLOCK
+def test_the_tournament_that_is_repeated_is_as_private_as_the_results(monkeypatch, capsys):
+    write("ada.py", FIRST)
+    Path("kit/first").mkdir(parents=True)
+    monkeypatch.setenv("PYTHONPATH", "kit")
+    main(["tournament", "ada.py", "easy", *OPTIONS, "--repeat", "kit/first"])
+    assert "Entries cannot load code from" in capsys.readouterr().err
+
+
 def test_without_landlock_only_house_bots_and_trusted_entries_play(monkeypatch, capsys):
     monkeypatch.setattr(landlock, "abi_version", lambda: 0)
     write("ada.py", f"open('ran', 'w').close()\n{FIRST}")
@@ -134,11 +143,12 @@ def test_an_entry_in_any_language_plays_confined(tool, files, build):
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 def test_javascript_that_exports_choose_plays_confined():
     write("in/bo.mjs", "export { choose } from './_kit.mjs';")
+    write("in/node_modules/kit/index.js", "")
     write("in/_kit.mjs", "export const choose = (view) => view.legal[0];")
     write_zip(
         "in/cy.zip",
         {
-            "cy/bot.js": "exports.choose = (view) => view.legal[require('./w.json')];",
+            "cy/bot.js": "require('kit'); exports.choose = (v) => v.legal[require('./w.json')];",
             "cy/w.json": "0",
         },
     )

@@ -1,3 +1,4 @@
+import subprocess
 import sys
 from pathlib import Path
 
@@ -117,7 +118,19 @@ def test_an_entrys_version_follows_all_of_its_files_but_not_what_tools_leave():
         write(f"in/bo/{name}", text)
         versions.append(found()["bo"].version)
     Path("in/bo/weights.json").rename("in/bo/parts/weights.json")
-    assert len({*versions, found()["bo"].version}) == 5
+    versions.append(found()["bo"].version)
+    Path("in/bo/a name can hold a secret").mkdir()
+    assert len({*versions, found()["bo"].version}) == 6
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs long paths")
+def test_an_entry_deeper_than_pythons_stack_breaks_only_itself():
+    deep = "in/eve" + "/a" * 1_100
+    subprocess.run(["mkdir", "-p", deep], check=True)
+    try:
+        assert "nested more than 32 deep" in found()["eve"].reason
+    finally:
+        subprocess.run(["rm", "-r", "in/eve"], check=True)
 
 
 def test_a_single_file_owns_the_helpers_that_it_imports_and_nothing_else_that_it_names():
@@ -137,7 +150,7 @@ def test_a_single_file_owns_the_helpers_that_it_imports_and_nothing_else_that_it
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs links")
-@pytest.mark.parametrize("link", ["in/eve.py", "in/eve.zip", "in/eve/command.txt"])
+@pytest.mark.parametrize("link", ["in/eve.py", "in/eve.zip", "in/eve/command.txt", "in/eve/a.py"])
 def test_a_link_is_no_way_to_have_another_file_read_out(link):
     write("marks.txt", "secret")
     Path(link).parent.mkdir(parents=True)
