@@ -4,13 +4,13 @@
     python benchmarks/ladder.py --level expert --rules hollywood --partners
 
 With four players each level takes two seats, alternately, so 50% is level there too. The exit
-status is 1 if a level is measurably worse than one below it.
+status is 1 if a level is measurably worse than the one below it.
 """
 
 import argparse
 import sys
 from collections.abc import Sequence
-from itertools import product
+from itertools import pairwise, product
 from math import ceil
 
 from msgspec import structs
@@ -19,14 +19,7 @@ from eights_arena import Estimate, Schedule, house, run
 from eights_bots import LEVELS
 from eights_protocol.game.rules import PARTNER_PLAYERS, PRESETS
 
-PAIRS = (
-    ("easy", "random"),
-    ("normal", "random"),
-    ("normal", "easy"),
-    ("hard", "normal"),
-    ("expert", "normal"),
-    ("expert", "hard"),
-)
+PAIRS = [(upper, lower) for lower, upper in pairwise(LEVELS)]
 # A match of one short hand is mostly luck, so it takes many, while Hollywood and Countdown matches
 # are long.
 MATCHES = {
@@ -43,21 +36,20 @@ MATCHES = {
     "tschau-sepp": 6_000,
     "vri-atter": 6_000,
 }
-# `expert` is slow, so its matches go where the answer is closest. They are against `normal` and
-# `hard` with two players, and then the same with more.
+# `expert` is slow, so it plays fewer: the first number with two players, and the second with more.
 EXPERT_MATCHES = {
-    "classic": ((4_000, 800), (300, 1_200)),
-    "deckhand": ((2_000, 2_000), (2_000, 4_000)),
-    "hollywood": ((100, 100), (100, 300)),
-    "countdown": ((100, 300), (100, 600)),
-    "mau-mau": ((1_000, 2_000), (1_000, 2_400)),
-    "pesten": ((600, 1_200), (600, 2_000)),
-    "switch": ((1_000, 2_000), (1_000, 4_000)),
-    "black-jack": ((1_000, 2_000), (1_000, 2_400)),
-    "huit-americain": ((1_000, 2_000), (1_000, 2_400)),
-    "prsi": ((1_000, 2_000), (1_000, 2_400)),
-    "tschau-sepp": ((1_000, 2_000), (1_000, 2_400)),
-    "vri-atter": ((1_000, 2_000), (1_000, 2_400)),
+    "classic": (800, 1_200),
+    "deckhand": (2_000, 4_000),
+    "hollywood": (100, 300),
+    "countdown": (300, 600),
+    "mau-mau": (2_000, 2_400),
+    "pesten": (1_200, 2_000),
+    "switch": (2_000, 4_000),
+    "black-jack": (2_000, 2_400),
+    "huit-americain": (2_000, 2_400),
+    "prsi": (2_000, 2_400),
+    "tschau-sepp": (2_000, 2_400),
+    "vri-atter": (2_000, 2_400),
 }
 
 
@@ -67,7 +59,7 @@ def measure(
     """The share of the matches that the first of `pair` wins."""
     matches = MATCHES[preset]
     if "expert" in pair:
-        matches = EXPERT_MATCHES[preset][players > 2]["hard" in pair]
+        matches = EXPERT_MATCHES[preset][players > 2]
     schedule = Schedule(
         entrants=tuple(map(house, pair)),
         rules=structs.replace(PRESETS[preset], partners=options.partners),
