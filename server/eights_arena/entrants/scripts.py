@@ -21,8 +21,8 @@ MAX_SCRIPT_BYTES = 16 * 1024 * 1024  # Searched. Its exports may follow a model'
 
 _PYTHON_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+(.+))", re.MULTILINE)
 _RELATIVE_PATH = re.compile(r"""["']\./([^"'/]+)""")  # As JavaScript imports a file.
-_JS_COMMENT = re.compile(r"(?:^|\s)(?://.*|/\*[\s\S]*?(?:\*/|\Z))")
-_JS_INPUT = re.compile(r"[sS]tdin\b|\bread(File)?(Sync)?\(\s*0\b")
+_JS_COMMENT = re.compile(r"(?:^|[\s;])(?://.*|/\*[\s\S]*?(?:\*/|\Z))")
+_JS_INPUT = re.compile(r"(?<!\w )[sS]tdin\b|\bread(File)?(Sync)?\(\s*0\b")  # Not "needs no stdin".
 _JS_EXPORT = re.compile(r"\bexports?\b")
 _JS_IMPORT = re.compile(r"\b(import|require)\b")
 

@@ -17,6 +17,9 @@ import { loadAfresh } from "./loading.mjs";
 
 const MAX_REPORT_LENGTH = 16_000; // Characters, so that the answer stays within the limit for a line.
 const OUR_FOLDER = new URL(".", import.meta.url).href;
+const COMMONJS_NAME =
+  /^ReferenceError: (require|module|exports|__dirname|__filename) is not defined/;
+const MODULE_ADVICE = "in an ES module; use import, export and import.meta instead";
 
 /** A failure that is told in our own words, without a stack. */
 class Mistake extends Error {}
@@ -106,8 +109,10 @@ function findBot(exported, file) {
   const home = [exported, given].find((one) => typeof one?.choose === "function");
   const choose = home ? home.choose.bind(home) : given;
   if (typeof choose !== "function") {
+    const others = Object.keys(exported).filter((name) => !["default", "choose"].includes(name));
+    const only = others.length ? `, only ${others.slice(0, 5).join(", ")}` : "";
     throw new Mistake(
-      `cannot be loaded: ${file} exports no choose; write \`export function choose(view)\`, ` +
+      `cannot be loaded: ${file} exports no choose${only}; write \`export function choose(view)\`, ` +
         "or `module.exports = { choose }` in a file that uses require",
     );
   }
@@ -129,12 +134,13 @@ function describeFailure(name, error) {
 }
 
 /**
- * The stack without the frames of our own code and of Node's.
+ * The stack without the frames of our own code and of Node's. It adds advice as Node's loader does.
  * @param {unknown} error
  */
 function authorsStack(error) {
   const text = error instanceof Error ? String(error.stack) : inspect(error);
-  return text.replace(/\n +at .*/g, (/** @type {string} */ frame) =>
+  const advised = text.replace(COMMONJS_NAME, `$& ${MODULE_ADVICE}`);
+  return advised.replace(/\n +at .*/g, (/** @type {string} */ frame) =>
     frame.includes(OUR_FOLDER) || /[( ]node:|<anonymous>\)|\(index /.test(frame) ? "" : frame,
   );
 }

@@ -44,7 +44,10 @@ class Copy {
     if (!url.startsWith("file:")) return moduleWith(await import(url));
     const file = fileURLToPath(url);
     if (!existsSync(file)) {
-      throw new Error(`${importer.identifier} imports ${specifier}, but there is no such file`);
+      const cause = extname(file)
+        ? "there is no such file"
+        : "the name needs its ending, as in .js";
+      throw new Error(`${importer.identifier} imports ${specifier}, but ${cause}`);
     }
     const isPackage = isInPackage(file) && extname(file) !== ".json";
     return isPackage ? moduleWith(await import(url)) : this.moduleOf(file);

@@ -47,7 +47,7 @@ _OUTPUT_ADVICE = (
 )
 _EXIT_ADVICE = (
     "A program must read its input until that ends. "
-    "A JavaScript file may instead have `export function choose(view)`."
+    "A JavaScript file may instead have `export function choose(view)`, if it never uses stdin."
 )
 
 
