@@ -122,12 +122,11 @@ def expected_outcomes(record, seatings):
         seats = {seat for holder, seat in held if holder == key}
         played = {seat for seat in seats if own[key, seat] >= in_all[seat] - own[key, seat]}
         answers_for = played | {seat for seat in seats if seatings[0].owners[seat] == key}
-        absences = list(absences_of(key, seatings))
-        if any(how == "removed" and back is None for how, _, back in absences):
+        if is_removed_for_good(key, seatings):
             continue
         has_walked_out = any(
             how == "left" and (finished if back is None else back) > went
-            for how, went, back in absences
+            for how, went, back in absences_of(key, seatings)
         )
         if answers_for and has_walked_out:
             outcomes[key] = "lost"
@@ -136,6 +135,12 @@ def expected_outcomes(record, seatings):
         elif answers_for - set(match.winners):
             outcomes[key] = "lost"
     return outcomes
+
+
+def is_removed_for_good(key, seatings):
+    """The host may also remove someone who has given up their seat and come back to watch."""
+    last_seated = max(index for index, each in enumerate(seatings) if key in each.owners)
+    return any(key in each.barred for each in seatings[last_seated + 1 :])
 
 
 def absences_of(key, seatings):

@@ -12,7 +12,7 @@ from tests.simulation.world import Link, World
 from tests.support.rig import Rig
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", [*range(14), 974])  # In 974 a leaver is removed too.
 def test_through_drops_crashes_power_cuts_and_bad_disks_nothing_is_lost_or_leaked(tmp_path, seed):
     assert World(tmp_path, seed).run() > 0
 
