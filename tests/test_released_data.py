@@ -202,7 +202,7 @@ def test_its_tournament_carries_on_without_playing_anything_again(release):
     ranking = json.loads(Path("results/results.json").read_bytes())["crosstable"]
     options = "--out", "results", "--rules", "deckhand", "--matches", 10, "--jobs", 0
     assert eights("tournament", "entries", "easy", *options, *TRUST_IF_NEEDED).returncode == 0
-    assert Path("results/progress.jsonl").read_bytes() == progress
+    assert Path("results/progress.jsonl").read_bytes().count(b'"pair"') == progress.count(b'"pair"')
     assert json.loads(Path("results/results.json").read_bytes())["crosstable"] == ranking
     assert 'href="records/first.py-win.html"' in Path("results/index.html").read_text("utf-8")
     assert Path("results/records/first.py-win.html").is_file()

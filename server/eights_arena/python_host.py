@@ -29,6 +29,7 @@ from eights_protocol.messages.replies import TableInfo, Update
 
 MAX_REPORT_LENGTH = 16_000  # Characters, so that the answer stays within the limit for a line.
 DEBUGGER_ADVICE = "started the debugger, which needs `eights arena --jobs 0`"
+INPUT_ADVICE = "called input(), but nobody types to a bot; it must choose from view.legal"
 
 # Without the cache, a simple bot's process spends a quarter of its time on reading cards.
 _decode = Decoder(Update | TableInfo | Load | Flush, dec_hook=cache(read_notation)).decode
@@ -103,6 +104,8 @@ class _Host:
             return encode(Done(bool(self._bot and self._bot.hears_events)))
         if is_debugger_exit(failure):
             failure = BotFailed.because(self._name, DEBUGGER_ADVICE)
+        elif "\nEOFError: EOF when reading a line" in failure.report:
+            failure = BotFailed.because(self._name, INPUT_ADVICE)
         return encode(Failed(_sendable(failure.summary), _sendable(failure.report)))
 
 

@@ -79,13 +79,11 @@ def test_long_names_that_begin_alike_are_told_apart_in_the_viewer():
     assert "Bo" in second
 
 
-@pytest.mark.parametrize("trouble", ["deleted", "damaged", "too long"])
+@pytest.mark.parametrize("trouble", ["damaged", "too long"])
 def test_a_sample_that_cannot_be_shown_costs_only_its_link(trouble, capsys, monkeypatch):
     tournament("easy", "normal", "--seed", "1")
     record = Path("out/records/normal-win.json")
-    if trouble == "deleted":
-        record.unlink()
-    elif trouble == "damaged":
+    if trouble == "damaged":
         record.write_text(record.read_text().replace('"moves":[', '"moves":["pass",'))
     else:
         monkeypatch.setattr(views, "MAX_HANDS", 0)

@@ -12,6 +12,7 @@ examples:
 
 import argparse
 
+from eights_arena.entrants.folders import looks_like_one_entry, names_a_folder
 from eights_arena.matches.workers import MatchWorkers
 from eights_arena.tournament.confining import confined
 from eights_arena.tournament.entry_discovery import find_entries
@@ -19,6 +20,7 @@ from eights_arena.tournament.output_folder import MIXED_SEATS, open_tournament, 
 from eights_arena.tournament.presentation import DEFAULT_TITLE, Presentation
 from eights_arena.tournament.results import LOG_FOLDER, PAGE_FILE, as_text
 from eights_arena.tournament.round_robin import MATCHES_PER_BOT
+from eights_arena.tournament.zip_entries import zip_named
 from eights_cli import contest_options
 from eights_cli.arguments import chosen_rules, whole_number
 from eights_cli.contest_options import BOT_HELP
@@ -65,7 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=whole_number(1, MAX_MATCHES),
         metavar="N",
         help="for each pair, or with --mixed for each bot "
-        f"(default: enough for each bot to play {MATCHES_PER_BOT})",
+        f"(default: the last one given for DIR, or enough for each bot to play {MATCHES_PER_BOT})",
     )
     parser.add_argument(
         "--trust-entries",
@@ -79,11 +81,18 @@ def run(args: argparse.Namespace) -> int:
     rules, limits = chosen_rules(args), contest_options.chosen_limits(args)
     others: list[str] = []
     found = find_entries(args.entries, args.out, others.append, follow_links=args.trust_entries)
+    folders = list(filter(names_a_folder, args.entries))
+    for spec in folders:
+        if len(folders) > 1 or looks_like_one_entry(user_path(spec)):
+            tell(f"Each bot in {spec} is an entry. If it is all one, name the folder above it.")
     if others:
         tell(f"These are not entries: {', '.join(others)}")
     if len(found) < 2:
-        raise EightsError(f"a tournament needs at least two entries, but found {len(found)}")
-    if not args.trust_entries:
+        unzip = "; if that holds several, unzip it" if any(map(zip_named, args.entries)) else ""
+        raise EightsError(f"a tournament needs at least two entries, but found {len(found)}{unzip}")
+    if args.trust_entries:
+        tell("Entries are not confined, so they can reach your files, each other and the network.")
+    else:
         found = confined(found, args.entries, [args.out, args.repeat or args.out], tell)
     opened = open_tournament(
         args.out,
@@ -105,11 +114,12 @@ def run(args: argparse.Namespace) -> int:
             if late := ", ".join(tournament.latecomers):
                 tell(f"These are new or changed, so their cards come from a fresh secret: {late}")
             total, played = tournament.total_matches, tournament.matches_played
-            tell(
-                f"Carrying on after {played:,} of {total:,} matches."
-                if played
-                else f"Playing {total:,} matches."
-            )
+            if played == total:
+                tell(f"All {total:,} matches have been played.")
+            elif played:
+                tell(f"Carrying on after {played:,} of {total:,} matches.")
+            else:
+                tell(f"Playing {total:,} matches.")
             with progress_bar("matches", total, shown=args.jobs != 0) as advance:
                 advance(played)
                 tournament.play(workers, advance, tell)

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from eights_arena.entrants.scripts import SCRIPTS, is_python_file
+from eights_arena.entrants.scripts import SCRIPTS, UNBUILT, imported_by, is_python_file
 from eights_arena.entrants.sources import (
     GENERIC_STEMS,
     BotSource,
@@ -15,12 +15,16 @@ from eights_arena.entrants.sources import (
 )
 from eights_bots import LEVELS
 from eights_protocol.errors import EightsError
+from eights_protocol.text import listed
 
 COMMAND_FILE = "command.txt"
 MAX_COMMAND_LENGTH = 8_192
 MAX_DEPTH = 32  # Of folders in an entry. Only a mistake goes deeper.
+MAX_NAMES_TOLD = 4
+MAX_SCRIPTS_COMPARED = 30  # Each is followed through all that it imports.
 PACKAGE_FOLDERS = ("node_modules", "venv", ".venv")
 
+_STARTS_OF_PROGRAMS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ")  # Scripts, and each system's.
 _TEST_STEM = re.compile(r"test_.*|.*[._](test|spec)|tests?|conftest", re.IGNORECASE)
 _LITTER = re.compile(r"__MACOSX|__pycache__|\.DS_Store|\._.*|\.git|\.\w+_cache")
 
@@ -49,25 +53,50 @@ def is_test(script: Path) -> bool:
     return bool(_TEST_STEM.fullmatch(script.stem))
 
 
-def bot_in_folder(folder: Path) -> BotSource:
+def is_program(path: Path) -> bool:
+    """By its contents, since a zip file loses permissions and a memory stick gives them all."""
+    with path.open("rb") as file:
+        return file.read(4).startswith(_STARTS_OF_PROGRAMS)
+
+
+def looks_like_one_entry(folder: Path) -> bool:
+    return any(p.name == COMMAND_FILE or p.stem.lower() in GENERIC_STEMS for p in contents(folder))
+
+
+def bot_in_folder(folder: Path, *, is_zip: bool = False) -> BotSource:
     if (folder / COMMAND_FILE).is_file():
         return read_bot(_read_command(folder / COMMAND_FILE), folder)
     visible = [path for path in contents(folder) if not is_hidden(path.name)]
     files = [path for path in visible if path.is_file()]
     scripts = [path for path in files if path.suffix.lower() in SCRIPTS]
     scripts = [path for path in scripts if not is_test(path)] or scripts
-    runnable = scripts + [path for path in files if path.suffix.lower() in ("", ".exe")]
-    named = ([path for path in runnable if path.stem.lower() == stem] for stem in GENERIC_STEMS)
-    candidates = next(filter(None, named), scripts)
+    bare = [path for path in files if path.suffix.lower() in ("", ".exe")]
+    named = ([p for p in scripts + bare if p.stem.lower() == stem] for stem in GENERIC_STEMS)
+    candidates = next(filter(None, named), None) or _not_imported(scripts)
+    candidates = candidates or [path for path in bare if not path.is_symlink() and is_program(path)]
     inner = [path for path in visible if path.is_dir() and not path.is_symlink()]
     inner = [path for path in inner if not is_test(path)] or inner
     if not candidates and len(inner) == 1:  # Unpacking an archive often adds a level.
-        return bot_in_folder(inner[0])
+        return bot_in_folder(inner[0], is_zip=is_zip)
+    # Running one of these fails with advice.
+    candidates = candidates or [path for path in files if path.suffix.lower() in UNBUILT][:1]
     if len(candidates) != 1:
+        names = [path.name for path in candidates or visible] or ["nothing"]
+        if len(names) > MAX_NAMES_TOLD:
+            names[MAX_NAMES_TOLD - 1 :] = [f"{len(names) - MAX_NAMES_TOLD + 1} more"]
+        unzip = "; if those are several entries, unzip it" if is_zip and len(names) > 1 else ""
         raise EightsError(
-            f"its folder needs one file called bot, main or index, or a {COMMAND_FILE}"
+            f"it holds {listed(names)}, but needs one file called bot, main or index, "
+            f"or a {COMMAND_FILE}{unzip}"
         )
     return bot_in_file(candidates[0])
+
+
+def _not_imported(scripts: list[Path]) -> list[Path]:
+    if len(scripts) > MAX_SCRIPTS_COMPARED:
+        return scripts
+    helpers = {helper for script in scripts for helper in imported_by([script])}
+    return [path for path in scripts if path not in helpers] or scripts
 
 
 def _read_command(file: Path) -> str:

@@ -17,6 +17,7 @@ INTERPRETERS = {
     ".sh": ("sh",),
 }
 SCRIPTS = frozenset({".py", *INTERPRETERS})
+UNBUILT = frozenset({".ipynb", ".ts", ".java", ".kt", ".c", ".cc", ".cpp", ".cs", ".go", ".rs"})
 MAX_SCRIPT_BYTES = 16 * 1024 * 1024  # Searched. Its exports may follow a model's weights.
 
 _PYTHON_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+(.+))", re.MULTILINE)

@@ -7,7 +7,12 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from eights_arena.entrants.scripts import INTERPRETERS, is_javascript_module, is_python_file
+from eights_arena.entrants.scripts import (
+    INTERPRETERS,
+    UNBUILT,
+    is_javascript_module,
+    is_python_file,
+)
 from eights_arena.house_bots import HouseBot
 from eights_bots import LEVELS
 from eights_protocol.errors import EightsError
@@ -76,9 +81,12 @@ def program_in_file(file: Path, directory: Path) -> Program:
         return _program((found, *interpreter[1:], str(file)), directory)
     if file.suffix.lower() == ".txt":  # An editor may add that, and Windows then hides it.
         raise EightsError(f"{file.name} is a text file; if it is a script, rename it {file.stem}")
+    if file.suffix.lower() == ".ipynb":
+        raise EightsError(f"{file.name} is a notebook; export its code as {file.stem}.py")
     if not shutil.which(file):
+        cure = "compile it" if file.suffix.lower() in UNBUILT else "make it so"
         raise EightsError(
-            f"{file.name} is not executable; make it so, or give the command line that runs it"
+            f"{file.name} is not executable; {cure}, or give the command line that runs it"
         )
     return Program((str(file),), directory)
 

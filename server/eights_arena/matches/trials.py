@@ -21,10 +21,12 @@ TRIES_TO_START = 3
 TRIES_TO_FINISH = 10
 
 _ERROR_LINE = re.compile(r"^[\w.]*(?:Error|Exception)\b.*", re.MULTILINE)  # Python's, or Node's.
-_DENIAL = re.compile(
-    r"permission denied|not permitted|no such file|no module named|cannot find module|EPERM|sudo:",
-    re.IGNORECASE,
-)
+_DENIALS = {
+    "no module named|cannot find module": "it is neither installed nor in the entry's own files",
+    "permission denied|not permitted|no such file|EPERM|sudo:": (
+        "an entry is confined to its own files"
+    ),
+}
 _CONFINEMENT_ADVICE = (
     "A confined entry has only its own files and the installed packages, and no network. "
     "A bot that needs other files must be handed in with them, as a folder or a zip file. "
@@ -92,13 +94,11 @@ def _try(trial: Schedule, referee: Referee, *, must_finish: bool) -> Broken | No
 
 
 def _with_word_of_confinement(broken: Broken) -> Broken:
-    if not _DENIAL.search(broken.report):
-        return broken
-    return replace(
-        broken,
-        reason=f"{broken.reason} (an entry is confined to its own files)",
-        report=f"{broken.report}\n{_CONFINEMENT_ADVICE}",
-    )
+    for signs, cause in _DENIALS.items():
+        if re.search(signs, broken.report, re.IGNORECASE):
+            report = f"{broken.report}\n{_CONFINEMENT_ADVICE}"
+            return Broken(broken.name, f"{broken.reason} ({cause})", report)
+    return broken
 
 
 def _try_once(

@@ -17,20 +17,19 @@ from eights_arena.entrants.folders import (
     is_test,
     names_a_folder,
 )
-from eights_arena.entrants.scripts import SCRIPTS, imported_by, script_text
-from eights_arena.entrants.sources import BotSource, PythonCode, expanded_path, read_bot
+from eights_arena.entrants.scripts import SCRIPTS, UNBUILT, imported_by, script_text
+from eights_arena.entrants.sources import BotSource, Program, PythonCode, expanded_path, read_bot
 from eights_arena.house_bots import HouseBot
 from eights_arena.matches.trials import Broken
 from eights_arena.tournament.entry_versions import code_named, files_under, version_of
 from eights_arena.tournament.progress_file import PROGRESS_FILE
 from eights_arena.tournament.zip_entries import is_zip, unpacked, zip_named
 from eights_protocol.errors import EightsError
-from eights_protocol.text import printable
+from eights_protocol.text import nearest, printable
 
 # These cannot be run as they are, but somebody meant them as an entry and should hear of it.
 _ARCHIVES = {".7z", ".rar", ".tar", ".gz", ".tgz"}
-_UNBUILT = {".ipynb", ".ts", ".java", ".class", ".kt", ".c", ".cc", ".cpp", ".cs", ".go", ".rs"}
-_ENTRY_SUFFIXES = SCRIPTS | {".zip"} | _ARCHIVES | _UNBUILT
+_ENTRY_SUFFIXES = SCRIPTS | UNBUILT | {".zip", ".class"} | _ARCHIVES
 # These are never entries, even on a memory stick, where every file is executable.
 _DOCUMENTS = {"readme", "license", ".md", ".txt", ".pdf", ".docx", ".xlsx"}
 _DATA = {".json", ".toml", ".yaml", ".yml", ".csv", ".ini", ".log", ".db"}
@@ -56,12 +55,15 @@ def find_entries(
 ) -> list[Entry | Broken]:
     """Each spec is a folder of entries or one bot. No two entries get the same name."""
     handed_in: list[tuple[str, Path | BotSource]] = []
+    single = {spec: _read_single(spec) for spec in specs if not names_a_folder(spec)}
+    alike = Counter(_own_name(spec, source, 1) for spec, source in single.items())
     for spec in specs:
-        if names_a_folder(spec):
+        if spec not in single:
             paths = _entries_in(expanded_path(spec, Path.cwd()), out.resolve(), on_other_file)
             handed_in += [(printable(path.name) or "unnamed", path) for path in paths]
         else:
-            handed_in.append((printable(spec), zip_named(spec) or read_bot(spec)))
+            parts = 1 if alike[_own_name(spec, single[spec], 1)] == 1 else 2
+            handed_in.append((printable(_own_name(spec, single[spec], parts)), single[spec]))
     rivals = {path for _, source in handed_in for path in _paths_of(source)}
     found: list[Entry | Broken] = []
     for name, source in handed_in:
@@ -86,11 +88,33 @@ def cannot_be_run(name: str, cause: str) -> Broken:
     return Broken(name, f"it cannot be run: {cause}", f"{name} cannot be run: {cause}")
 
 
+def _read_single(spec: str) -> Path | BotSource:
+    try:
+        return zip_named(spec) or read_bot(spec)
+    except EightsError as error:
+        path = expanded_path(spec, Path.cwd())
+        if path.suffix or os.path.exists(path):  # noqa: PTH110 (Path's may raise)
+            raise
+        guess = nearest(path.name, next(os.walk(path.parent), ("", [], []))[1])
+        raise EightsError(f"{error}; nor is there a folder of that name{guess}") from None
+
+
+def _own_name(spec: str, source: Path | BotSource, parts: int) -> str:
+    """Names are published, so each path in `spec` is cut to its last `parts`."""
+    if Path(spec).name == spec:
+        return spec
+    program, paths = [], [spec]
+    if isinstance(source, Program) and not os.path.isfile(expanded_path(spec, Path())):  # noqa: PTH113
+        paths = list(source.command)
+        program = [Path(paths.pop(0)).name] if len(paths) > 1 else []
+    return " ".join([*program, *(Path(*Path(path).parts[-parts:]).as_posix() for path in paths)])
+
+
 def _entry(name: str, source: Path | BotSource, rivals: set[Path], follow_links: bool) -> Entry:
     if isinstance(source, Path) and (source.is_dir() or is_zip(source.name)):
         folder = _tidy(source) if source.is_dir() else unpacked(source)
         files = list(files_under(folder))  # First, since it refuses one too deep to search.
-        bot = bot_in_folder(folder)
+        bot = bot_in_folder(folder, is_zip=not source.is_dir())
         if not follow_links:
             _refuse_links_out(folder, [*files, *code_named(bot)])
         return Entry(name, bot, version_of(bot, [folder], folder), (folder,))

@@ -14,7 +14,8 @@ from eights_protocol.errors import EightsError
 
 
 def version_of(bot: BotSource, own: Sequence[Path], folder: Path | None = None) -> str:
-    """A digest of its code, as 2.0.0 stored, and after a dot one of its other files, if it has any.
+    """A digest of its code, as 2.0.0 stored. If it has any, one of its other files follows a dot,
+    and one of its scripts' names a dash.
 
     `folder` is the entry's own, if any. Where it lies is left out, so a tournament can be moved.
     """
@@ -22,18 +23,24 @@ def version_of(bot: BotSource, own: Sequence[Path], folder: Path | None = None) 
     for path in [folder] if folder else imported_by(code):
         code += _scripts_under(path) if path.is_dir() else [path]
     known = {Path(os.path.normpath(path)) for path in code}
-    others = [
-        bytes(path.relative_to(top)) + b"\0" + _link_or_digest(path)
-        for top in own
-        for path in files_under(top)
-        if path not in known
-    ]
-    version = sha256(b"".join(map(_digest, code))).hexdigest()[:16]
-    return f"{version}.{sha256(b''.join(others)).hexdigest()[:16]}" if others else version
+    others, names = [], []
+    for top in own:
+        for path in files_under(top):
+            name = bytes(path.relative_to(top)) + b"\0"
+            if path not in known:
+                others.append(name + _link_or_digest(path))
+            elif path != top:
+                names.append(name)
+    parts = {"": list(map(_digest, code)) or [b""], ".": others, "-": names}
+    return "".join(
+        mark + sha256(b"".join(part)).hexdigest()[:16] for mark, part in parts.items() if part
+    )
 
 
-def code_part(version: str) -> str:
-    return version.partition(".")[0]
+def as_in_2_0(version: str, *, trust_data: bool) -> str:
+    """The version under which 2.0.0, which covered only code, is taken to have played it."""
+    unnamed = version.partition("-")[0]
+    return unnamed.partition(".")[0] if trust_data else unnamed
 
 
 def _digest(path: Path) -> bytes:

@@ -15,8 +15,7 @@ from eights_arena.tournament.page import as_page
 from eights_arena.tournament.presentation import TITLE_FILE, Presentation, SamplePages
 from eights_arena.tournament.progress_file import (
     PROGRESS_FILE,
-    Draw,
-    Intake,
+    Line,
     ProgressFile,
     Settings,
     new_secret,
@@ -101,15 +100,15 @@ def _agree_settings(
     ours = JSON_FILE, CSV_FILE, MATCHES_FILE, PAGE_FILE, TITLE_FILE, *_FOLDERS
     if progress.settings is None and (taken := [n for n in ours if (folder / n).exists()]):
         raise EightsError(f"{folder} already has {taken[0]}; choose another folder for --out")
-    lines: list[Intake | Draw] = []
+    lines: list[Line] = []
     if repeat:
         if not (repeat / PROGRESS_FILE).is_file():
             raise EightsError(f"{repeat} has no {PROGRESS_FILE}, so there is nothing to repeat")
         earlier = ProgressFile(repeat)
         seed = _agreed_seed(repeat, earlier, asked, seed, "to repeat it")
-        lines = [*earlier.intakes, earlier.draw] if asked.mixed else [*earlier.intakes]
-    elif seed is None and progress.intakes:
-        seed, lines = progress.intakes[0].seed, [*progress.intakes]
+        lines = earlier.outline
+    elif seed is None and progress.settings and progress.seeds:
+        seed, lines = progress.settings.seed, progress.outline
     if progress.deals:
         _agreed_seed(folder, progress, asked, seed, "to carry on, or another folder for --out")
     else:  # Until something is played, nothing is settled.

@@ -12,7 +12,6 @@ from pathlib import Path
 from eights_arena.matches.trials import Broken
 from eights_arena.results.report import MAX_REASONS
 from eights_arena.tournament.presentation import Presentation, SamplePages
-from eights_arena.tournament.private_paths import without_folders
 from eights_arena.tournament.ranking import MEAN_RATING
 from eights_arena.tournament.results import (
     CSV_FILE,
@@ -30,6 +29,10 @@ from eights_protocol.text import listed
 MAX_AXIS_STEPS = 5
 MOST_WINNERS_SHOWN = 3
 
+_UNCONFINED = (
+    " In some or all matches the entries were not confined, so they could have read each other's"
+    " files or changed the results."
+)
 # U+FE0E keeps a phone from drawing a suit as an emoji.
 _FAN = "".join(f"<i>8<b>{suit}\ufe0e</b></i>" for suit in "♣♦♠♥")
 
@@ -37,6 +40,7 @@ _FAN = "".join(f"<i>8<b>{suit}\ufe0e</b></i>" for suit in "♣♦♠♥")
 def as_page(results: Results, shown: Presentation, samples: SamplePages) -> str:
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
     page, limits = _Parts(results, shown, samples), results.template.limits
+    unconfined = "" if results.confined else _UNCONFINED
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -71,7 +75,7 @@ out 50.</p>
 <p class="note">{escape(introduction(results))}
 Each table played every deal from each seat. A bot had
 {limits.move_seconds:g} s for a move, {limits.start_seconds:g} s to start, {limits.memory_mib:,} MiB
-of memory, and {limits.output_mib:,} MiB of output in a match. The figures are also in
+of memory, and {limits.output_mib:,} MiB of output in a match.{unconfined} The figures are also in
 <a href="{CSV_FILE}">{CSV_FILE}</a> and <a href="{JSON_FILE}">{JSON_FILE}</a>, and every match is in
 <a href="{MATCHES_FILE}">{MATCHES_FILE}</a>.</p>
 </main>
@@ -220,7 +224,7 @@ class _Parts:
         return [kind for kind in bot.samples if (bot.name, kind) in self._samples]
 
     def _name(self, name: str) -> str:
-        return f'<bdi title="{escape(without_folders(name))}">{self._text(name)}</bdi>'
+        return f'<bdi title="{escape(name)}">{self._text(name)}</bdi>'
 
     def _text(self, name: str) -> str:
         return escape(self._names[name])

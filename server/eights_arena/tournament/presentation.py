@@ -8,7 +8,6 @@ from typing import NamedTuple
 from eights_arena.house_bots import HouseBot
 from eights_arena.matches.trials import Broken
 from eights_arena.tournament.entry_discovery import Entry
-from eights_arena.tournament.private_paths import without_folders
 from eights_client.files import write_file
 from eights_protocol.names import distinct_name
 from eights_protocol.text import printable
@@ -54,11 +53,12 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
     >>> list(short_names(f"Computing 101, homework 3, handed in by {n}" for n in "AB").values())
     ['Computing …rk 3, handed in by A', 'Computing …rk 3, handed in by B']
     """
-    plain = {name: without_folders(name) for name in sorted(names)}
+    names = sorted(names)
     short: dict[str, str] = {}
-    for name, text in plain.items():
+    for name in names:
+        text = name
         if len(text) > LONGEST_NAME:
-            shared = max((_shared(text, plain[o]) for o in plain if o != name), default=0)
+            shared = max((_shared(name, other) for other in names if other != name), default=0)
             if shared > LONGEST_NAME - _KEPT_START:
                 room = LONGEST_NAME - _KEPT_START - 2
                 text = f"{text[:_KEPT_START]}…{text[min(shared - 4, len(text) - room) :]}"

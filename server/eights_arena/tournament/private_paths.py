@@ -1,11 +1,13 @@
 """Takes the organiser's own paths out of what bots write, since the results are published."""
 
+import os
 import re
 import sys
 from pathlib import Path
 from urllib.parse import quote
 
 from eights_arena.entrants.sources import Program, PythonCode
+from eights_arena.tournament.entry_versions import code_named
 from eights_client.files import user_path, write_file
 
 _SOURCE = Path(__file__).parents[3]  # In a checkout, it holds every package.
@@ -13,21 +15,16 @@ _FOLDERS = re.compile(r"""(?<![^\s"'])(?:~?/|[A-Za-z]:\\)\S*[/\\]""")
 _PLAIN_IN_A_URL = "/:!$&'()*+,;=@"
 
 
-def without_folders(text: str) -> str:
-    """Leaves only the last part of any absolute path, in a name or in one of our own messages.
-
-    >>> without_folders("node /home/ann/bo.mjs"), without_folders("ada/bot.py")
-    ('node bo.mjs', 'ada/bot.py')
-    """
-    return _FOLDERS.sub("", text) or text
-
-
 def without_paths(text: str, bot: object) -> str:
     """The bot's own files are named from its folder, and the organiser's others from "..."."""
     if not isinstance(bot, PythonCode | Program):
-        return without_folders(text)
+        return _FOLDERS.sub("", text)
     others = user_path("~"), Path.cwd(), Path(sys.prefix), _SOURCE
-    own = bot.directory, bot.directory.resolve()
+    homes = [Path(os.path.normpath(file.parent)) for file in code_named(bot)]
+    own = [bot.directory, *homes, *(folder.resolve() for folder in (bot.directory, *homes))]
+    for home in homes:  # A confined copy is named from a folder that holds its directory too.
+        if not home.is_relative_to(bot.directory):
+            own += map(home.relative_to, filter(home.is_relative_to, bot.directory.parents))
     stand_ins = dict.fromkeys(others, ".../") | dict.fromkeys(own, "")
     for folder in sorted(stand_ins, key=lambda folder: -len(folder.parts)):
         if folder.name:

@@ -1,16 +1,16 @@
 """What a tournament has played so far, kept so that it can carry on after being killed.
 
-The first line holds the settings. Each later one is an intake of entries, a draw of mixed tables,
+The first line holds the settings. Each later one is a plan, a draw of mixed tables, a `--matches`
 or some deals of one table; its keys say which. A line that was cut short is passed over, so its
 work is done again.
 
-This file may be published with the results. So a seed serves only the entries that were in before
-it was made, and a table takes the seed of its newest entry.
+This file may be published with the results, and an entry has many ways to carry what it read
+there. So a seed serves only the deals that were planned when it was drawn.
 """
 
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -19,7 +19,6 @@ from msgspec import DecodeError, Struct, field, structs
 from msgspec.json import decode, encode
 
 from eights_arena.matches.schedule import Lineup, derived_seed
-from eights_arena.tournament.entry_versions import code_part
 from eights_client.files import write_file
 from eights_protocol.errors import EightsError
 
@@ -33,18 +32,22 @@ TableKey = tuple[str, ...]  # The first bot's name and version, then the second'
 class Settings(Struct, frozen=True):
     """Results can be compared only if all of these are the same."""
 
-    seed: int  # The first intake's.
+    seed: int  # The first plan's.
     rules: dict[str, Any]
     seats: int
     limits: dict[str, float]
     mixed: bool = False
 
 
-class Intake(Struct, frozen=True):
-    """The entries that one run found new or changed."""
+class Plan(Struct, frozen=True):
+    """The deals that one run added to those of earlier runs."""
 
     seed: int
-    entries: list[EntryKey]
+    planned: list[tuple[TableKey, list[int]]]
+
+
+class Size(Struct, frozen=True):
+    matches: int  # The last `--matches` holds until another is given.
 
 
 class Draw(Struct, frozen=True):
@@ -85,9 +88,10 @@ class TableLine(Struct, frozen=True):
     table: TableKey = field(name="pair")  # As 2.0.0 called it.
     deals: list[DealResult]
     samples: list[Sample]
+    confined: bool = False  # 2.0.0 confined nothing.
 
 
-Line = TableLine | Intake | Draw
+Line = TableLine | Plan | Draw | Size
 
 
 class SavedSample(NamedTuple):
@@ -125,70 +129,94 @@ class ProgressFile:
             file.write(b"\n" + encode(line))  # The line before may have been cut short.
         self._take(line)
 
-    def adopt(self, entries: Sequence[EntryKey]) -> None:
-        """If only 2.0.0 has played here, take `entries` as its own unless their code has changed.
+    @property
+    def outline(self) -> list[Line]:
+        """All that is needed to play the same again."""
+        return [line for line in self._lines if not isinstance(line, TableLine)]
 
-        It named an entry only once that had played, and its versions did not cover data files.
-        """
-        played = [line for line in self._lines if isinstance(line, TableLine)]
-        if not played or len(played) < len(self._lines):
-            return
-        assert self.settings
-        today = {(name, code_part(version)): (name, version) for name, version in entries}
-        named = {old: today.get(old, old) for old in self.intakes[0].entries}
-        names = {name for name, _ in named}
-        waiting = [entry for entry in entries if entry[0] not in names]
-        lines: list[Line] = [Intake(self.settings.seed, [*named.values(), *waiting])]
-        for line in played:
-            table = tuple(part for old in _entries_at(line.table) for part in named[old])
-            lines.append(structs.replace(line, table=table))
-        self.begin(self.settings, lines)
+    @property
+    def entries(self) -> set[EntryKey]:
+        """Those for which anything has been planned."""
+        return {
+            entry for table, seeds in self.seeds.items() if seeds for entry in entries_at(table)
+        }
 
-    def newcomers(self, entries: Iterable[EntryKey]) -> list[EntryKey]:
-        known = {entry for intake in self.intakes for entry in intake.entries}
-        return [entry for entry in entries if entry not in known]
-
-    def seed_of(self, table: TableKey) -> int:
-        entries = set(_entries_at(table))
-        seed = next(one.seed for one in reversed(self.intakes) if entries.intersection(one.entries))
+    def seed_of(self, table: TableKey, deal: int) -> int:
+        seed = self.seeds[table][deal]
         # A derived seed has only 56 bits, so a secret's high bits are added. 2.0.0's had none.
         return abs(seed) >> 64 << 64 | derived_seed(seed, *table[::2])
 
+    def rename(self, names: Mapping[EntryKey, EntryKey]) -> None:
+        def renamed(table: TableKey) -> TableKey:
+            return tuple(part for old in entries_at(table) for part in names.get(old, old))
+
+        def rewritten(line: Line) -> Line:
+            if isinstance(line, Plan):
+                return Plan(line.seed, [(renamed(table), deals) for table, deals in line.planned])
+            if isinstance(line, TableLine):
+                return structs.replace(line, table=renamed(line.table))
+            return line
+
+        self._rewrite(list(map(rewritten, self._lines)))
+
+    def drop_unplayed(self) -> None:
+        """A run that was given up may have planned more, and its seed is about to be published."""
+
+        def played(plan: Plan) -> Plan:
+            kept = [(t, [d for d in deals if d in self.deals[t]]) for t, deals in plan.planned]
+            return Plan(plan.seed, kept)
+
+        self._rewrite([played(line) if isinstance(line, Plan) else line for line in self._lines])
+
+    def _rewrite(self, lines: list[Line]) -> None:
+        if self.settings and lines != self._lines:
+            self.begin(self.settings, lines)
+
     def _reset(self, lines: Sequence[Line]) -> None:
         self._lines: list[Line] = []
-        self.intakes: list[Intake] = []
+        self.seeds: dict[TableKey, dict[int, int]] = defaultdict(dict)  # By deal.
         self.draw = Draw([])
+        self.matches: int | None = None
         self.deals: dict[TableKey, dict[int, DealResult]] = defaultdict(dict)
         self.samples: dict[tuple[str, SampleKind], SavedSample] = {}  # By the bot's name.
-        # 2.0.0 wrote no intakes, so its one intake is whoever played before the first.
-        early: set[EntryKey] = set()
+        self.unconfined: set[TableKey] = set()
+        # 2.0.0 wrote no plans, so its one plan is whatever was played before any other line.
+        early = []
+        for line in lines:
+            if not isinstance(line, TableLine):
+                break
+            early.append((line.table, [result.deal for result in line.deals]))
+        self.is_as_2_0_left_it = 0 < len(early) == len(lines)
+        if early and self.settings:
+            self._take(Plan(self.settings.seed, early))
         for line in lines:
             self._take(line)
-            if isinstance(line, TableLine) and not self.intakes:
-                early.update(_entries_at(line.table))
-        if early and self.settings:
-            self.intakes.insert(0, Intake(self.settings.seed, sorted(early)))
 
     def _take(self, line: Line) -> None:
         self._lines.append(line)
-        if isinstance(line, Intake):
-            self.intakes.append(line)
+        if isinstance(line, Plan):
+            for table, deals in line.planned:
+                self.seeds[table].update(dict.fromkeys(deals, line.seed))
         elif isinstance(line, Draw):
             self.draw = line
+        elif isinstance(line, Size):
+            self.matches = line.matches
         else:
             self.deals[line.table].update((result.deal, result) for result in line.deals)
+            if line.deals and not line.confined:
+                self.unconfined.add(line.table)
             for sample in line.samples:  # Its record replaced any other of that bot and kind.
                 name = line.table[2 * sample.bot]
                 self.samples[name, sample.kind] = SavedSample(line.table, sample)
 
 
 def _decoded(text: bytes) -> Line | None:
-    kinds: list[type[Line]] = [TableLine, Intake, Draw]
+    kinds: list[type[Line]] = [TableLine, Plan, Draw, Size]
     for kind in kinds:
         with suppress(DecodeError, UnicodeDecodeError):
             return decode(text, type=kind)
     return None
 
 
-def _entries_at(table: TableKey) -> Iterator[EntryKey]:
+def entries_at(table: TableKey) -> Iterator[EntryKey]:
     return zip(table[::2], table[1::2], strict=False)

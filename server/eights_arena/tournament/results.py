@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from hashlib import sha256
@@ -57,6 +58,7 @@ class Results:
     bots: list[RankedBot]  # The best first.
     broken: list[Broken]
     rows: Callable[[], Iterator[MatchRow]]
+    confined: bool  # Whether the entries were, in every match.
 
     @property
     def mixed(self) -> bool:
@@ -72,6 +74,8 @@ def log_path(name: str) -> str:
     """
     >>> log_path("ada.py"), log_path("../Ada?.py")[:12]
     ('logs/ada.py.log', 'logs/ada-py-')
+    >>> log_path("Zoë Mu\\u0308ller")[:16]
+    'logs/zoe-muller-'
     """
     return f"{LOG_FOLDER}/{_stem(name)}.log"
 
@@ -83,7 +87,8 @@ def record_path(name: str, kind: str) -> str:
 def _stem(name: str) -> str:
     if _SAFE_AS_IT_IS.fullmatch(name):
         return name
-    words = re.findall("[a-z0-9]+", name.lower()[:50])
+    letters = (c for c in unicodedata.normalize("NFD", name) if not unicodedata.combining(c))
+    words = re.findall("[a-z0-9]+", "".join(letters).lower()[:50])
     return "-".join([*words, sha256(name.encode()).hexdigest()[:8]])
 
 
@@ -139,6 +144,7 @@ def as_json(results: Results) -> str:
         "rules": results.template.rules.as_options(),
         "seats": results.template.players,
         "mixed": results.mixed,
+        "confined": results.confined,
         "limits": asdict(results.template.limits),
         "matches": results.matches,
         "tables": results.tables,

@@ -1,6 +1,6 @@
 """Plays whatever a tournament still lacks, and adds up its results.
 
-A table's decks follow from a seed and its bots' names alone. So a result does not depend on the
+A table's decks follow from its plans' seeds and its bots' names. So a result does not depend on the
 order of play, and an entry that is added or mended costs little more than its own matches.
 """
 
@@ -8,29 +8,34 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import chain, combinations
+from itertools import chain, combinations, groupby
 from pathlib import Path
 from typing import get_args
 
 from eights_arena.entrants import Entrant
+from eights_arena.house_bots import HouseBot
 from eights_arena.matches.schedule import Schedule
 from eights_arena.matches.trials import Broken, find_unable_to_finish
 from eights_arena.matches.workers import MatchWorkers
 from eights_arena.processes.bot_log import BotLog
 from eights_arena.tournament.entry_discovery import Entry
+from eights_arena.tournament.entry_versions import as_in_2_0
 from eights_arena.tournament.notices import Notices
 from eights_arena.tournament.private_paths import clear_log_of_paths, without_paths
 from eights_arena.tournament.progress_file import (
     DealResult,
     Draw,
-    Intake,
+    EntryKey,
     MatchResult,
+    Plan,
     ProgressFile,
     Sample,
     SampleKind,
     SavedSample,
+    Size,
     TableKey,
     TableLine,
+    entries_at,
     new_secret,
 )
 from eights_arena.tournament.ranking import rank
@@ -67,7 +72,7 @@ class Tournament:
         self._settings = progress.settings
         # A table's schedule is this with other entrants and a seed. Trials need no secret one.
         self._template = template
-        self._matches = matches
+        self._matches = matches or progress.matches
         self._tried: list[Entry] = []
         self._entries: list[Entry] = []  # Those that work, in order of name.
         self._broken: list[Broken] = []
@@ -91,7 +96,7 @@ class Tournament:
     ) -> None:
         """Try each entry, and seat those that work."""
         entries = [entry for entry in found if isinstance(entry, Entry)]
-        self._take_in(entries)
+        had_logs = {entry.name for entry in entries if self._log(entry).exists()}
         for entry in found:
             self._log(entry).touch()
         self._tried = entries
@@ -116,6 +121,7 @@ class Tournament:
         self._entries.sort(key=lambda entry: entry.name)
         pairs = combinations(range(len(self._entries)), 2)
         self._tables = self._draw_mixed_tables() if self._settings.mixed else list(pairs)
+        self._plan(had_logs)
 
     def play(
         self,
@@ -126,16 +132,19 @@ class Tournament:
         done, total = self.matches_played, self.total_matches
         notices = Notices(tell, len(self._tables[0]) * total // len(self._entries))
         # A task that runs out of time leaves its other deals for the next round.
-        while work := [(t, part) for t in self._tables for part in _split(self._missing_deals(t))]:
-            tasks = (partial(play_deals, self._schedule(table), deals) for table, deals in work)
+        while work := [(table, part) for table in self._tables for part in self._tasks(table)]:
+            tasks = (partial(play_deals, self._schedule(t, deals[0]), deals) for t, deals in work)
             for (table, _), played in zip(work, workers.results(tasks), strict=True):
                 saved = self._save_samples(table, played.samples)
-                self._progress.add(TableLine(self._key(table), played.deals, saved))
+                entries = (self._entries[bot] for bot in table)
+                confined = all(e.confinement or isinstance(e.bot, HouseBot) for e in entries)
+                self._progress.add(TableLine(self._key(table), played.deals, saved, confined))
                 notices.take_deals(self._names(table), played)
                 matches = len(played.deals) * self._template.matches_per_deal
                 done += matches
                 on_matches(matches)
                 notices.take_progress(done, total)
+        self._progress.drop_unplayed()
         self._replace_lost_samples(workers)
 
     def results(self) -> Results:
@@ -158,25 +167,42 @@ class Tournament:
             matches = tables[number] * matches_per_table
             bots.append(RankedBot(number, name, ranked, matches, reasons, report, list(saved)))
         bots.sort(key=lambda bot: bot.rank.place)
+        confined = self._keys.isdisjoint(self._progress.unconfined)
         return Results(
-            template, len(self._tables), matches_per_table, bots, self._broken, self._rows
+            template, len(self._tables), matches_per_table, bots, self._broken, self._rows, confined
         )
 
     def clear_logs_of_paths(self) -> None:
         for entry in self._tried:
             clear_log_of_paths(self._log(entry), entry.bot)
 
-    def _take_in(self, entries: Sequence[Entry]) -> None:
-        """Give a seed to the entries that have none."""
-        progress, keys = self._progress, [(entry.name, entry.version) for entry in entries]
-        if not progress.intakes:
-            progress.add(Intake(self._settings.seed, keys))
-        elif not (self._folder / JSON_FILE).exists():
-            # 2.0.0 showed its seed only with its results, and it made a log for each entry.
-            progress.adopt([(e.name, e.version) for e in entries if self._log(e).exists()])
-        if late := progress.newcomers(keys):
-            progress.add(Intake(new_secret(), late))
-            self.latecomers = [name for name, _ in late]
+    def _plan(self, had_logs: set[str]) -> None:
+        """Give a seed to the deals that have none."""
+        progress, keys = self._progress, [(entry.name, entry.version) for entry in self._entries]
+        # 2.0.0 showed its seed only with its results, so a run that it did not finish keeps it.
+        is_unfinished = progress.is_as_2_0_left_it and not (self._folder / JSON_FILE).exists()
+        progress.rename({(n, as_in_2_0(v, trust_data=is_unfinished)): (n, v) for n, v in keys})
+        if not progress.seeds:
+            self._give_seed(self._settings.seed, set(keys))
+        elif is_unfinished:  # It made a log for each entry, but named only those that had played.
+            waiting = had_logs - {name for name, _ in progress.entries}
+            old = progress.entries | {key for key in keys if key[0] in waiting}
+            self._give_seed(self._settings.seed, old)
+        known = progress.entries
+        self.latecomers = [name for name, version in keys if (name, version) not in known]
+        self._give_seed(new_secret(), set(keys))
+        if self._matches and self._matches != progress.matches:
+            progress.add(Size(self._matches))
+
+    def _give_seed(self, seed: int, entries: set[EntryKey]) -> None:
+        planned = [
+            (key, deals)
+            for key in map(self._key, self._tables)
+            if entries.issuperset(entries_at(key))
+            and (deals := [d for d in range(self._deals) if d not in self._progress.seeds[key]])
+        ]
+        if planned:
+            self._progress.add(Plan(seed, planned))
 
     def _draw_mixed_tables(self) -> list[Table]:
         count, template = len(self._entries), self._template
@@ -206,11 +232,14 @@ class Tournament:
 
     def _rows(self) -> Iterator[MatchRow]:
         for number, table in enumerate(self._tables, 1):
-            names, schedule = self._names(table), self._schedule(table)
+            names = self._names(table)
             for deal in self._played_deals(table):
-                seatings = (MatchResult(m.lineup) for m in schedule.scheduled_matches([deal.deal]))
-                for match in deal.matches or seatings:
+                for match in deal.matches or self._seatings(table, deal.deal):
                     yield MatchRow(number, deal.deal + 1, [names[b] for b in match.lineup], match)
+
+    def _seatings(self, table: Table, deal: int) -> list[MatchResult]:
+        scheduled = self._schedule(table, deal).scheduled_matches([deal])
+        return [MatchResult(match.lineup) for match in scheduled]
 
     def _log(self, entry: Entry | Broken) -> Path:
         return (self._folder / log_path(entry.name)).absolute()
@@ -225,14 +254,22 @@ class Tournament:
         entries = (self._entries[bot] for bot in table)
         return tuple(part for entry in entries for part in (entry.name, entry.version))
 
-    def _schedule(self, table: Table) -> Schedule:
+    def _schedule(self, table: Table, deal: int) -> Schedule:
         entrants = tuple(self._entrant(self._entries[bot]) for bot in table)
-        seed = self._progress.seed_of(self._key(table))
+        seed = self._progress.seed_of(self._key(table), deal)
         return replace(self._template, entrants=entrants, seed=seed, keep_records=True)
 
     def _missing_deals(self, table: Table) -> list[int]:
         played = self._progress.deals[self._key(table)]
         return [deal for deal in range(self._deals) if deal not in played]
+
+    def _tasks(self, table: Table) -> Iterator[list[int]]:
+        """Its missing deals, in parts that each have one seed."""
+        seeds = self._progress.seeds[self._key(table)]
+        for _, group in groupby(self._missing_deals(table), seeds.get):
+            deals = list(group)
+            for first in range(0, len(deals), MAX_DEALS_A_TASK):
+                yield deals[first : first + MAX_DEALS_A_TASK]
 
     def _played_deals(self, table: Table) -> list[DealResult]:
         played = self._progress.deals[self._key(table)]
@@ -260,7 +297,10 @@ class Tournament:
         return saved
 
     def _replace_lost_samples(self, workers: MatchWorkers) -> None:
-        """A sample stops counting when a rival leaves, so one deal is played again for another."""
+        """One deal is played again for a sample whose rival has left or whose file has gone."""
+        samples = self._progress.samples
+        for gone in [key for key in samples if not (self._folder / record_path(*key)).exists()]:
+            del samples[gone]
         lost: dict[tuple[str, SampleKind], tuple[Table, int]] = {}
         for table in self._tables:
             names = self._names(table)
@@ -269,7 +309,7 @@ class Tournament:
                     if not self._sample(names[bot], kind):
                         lost.setdefault((names[bot], kind), (table, deal.deal))
         work = list(dict.fromkeys(lost.values()))
-        tasks = (partial(play_deals, self._schedule(table), [deal]) for table, deal in work)
+        tasks = (partial(play_deals, self._schedule(t, deal), [deal]) for t, deal in work)
         for (table, _), played in zip(work, workers.results(tasks), strict=True):
             names = self._names(table)
             wanted = [(s, record) for s, record in played.samples if (names[s.bot], s.kind) in lost]
@@ -280,9 +320,3 @@ class Tournament:
 def _sample_order(name: str, table: TableKey, sample: Sample) -> tuple[object, ...]:
     """Rivals whose names follow the bot's come first, or one entry would be in every sample."""
     return sorted((other < name, other) for other in table[::2] if other != name), sample.deal
-
-
-def _split(deals: list[int]) -> list[list[int]]:
-    return [
-        deals[first : first + MAX_DEALS_A_TASK] for first in range(0, len(deals), MAX_DEALS_A_TASK)
-    ]

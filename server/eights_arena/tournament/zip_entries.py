@@ -7,15 +7,19 @@ from functools import cache
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from eights_arena.entrants.folders import MAX_DEPTH, bot_in_folder, is_litter, names_a_folder
+from eights_arena.entrants.folders import (
+    MAX_DEPTH,
+    bot_in_folder,
+    is_litter,
+    is_program,
+    names_a_folder,
+)
 from eights_arena.entrants.sources import BotSource, expanded_path, read_bot
 from eights_arena.processes.watchdog import Watchdog
 from eights_protocol.errors import EightsError
 
 MAX_FILES = 10_000  # Enough for a node_modules that was packed by mistake.
 MAX_MIB = 256  # Unpacked. Enough for a model.
-
-_STARTS_OF_PROGRAMS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")  # A script, Linux's and macOS's.
 
 
 def is_zip(name: str) -> bool:
@@ -49,7 +53,7 @@ def unpacked(file: Path) -> Path:
             for member in _checked(archive.infolist()):
                 # This keeps every name inside the folder, and makes a plain file of a link.
                 path = Path(archive.extract(member, folder))
-                if path.is_file() and _is_program(path):
+                if path.is_file() and is_program(path):
                     path.chmod(0o700)  # Most tools lose that permission.
     except (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error):
         raise EightsError(f"{file.name} is damaged, or is no zip file") from None
@@ -70,11 +74,6 @@ def _checked(members: list[ZipInfo]) -> list[ZipInfo]:
     if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
         raise EightsError("it is compressed in an unusual way; unpack it, or zip it with Deflate")
     return members
-
-
-def _is_program(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4).startswith(_STARTS_OF_PROGRAMS)
 
 
 @cache

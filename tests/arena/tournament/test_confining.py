@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -36,8 +37,10 @@ def test_entries_use_their_own_files_and_one_that_snoops_is_told_why_it_failed(m
     write("in/tom/command.txt", str(Path("in/ada.py").absolute()))
     named = program("elsewhere/bo.py")
     played, broken = tournament("in", named)
-    assert played == {"ada.py": 0, "dan.zip": 0, named: 0}
+    assert played == {"ada.py": 0, "dan.zip": 0, f"{Path(sys.executable).name} -S bo.py": 0}
     assert list(broken) == ["eve.py", "sly.py", "tom"]
+    assert broken.pop("eve.py").endswith("(it is neither installed nor in the entry's own files)")
+    assert json.loads(Path("out/results.json").read_bytes())["confined"]
     assert all("confined to its own files" in reason for reason in broken.values())
 
 

@@ -7,7 +7,7 @@ import pytest
 from eights_arena.entrants.sources import PythonCode
 from eights_arena.tournament.entry_discovery import find_entries
 from eights_arena.tournament.results import log_path
-from tests.support.bots import write
+from tests.support.bots import write, write_zip
 
 
 def found(*specs):
@@ -78,6 +78,34 @@ def test_a_file_that_an_entry_imports_is_part_of_it(script, imports, helper, fur
     assert [name for name, entry in found().items() if entry != before[name]] == [script]
 
 
+def test_a_folders_bot_is_the_script_that_no_other_imports():
+    for name, text in {"a.py": "import b", "b.py": "import a", "mi bot.py": "import b"}.items():
+        write(f"in/ada/{name}", text)
+    assert found()["ada"].bot.source == "mi bot.py"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permission")
+def test_a_folders_only_program_plays_beside_its_source():
+    write_zip("in/jun.zip", {"jun": "\x7fELF", "jun.c": "", "Makefile": "all:"})
+    assert found()["jun.zip"].bot.command[0].endswith("/jun")
+
+
+def test_a_zip_file_of_a_whole_class_is_to_be_unzipped():
+    write_zip("all.zip", {"class/ada.py": "", "class/bo.zip": "", "class/cy.py": ""})
+    assert found("all.zip")["all.zip"].reason.endswith("several entries, unzip it")
+
+
+def test_a_bot_on_the_command_line_is_named_without_the_folders_above_it():
+    files = [Path("class 9b", name).absolute() for name in ("ada.py", "a/bot.py", "b/bot.py")]
+    for file in files:
+        write(str(file), "")
+    command = f'"{sys.executable}" "{files[0]}" -v'
+    assert list(found(*map(str, files), f"{files[0]}:Fox", command)) == [
+        *("ada.py", "a/bot.py", "b/bot.py", "ada.py:Fox"),
+        f"{Path(sys.executable).name} ada.py -v",
+    ]
+
+
 def test_an_entry_that_another_imports_is_still_an_entry():
     write("in/ada.py", "def choose(view): ...")
     write("in/bo.py", "from ada import choose")
@@ -94,7 +122,10 @@ def test_a_command_file_may_be_saved_as_windows_saves_it():
     [
         ({"x.zip": ""}, "x.zip is damaged, or is no zip file"),
         ({"x.tar.gz": ""}, "no zip file; unpack it"),
-        ({"x/a.py": "", "x/b.py": ""}, "needs one file called bot, main or index"),
+        ({"x/a.py": "", "x/b.py": ""}, "holds a.py and b.py, but needs one file called bot"),
+        ({f"x/{n}.pdf": "" for n in range(6)}, "holds 0.pdf, 1.pdf, 2.pdf and 3 more, but"),
+        ({"x/bot.c": "", "x/Makefile": "all:"}, "bot.c is not executable; compile it"),
+        ({"nb.ipynb": ""}, "export its code as nb.py"),
         ({"tim.py.txt": ""}, "rename it tim.py"),
         ({"x/command.txt": ""}, "one command on one line"),
         ({"x/command.txt": "nodde bot.js"}, "there is no program 'nodde'"),
@@ -119,8 +150,10 @@ def test_an_entrys_version_follows_all_of_its_files_but_not_what_tools_leave():
         versions.append(found()["bo"].version)
     Path("in/bo/weights.json").rename("in/bo/parts/weights.json")
     versions.append(found()["bo"].version)
+    Path("in/bo/parts/brain.py").rename("in/bo/parts/mind.py")
+    versions.append(found()["bo"].version)
     Path("in/bo/a name can hold a secret").mkdir()
-    assert len({*versions, found()["bo"].version}) == 6
+    assert len({*versions, found()["bo"].version}) == 7
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs long paths")

@@ -117,7 +117,7 @@ def test_a_run_that_was_cut_short_in_mid_line_carries_on_to_the_same_files(capsy
     tournament(*entries)
     whole, progress = published("out"), Path("out/progress.jsonl")
     lines = progress.read_bytes().splitlines()
-    progress.write_bytes(b"\n".join(lines[:5])[:-20])
+    progress.write_bytes(b"\n".join(lines[:6])[:-20])
     Path("out/results.json").unlink()
     tournament(*entries)
     assert "Carrying on after 20 of 60 matches" in capsys.readouterr().err
@@ -147,7 +147,7 @@ def test_slow_matches_are_saved_a_few_at_a_time_and_give_the_same_files(monkeypa
     tournament(*words, out="quick")
     monkeypatch.setattr(table_deals, "TASK_SECONDS", 0)
     tournament(*words, out="slow")
-    assert len(Path("slow/progress.jsonl").read_bytes().splitlines()) == 2 + 3 * 5
+    assert len(Path("slow/progress.jsonl").read_bytes().splitlines()) == 3 + 3 * 5
     assert published("slow") == published("quick")
 
 
@@ -195,12 +195,75 @@ def test_a_late_or_changed_entry_gets_fresh_cards_and_the_run_can_be_repeated(mo
     assert (results("again"), matches("again")) == (results(), matches())
 
 
+@pytest.mark.parametrize("given_up", [False, True])
+@pytest.mark.usefixtures("without_sample_pages")
+def test_a_published_secret_serves_none_of_the_deals_of_a_larger_run(given_up):
+    words = "easy", "random", "--seed", "1"
+    tournament(*words, "--matches", "20", out="foreseen")
+    if given_up:
+        plan = Path("foreseen/progress.jsonl").read_text().splitlines()[:2]
+        first = json.loads(Path("foreseen/progress.jsonl").read_text().splitlines()[-1])
+        first |= {"deals": first["deals"][:1], "samples": []}
+        write("out/progress.jsonl", "\n".join([*plan, json.dumps(first)]))
+    tournament(*words)
+    tournament(*words, "--matches", "20")
+    assert matches()[:10] == matches("foreseen")[:10]
+    assert matches()[10:] != matches("foreseen")[10:]
+    tournament(*words, "--matches", "20", "--repeat", "out", out="again")
+    assert matches("again") == matches()
+
+
+@pytest.mark.usefixtures("without_sample_pages")
+def test_a_second_run_keeps_the_number_of_matches_and_the_word_that_they_were_unconfined(capsys):
+    write("ada/bot.py", FIRST)
+    tournament("ada", "easy")
+    news = capsys.readouterr().err
+    assert "Entries are not confined" in news
+    assert "Each bot in ada is an entry" in news
+    Path("out/records/easy-win.json").unlink()
+    options = "--out=out", "--rules=deckhand", "--jobs=0", *TRUST_IF_NEEDED
+    assert main(["tournament", "ada", "easy", *options]) == 0
+    assert "All 10 matches have been played" in capsys.readouterr().err
+    assert not results()["confined"]
+    assert "not confined" in Path("out/index.html").read_text(encoding="utf-8")
+    assert Path("out/records/easy-win.json").exists()
+
+
+@pytest.mark.usefixtures("without_sample_pages")
+def test_nothing_published_has_a_typed_path_and_a_bot_that_asks_for_input_is_told(monkeypatch):
+    monkeypatch.setattr("eights_arena.matches.trials.TRIES_TO_FINISH", 1)
+    bots = {"flaky.py": FLAKY, "typo.py": "def", "asks.py": "choose = lambda view: input()"}
+    for name, code in bots.items():
+        write(f"private/{name}", code)
+    paths = [str(Path("private", name).absolute()) for name in bots]
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    main(["tournament", *paths, "easy", "random", *QUICK, "--out=out", "--jobs=1"])
+    for file in filter(Path.is_file, Path("out").rglob("*")):
+        assert "private" not in f"{file} {file.read_text(encoding='utf-8')}"
+    assert results()["broken"][1]["reason"].startswith("it called input(), but nobody types")
+
+
+@pytest.mark.usefixtures("without_sample_pages")
+def test_a_folder_of_scripts_that_2_0_finished_does_not_play_again_until_one_is_renamed(capsys):
+    write("in/ada/bot.py", FIRST)
+    tournament("in", "easy")
+    as_2_0_left_it(lines=2)
+    tournament("in", "easy")
+    assert "All 10 matches" in capsys.readouterr().err
+    Path("in/ada/bot.py").rename("in/ada/main.py")
+    tournament("in", "easy")
+    assert "a fresh secret: ada" in capsys.readouterr().err
+
+
 def as_2_0_left_it(lines):
     """Keeps that many lines of the progress in `out`, in the format of 2.0.0."""
     progress = Path("out/progress.jsonl")
-    settings, _, *pairs = map(json.loads, progress.read_bytes().splitlines())
+    settings, _, _, *pairs = map(json.loads, progress.read_bytes().splitlines())
     del settings["mixed"]
     for pair in pairs:
+        del pair["confined"]
+        pair["pair"][1::2] = [version[:16] for version in pair["pair"][1::2]]
         pair["deals"] = [[deal, shares[0], lost] for deal, shares, lost, _ in pair["deals"]]
     progress.write_text("\n".join(map(json.dumps, [settings, *pairs][:lines])))
 
@@ -213,7 +276,7 @@ def test_a_run_that_2_0_began_carries_on_with_its_seed_which_serves_no_latecomer
     as_2_0_left_it(lines=2)
     Path("out/results.json").unlink()
     tournament(*words)
-    assert results() == whole
+    assert results() == whole | {"confined": False}
     assert list(map(seated, matches())) == list(map(seated, rows))
     assert {row["winner"] + row["score_1"] for row in matches()[:10]} == {""}
     assert matches()[10:] == rows[10:]
@@ -259,7 +322,7 @@ def test_drawn_tables_carry_on_after_a_kill_and_mostly_stay_for_a_latecomer(caps
     words = *["easy", "random"] * 5, "--mixed", "--seats", "3"
     tournament(*words)
     whole, progress = published("out"), Path("out/progress.jsonl")
-    progress.write_bytes(b"\n".join(progress.read_bytes().splitlines()[:9])[:-20])
+    progress.write_bytes(b"\n".join(progress.read_bytes().splitlines()[:10])[:-20])
     tournament(*words)
     assert "Carrying on after 15 of 90 matches" in capsys.readouterr().err
     assert published("out") == whole
@@ -274,6 +337,8 @@ def test_drawn_tables_carry_on_after_a_kill_and_mostly_stay_for_a_latecomer(caps
     [
         ("easy", "new", "at least two entries"),
         ("easy hrad", "new", "did you mean hard?"),
+        ("siet easy", "new", "nor is there a folder of that name (did you mean site?)"),
+        ("all.zip", "new", "but found 1; if that holds several, unzip it"),
         ("in easy", "new", "fewer than two entries work"),
         ("in easy", "in", "a folder apart from the entries"),
         ("easy normal", "site", "site already has index.html"),
@@ -290,6 +355,7 @@ def test_drawn_tables_carry_on_after_a_kill_and_mostly_stay_for_a_latecomer(caps
 def test_a_mistake_gets_advice_and_overwrites_nothing(words, out, advice, capsys):
     write("in/typo.py", "def")
     write("site/index.html", "mine")
+    write("all.zip", "")
     tournament("easy", "normal", "--seed", "1")
     before = published("out")
     assert tournament(*words.split(), out=out) == 1
@@ -324,7 +390,7 @@ def test_a_seed_that_2_0_published_serves_no_entry_with_data(was_published, kept
         write("in/ada/weights.json", weights)
         tournament(*words)
         news = capsys.readouterr().err
-        assert f"Carrying on after {expected} of 30" in news
+        assert ("All 30 matches" if expected == 30 else "after 10 of 30") in news
         assert ("a fresh secret: ada" in news) == (expected == 10)
 
 
@@ -333,7 +399,7 @@ def test_a_seed_that_2_0_published_serves_no_entry_with_data(was_published, kept
 def test_samples_against_a_removed_entry_are_replaced_and_no_result_changes(mode):
     write("in/flaky.py", FLAKY)
     words = "in", "easy", "random", *mode, "--seed", "1", "--matches", "18"
-    tournament(*words, "normal")
+    tournament("normal", *words, "--matches", "54" if mode else "18")
     tournament(*words)
     tournament(*words, out="never")
     assert (results(), matches()) == (results("never"), matches("never"))
