@@ -205,7 +205,10 @@ class Core:
         if not self._is_failing:
             log.error("%s; until that is mended, every change to a table is undone", error)
         self._is_failing, self._retry_at = True, self._clock() + STORAGE_RETRY
-        last_stored = self._journal.stored_number
+        # These were never welcomed. They go first, so that what their tables say is recalled too.
+        for session in self._admission.sessions:
+            if session.link_batch > self._journal.stored_number:
+                self.router.hang_up(session)
         # The open batch is dropped too, since it builds on the one that failed.
         dropped = self._journal.close_batch()
         table_ids = sorted(failed | dropped)
@@ -213,9 +216,6 @@ class Core:
         cause = tr("the server cannot store the game ({cause}); it will retry", cause=error.cause)
         refusal = Refusal(Code.STORAGE_FAILED, cause)
         recalled = self._outbox.recall(self._journal.stored_number, refusal)
-        for session in recalled:
-            if session.link_batch > last_stored:  # It has not been welcomed.
-                self.router.hang_up(session)
         self.lobby.fall_back(self._store, table_ids, recalled, Left("failed", cause))
         # While it stops, a retry would keep `finish` from ending.
         if NO_TABLE in table_ids and not self._is_stopping:

@@ -117,6 +117,19 @@ def test_a_link_that_cannot_be_stored_ends_the_connection_with_nothing_shown(rig
     assert ([m.get("code") for m in laptop.inbox], laptop.is_closed) == (["storage_failed"], True)
 
 
+def test_a_link_that_cannot_be_stored_shows_the_others_nothing_that_was_undone(rig):
+    ada, bob = rig.gather("Ada", "Bob", start=False)
+    code = code_from(bob)
+    rig.set_disk_full(True)
+    ada.queue("start")
+    rig.is_disk_slow = True
+    rig.connect("x", link=code)
+    rig.is_disk_slow = False
+    rig.turn()
+    assert {table["state"] for table in ada.got("table")} == {"waiting"}
+    assert [player["present"] for player in ada.table["players"]] == [True, False]
+
+
 def test_a_refused_hello_does_not_spend_the_code(rig):
     code = code_from(rig.gather("Ada", "Bob")[0])
     assert rig.connect("x", link=code, versions=[99]).error == "unsupported_version"
