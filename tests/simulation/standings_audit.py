@@ -20,9 +20,13 @@ from tests.support.replays import replay
 # As a trigger, it is undone with whatever a crash or a full disk undoes.
 KEEP_SEATINGS = """
     CREATE TABLE IF NOT EXISTS seatings (match_id INTEGER, state TEXT);
+    CREATE TABLE IF NOT EXISTS first_after_end (match_id INTEGER PRIMARY KEY, state TEXT);
     CREATE TRIGGER IF NOT EXISTS keep_seatings AFTER INSERT ON tables BEGIN
         INSERT INTO seatings SELECT id, new.state FROM matches
         WHERE id = json_extract(new.state, '$.match_id') AND result IS NULL;
+        INSERT INTO first_after_end SELECT id, new.state FROM matches
+        WHERE id = json_extract(new.state, '$.match_id') AND result IS NOT NULL
+        AND id NOT IN (SELECT match_id FROM first_after_end);
     END;
 """
 
@@ -47,12 +51,25 @@ def audit_standings(path, abandoned, contested):
             is_taken_over = match_id in contested and result.stop_reason == "abandoned"
             is_void = match_id in abandoned or is_taken_over
             expected = {} if is_void else expected_outcomes(record, seatings)
+            if result.stop_reason == "house_bots":
+                for key in barred_at_the_end(database, match_id):
+                    expected.pop(key, None)
             outcomes = {credit.key: credit.outcome for credit in result.credits}
             assert len(outcomes) == len(result.credits), "a match counts twice for someone"
             assert outcomes == expected, f"match {match_id} breaks the four sentences"
             is_named = result.stopped and not is_void and result.stop_reason != "house_bots"
             assert bool(result.stopped_by) == is_named, "the history does not say who stopped it"
             audit_last_hand(result, seatings)
+
+
+def barred_at_the_end(database, match_id):
+    """A removal that leaves only house bots ends the match, so it is stored after the result."""
+    [[text]] = database.execute("SELECT state FROM first_after_end WHERE match_id = ?", (match_id,))
+    return barred_from(json.loads(text))
+
+
+def barred_from(table):
+    return {each["key"] for each in table["barring"].get("barred", ())}
 
 
 def exits(database, match_id, record):
@@ -90,7 +107,7 @@ def seatings_of(database, match_id, record):
                 latest["number"] if latest and latest["match_id"] == match_id else 0,
                 list(devices),
                 devices,
-                {each["key"] for each in table["barring"].get("barred", ())},
+                barred_from(table),
                 is_called,
                 {
                     seat

@@ -11,8 +11,14 @@ from eights_server.table.credits import Credits
 from tests.simulation.world import Link, World
 from tests.support.rig import Rig
 
+RARE_NIGHTS = {
+    974: "A leaver is removed too.",
+    1757: "Someone leaves while they wait for a record.",
+    1794: "A removal ends a knockout.",
+}
 
-@pytest.mark.parametrize("seed", [*range(14), 974])  # In 974 a leaver is removed too.
+
+@pytest.mark.parametrize("seed", [*range(12), *RARE_NIGHTS])
 def test_through_drops_crashes_power_cuts_and_bad_disks_nothing_is_lost_or_leaked(tmp_path, seed):
     assert World(tmp_path, seed).run() > 0
 

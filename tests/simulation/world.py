@@ -336,9 +336,10 @@ class World:
         else:
             person.link.queue("ping")
 
-    def finish_jobs(self):
+    def finish_jobs(self, but_not=None):
         """Real thinking is too slow for so many seeds, so it fails, and `hard` steps in."""
-        jobs, self.rig.jobs = self.rig.jobs, []
+        jobs = [each for each in self.rig.jobs if each[0].func is not but_not]
+        self.rig.jobs = [each for each in self.rig.jobs if each[0].func is but_not]
         for job, done in jobs:
             with patch.object(hand_review, "review_seat", self.review_without_judging):
                 done(
@@ -374,6 +375,10 @@ class World:
             for link in links:
                 link.queue("ping")
             self.rig.advance(2)
+        # Whoever waits for a record has heard nothing since they asked for it.
+        while any(job.func is not eights_bots.choose for job, _ in self.rig.jobs):
+            self.finish_jobs(but_not=eights_bots.choose)
+            self.rig.turn()
         for link in (link for link in links if link.table and not link.is_closed):
             table, entry = link.table, self.rig.core.lobby.tables[link.session.table_id]
             if table["seat"] is None and table["place"] is None:
