@@ -45,7 +45,8 @@ def save_sample_pages(
             continue
         players = [shown.names.get(player, player) for player in record.players]
         record = structs.replace(record, players=players)
-        start = -MOVES_BEFORE_A_FORFEIT if record.forfeit else 0
+        # A whole match is too long for a class, so it starts at the last deal.
+        start = -(MOVES_BEFORE_A_FORFEIT if record.forfeit else len(record.hands[-1].moves))
         made_from = record, side, Showing(shown.title, f"../{PAGE_FILE}", start)
         stamp = f"<!-- {sha256(json.encode(made_from)).hexdigest()} -->\n".encode()
         path = source.with_suffix(".html")

@@ -27,7 +27,7 @@ def sample_pages():
     return {path: path.stat().st_ino for path in Path("out/records").glob("*.html")}
 
 
-def test_each_sample_is_linked_and_opens_from_its_bots_side_and_a_forfeit_near_its_end():
+def test_each_sample_is_linked_and_opens_from_its_bots_side_near_its_end():
     write("in/flaky.py", FLAKY)
     tournament("in", "easy", "random", "--seed", "1", "--seats", "3")
     records = list(Path("out/records").glob("*.json"))
@@ -37,9 +37,11 @@ def test_each_sample_is_linked_and_opens_from_its_bots_side_and_a_forfeit_near_i
         assert f'href="records/{record.stem}.html"' in page()
         data = data_of(record.with_suffix(".html"))
         side = data["replay"]["side"]
-        assert data["replay"]["players"][side].startswith(name)
+        assert data["replay"]["players"][side].startswith(name.removesuffix(".py"))
         assert {reel.split("/")[0] for reel in data["reels"]} == {"all", str(side)}
-        assert (data["showing"]["start"] < 0) == (kind == "forfeit")
+        assert -data["showing"]["start"] == (
+            4 if kind == "forfeit" else data["replay"]["moves"][-1]
+        )
         if kind == "forfeit":
             assert side == json.loads(record.read_bytes())["forfeit"]["seat"]
 
@@ -62,12 +64,39 @@ def test_the_title_is_text_and_is_kept_until_another_is_given():
     assert {data_of(path)["showing"]["title"] for path in before} == {"Crazy Eights tournament"}
 
 
-def test_the_winner_is_the_best_entry_that_is_no_house_bot():
+def test_house_bots_take_no_place_or_medal_from_an_entry(capsys):
+    write("in/ada.py", FIRST)
+    write("in/bo.py", "choose = lambda view: max(view.legal, key='draw'.__eq__)")
+    tournament("in", "normal", "--seed", "1", "--set", "free_draw=on")
+    rows = re.findall(r'"prize-(\d?)">(\d?)<.*?>(\w+)</bdi>.*"places">(.*?)<', page())
+    house, (medal, place, first, possible), (*_, second, _) = rows
+    assert (house, medal, place, possible) == (("", "", "normal", ""), "1", "1", "1")
+    assert {first, second} == {"ada", "bo"}
+    assert f">{first}</bdi></h3>" in winner()
+    assert f'href="records/{first}.py-' in winner()
+    assert f"{first}\u2069 is first" in page()
+    assert '<th title="normal">3</th>' in page()
+    assert f"{first}.py is first, by more than luck." in capsys.readouterr().out
+
+
+def test_a_narrow_lead_may_be_luck(capsys):
+    tournament("random", "normal", "--seed", "1")
+    assert re.search(r"is first, but that may be luck: \w+ could be", capsys.readouterr().out)
+
+
+def test_equal_entries_share_first_place(capsys):
+    for name in ("ada", "bo"):
+        write(f"in/{name}.py", FIRST)
+    tournament("in", "--seed", "1")
+    assert "ada.py and bo.py share first place." in capsys.readouterr().out
+    assert "2 winners" in winner()
+
+
+def test_a_lone_entry_is_placed_among_the_house_bots():
     write("in/ada.py", "choose = lambda view: max(view.legal, key='draw'.__eq__)")
     tournament("in", "normal", "--seed", "1", "--set", "free_draw=on")
-    assert ">ada.py</bdi></h3>" in winner()
-    assert "Only house bots did better: normal." in winner()
-    assert 'href="records/ada.py-' in winner()
+    assert ">normal</bdi></h3>" in winner()
+    assert '"prize-2">2<' in page()
 
 
 def test_long_names_that_begin_alike_are_told_apart_in_the_viewer():

@@ -163,7 +163,7 @@ HOLLYWOOD = {"preset": "hollywood", "games": 5, "target": 60, "most_hands": 30}
 SCORES = ("#result tbody bdi", "#result tbody td:last-child")
 VIEWER = (
     "#replay :is(header button, select, input)",
-    "#replay-keys button",
+    "#replay-keys > *",
     "#replay-where",
     "#pile",
 )

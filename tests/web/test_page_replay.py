@@ -64,6 +64,15 @@ def test_a_saved_match_is_stepped_through_offline_and_its_names_stay_text(saved)
     page.clock.run_for(5000)
     expect(where).to_contain_text("Hand 1 of 3, move 5 of")
 
+    # A list that was just used keeps the focus, but not the keys that play and step.
+    page.get_by_label("Speed").select_option("4")
+    (side := page.get_by_label("Whose cards are shown")).focus()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Space")
+    page.clock.run_for(1100)
+    expect(where).to_contain_text("Hand 1 of 3, move 10 of")
+    expect(side).to_have_value("")
+
 
 def test_a_past_match_is_watched_during_the_next_and_back_returns_to_the_seat(device, data):
     rules = ("--rules", "deckhand", "--set", "hand_size=6")
@@ -123,9 +132,22 @@ def test_a_class_watches_the_winner_of_a_tournament_and_goes_back(device, tmp_pa
     main(["tournament", "random", "normal", "--out", str(tmp_path), "--title", MARKUP, *options])
     page = device(LAPTOP, offline=True)
     page.goto((tmp_path / "index.html").as_uri())
+    page.set_viewport_size({"width": 100, "height": 768})  # Even two columns do not fit.
+    cross = page.locator(".wide:has(.cross)")
+    box = cross.bounding_box()
+    corner = {"x": box["x"] + box["width"] - 3, "y": box["y"] + 1, "width": 2, "height": 2}
+    shadow = page.screenshot(clip=corner, full_page=True)
+    cross.evaluate("table => table.scrollBy(999, 0)")
+    assert page.screenshot(clip=corner, full_page=True) != shadow
+    page.set_viewport_size({"width": 1024, "height": 768})
     page.get_by_role("link", name="Watch it play").click()
     expect(page.locator("#replay-title")).to_have_text(MARKUP)
     expect(page.locator("#own .name")).to_have_text("normal")
+    lines = """name => {
+        name.textContent = "Alexandra";
+        return name.offsetHeight / parseFloat(getComputedStyle(name).fontSize);
+    }"""
+    assert page.locator("#own .name").evaluate(lines) < 2
     expect(page.locator("#replay-side option")).to_have_text(["All cards", "normal's side"])
     expect(page.locator("#replay-where")).not_to_contain_text("move 0 ")
     page.get_by_label("Back", exact=True).click()

@@ -129,6 +129,7 @@ def run(args: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         tell("Interrupted. The same command carries on from here.")
         return INTERRUPTED
-    print(f"{as_text(results)}\n\nEach bot's output and errors are in {args.out / LOG_FOLDER}")
+    print(as_text(results, shown.house_bots))
+    print(f"\nEach bot's output and errors are in {args.out / LOG_FOLDER}")
     print(f"The page is {args.out / PAGE_FILE}")
     return 0

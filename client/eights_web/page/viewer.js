@@ -5,6 +5,7 @@ import { tr } from "./language.js";
 
 const MOVE_MS = 1000;
 const RESULT_MS = 5000;
+const UP_AND_DOWN = "#story,#result,select,"; // These scroll or choose with those two keys.
 
 /** @typedef {[side: number | null, hand: number, part: number]} ReelPlace */
 
@@ -45,7 +46,7 @@ export class Viewer {
     for (const button of all("#replay [aria-keyshortcuts]"))
       button.onclick = keys[button.getAttribute("aria-keyshortcuts") ?? ""];
     inputById("replay-slider").oninput = () => this.#go(inputById("replay-slider").valueAsNumber);
-    byId("replay-side").onchange = () => this.#show();
+    byId("replay-side").onchange = byId("replay-speed").onchange = () => this.#show();
     // These come first, so that a live table's own handlers get neither keys nor taps.
     byId("board").addEventListener("click", (tap) => this.match && tap.stopPropagation(), true);
     /** @param {KeyboardEvent} event */
@@ -54,9 +55,9 @@ export class Viewer {
       if (!this.match || !act || event.altKey || event.metaKey || event.ctrlKey) return;
       event.stopPropagation();
       /** What needs that key for itself. @type {Record<string, string>} */
-      const keepers = { " ": "button,", ArrowUp: "#story,#result,", ArrowDown: "#story,#result," };
+      const keepers = { " ": "button,", ArrowUp: UP_AND_DOWN, ArrowDown: UP_AND_DOWN };
       const target = /** @type {HTMLElement} */ (event.target);
-      if (target.closest(`${keepers[event.key] ?? ""}select,dialog`)) return;
+      if (target.closest(`${keepers[event.key] ?? ""}dialog`)) return;
       event.preventDefault();
       act();
     };
@@ -161,7 +162,7 @@ export class Viewer {
     this.#drawnAt = this.#at;
     tell(reel.story.slice(0, frame.told), name);
     if (!before) byId("replay-play").focus();
-    const pause = frame.result ? RESULT_MS : MOVE_MS;
+    const pause = (frame.result ? RESULT_MS : MOVE_MS) / Number(inputById("replay-speed").value);
     if (this.#isPlaying) this.#timer = setTimeout(() => this.#go(this.#at + 1, true), pause);
   }
 }

@@ -20,9 +20,10 @@ from eights_arena.tournament.results import (
     RankedBot,
     Results,
     conclusion,
+    contestants,
     introduction,
     log_path,
-    possible_places,
+    places,
 )
 from eights_protocol.text import listed
 
@@ -120,21 +121,16 @@ class _Parts:
         self._samples = samples
         self._names = shown.names
         self._house_bots = shown.house_bots
-        # House bots are only landmarks, so they take no entry's prize.
-        entries = [bot for bot in results.bots if bot.name not in shown.house_bots] or results.bots
-        self._prizes = {
-            bot.number: 1 + sum(other.rank.place < bot.rank.place for other in entries)
-            for bot in entries
-        }
+        self._placed = contestants(results, shown.house_bots)
 
     def winners(self) -> str:
-        first = [bot for bot in self._results.bots if self._prizes.get(bot.number) == 1]
+        first = [bot for bot in self._placed.values() if bot.rank.place == 1]
         heading = "The winner" if len(first) == 1 else f"{len(first)} winners"
         return f"<h2>{heading}</h2>{''.join(map(self._winner, first[:MOST_WINNERS_SHOWN]))}"
 
     def conclusion(self) -> str:
-        bots = [replace(bot, name=self._isolated(bot.name)) for bot in self._results.bots]
-        return " ".join(conclusion(replace(self._results, bots=bots)))
+        bots = [replace(bot, name=self._isolated(bot.name)) for bot in self._placed.values()]
+        return " ".join(conclusion(bots))
 
     def ranking(self) -> str:
         axis = _Axis(self._results.bots)
@@ -146,7 +142,8 @@ class _Parts:
         return _table("ranking", head, (self._ranking_row(bot, axis) for bot in self._results.bots))
 
     def crosstable(self) -> str:
-        bots = self._results.bots
+        # House bots come last, so that a contestant's number is its place.
+        bots = sorted(self._results.bots, key=lambda bot: bot.number not in self._placed)
         numbered = list(enumerate(bots, 1))
         head = "".join(f'<th title="{self._text(bot.name)}">{n}</th>' for n, bot in numbered)
         rows = (
@@ -168,9 +165,7 @@ class _Parts:
     def _winner(self, bot: RankedBot) -> str:
         where = f" at tables of {self._results.template.players}" if self._results.mixed else ""
         facts, watch = f"It won {bot.rank.wins.value:.1%} of its matches{where}.", ""
-        if ahead := [o.name for o in self._results.bots if o.rank.place < bot.rank.place]:
-            facts += f" Only house bots did better: {listed(map(self._text, ahead))}."
-        if any(self._prizes.get(other, 1) > 1 for other in bot.rank.level_with):
+        if any(self._placed[other].rank.place > 1 for other in bot.rank.level_with):
             facts += " Its lead over the next entry may be luck."
         if kind := next(iter(self._kinds(bot)), None):
             link, rivals = self._samples[bot.name, kind]
@@ -188,17 +183,18 @@ class _Parts:
             f'aria-label="Watch a {kind} of {name}">{kind}</a>'
             for kind in self._kinds(bot)
         )
-        prize, forfeits = self._prizes.get(bot.number, 0), sum(bot.forfeits.values())
+        place, possible = places(self._placed.get(bot.number))
+        forfeits = sum(bot.forfeits.values())
         note = f' <small class="forfeit">forfeited {forfeits:,}</small>' if forfeits else ""
         if bot.name in self._house_bots:
             note = " <small>house bot</small>"
         return (
-            f'<td class="place"><b class="prize-{prize}">{rank.place}</b></td>'
+            f'<td class="place"><b class="prize-{place}">{place}</b></td>'
             f'<th class="name" scope="row">{self._name(bot.name)}{note}</th>'
             f'<td class="won">{rank.wins.value:.1%}</td>'
             f'<td class="rating">{rating.value:.0f} '
             f"<small>±{rating.high - rating.value:.0f}</small></td>"
-            f'<td class="plot">{axis.plot(bot)}</td><td class="places">{possible_places(bot)}</td>'
+            f'<td class="plot">{axis.plot(bot)}</td><td class="places">{possible}</td>'
             f'<td class="files">{links}<a href="{log_path(bot.name)}">log</a></td>'
         )
 

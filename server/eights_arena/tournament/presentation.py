@@ -1,15 +1,17 @@
 """What the page of results and its sample matches call the contest and its entries."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from eights_arena.entrants.scripts import SCRIPTS
 from eights_arena.house_bots import HouseBot
 from eights_arena.matches.trials import Broken
 from eights_arena.tournament.entry_discovery import Entry
 from eights_client.files import write_file
-from eights_protocol.names import distinct_name
+from eights_protocol.names import appearance, distinct_name
 from eights_protocol.text import printable
 
 TITLE_FILE = "title.txt"
@@ -52,13 +54,16 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
 
     >>> list(short_names(f"Computing 101, homework 3, handed in by {n}" for n in "AB").values())
     ['Computing …rk 3, handed in by A', 'Computing …rk 3, handed in by B']
+    >>> list(short_names(["Zoë M.ZIP", "ada.py", "Bo.js", "bo.py", "easy", "easy.py"]).values())
+    ['Bo.js', 'Zoë M', 'ada', 'bo.py', 'easy', 'easy.py']
     """
-    names = sorted(names)
+    stems = {name: _without_suffix(name) for name in sorted(names)}
+    alike = Counter(map(appearance, stems.values()))
+    plain = {name: stem if alike[appearance(stem)] == 1 else name for name, stem in stems.items()}
     short: dict[str, str] = {}
-    for name in names:
-        text = name
+    for name, text in plain.items():
         if len(text) > LONGEST_NAME:
-            shared = max((_shared(name, other) for other in names if other != name), default=0)
+            shared = max((_shared(text, plain[o]) for o in plain if o != name), default=0)
             if shared > LONGEST_NAME - _KEPT_START:
                 room = LONGEST_NAME - _KEPT_START - 2
                 text = f"{text[:_KEPT_START]}…{text[min(shared - 4, len(text) - room) :]}"
@@ -66,6 +71,11 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
                 text = f"{text[: LONGEST_NAME - 1]}…"
         short[name] = distinct_name(text, short.values())
     return short
+
+
+def _without_suffix(name: str) -> str:
+    suffix = Path(name).suffix
+    return name.removesuffix(suffix) if suffix.lower() in {*SCRIPTS, ".zip"} else name
 
 
 def _shared(one: str, other: str) -> int:

@@ -3,8 +3,8 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import asdict, dataclass, replace
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from eights_arena.results.statistics import Estimate
 from eights_arena.tournament.progress_file import MatchResult, SampleKind
 from eights_arena.tournament.ranking import Rank
 from eights_protocol.game.rules.parsing import rules_title
+from eights_protocol.text import listed
 from eights_text.layout import aligned
 
 # Every path here also serves as a link on the page.
@@ -101,41 +102,69 @@ def introduction(results: Results) -> str:
     )
 
 
-def possible_places(bot: RankedBot) -> str:
-    best, worst = bot.rank.best_place, bot.rank.worst_place
-    return str(best) if best == worst else f"{best} to {worst}"
+def contestants(results: Results, house_bots: Collection[str]) -> dict[int, RankedBot]:
+    """By number, the bots that compete, with their places among themselves.
+
+    House bots are only landmarks, unless there is no contest without them.
+    """
+    entries = [bot for bot in results.bots if bot.name not in house_bots]
+    if len(entries) < 2:
+        return {bot.number: bot for bot in results.bots}
+
+    def placed(rank: Rank) -> Rank:
+        ahead = {bot.number for bot in entries if bot.rank.place < rank.place}
+        level = [bot.number for bot in entries if bot.number in rank.level_with]
+        best = 1 + len(ahead.difference(level))
+        worst = best + len(level)
+        return replace(
+            rank, place=1 + len(ahead), best_place=best, worst_place=worst, level_with=level
+        )
+
+    return {bot.number: replace(bot, rank=placed(bot.rank)) for bot in entries}
 
 
-def conclusion(results: Results) -> list[str]:
-    """Who won, and how much of the order below that may be luck."""
-    first = results.bots[0]
-    if rivals := [bot.name for bot in results.bots if bot.number in first.rank.level_with]:
-        whom = " or ".join(rivals) if len(rivals) <= 3 else f"{len(rivals)} others"
-        top = f"The games cannot tell {first.name}, in first place, from {whom}."
+def places(contestant: RankedBot | None) -> tuple[str, str]:
+    """Its place and its possible places."""
+    if not contestant:
+        return "", ""
+    best, worst = contestant.rank.best_place, contestant.rank.worst_place
+    return str(contestant.rank.place), str(best) if best == worst else f"{best} to {worst}"
+
+
+def conclusion(bots: list[RankedBot]) -> list[str]:
+    """Which of the contestants won, and how much of the order may be luck."""
+    first = bots[0]
+    if len(tied := [bot.name for bot in bots if bot.rank.place == 1]) > 1:
+        top = f"{listed(tied) if len(tied) <= 3 else f'{len(tied)} bots'} share first place."
+    elif rivals := [bot.name for bot in bots if bot.number in first.rank.level_with]:
+        whom = " or ".join(rivals) if len(rivals) <= 3 else f"any of {len(rivals)} others"
+        top = f"{first.name} is first, but that may be luck: {whom} could be as good."
     else:
         top = f"{first.name} is first, by more than luck."
-    if any(bot.rank.level_with for bot in results.bots):
-        return [top, "A bot may belong in any of its possible places; more matches narrow them."]
+    if any(bot.rank.level_with for bot in bots):
+        return [top, "More matches would narrow the possible places."]
     return [top, "Every other place is clear too."]
 
 
-def as_text(results: Results) -> str:
+def as_text(results: Results, house_bots: Collection[str]) -> str:
+    placed = contestants(results, house_bots)
     headings = "place", "bot", "rating", "95% range", "won", "possible places", "forfeits"
     rows = [
         (
-            str(bot.rank.place),
-            bot.name,
+            place,
+            bot.name if place else f"{bot.name} (house bot)",
             f"{bot.rank.rating.value:.0f}",
             f"{bot.rank.rating.low:.0f} to {bot.rank.rating.high:.0f}",
             f"{bot.rank.wins.value:.1%}",
-            possible_places(bot),
+            possible,
             f"{sum(bot.forfeits.values()):,}",
         )
         for bot in results.bots
+        for place, possible in [places(placed.get(bot.number))]
     ]
     broken = [f"{bot.name} did not play: {bot.reason}" for bot in results.broken]
     table = [line.text for line in aligned([headings, *rows], "><>", gap=3)]
-    parts = [introduction(results)], table, conclusion(results), broken
+    parts = [introduction(results)], table, conclusion(list(placed.values())), broken
     return "\n\n".join("\n".join(part) for part in parts if part)
 
 

@@ -82,6 +82,7 @@ def test_a_folder_becomes_a_ranking_with_logs_and_records_and_without_its_broken
     page = Path("out/index.html").read_text(encoding="utf-8")
     links = re.findall(r'(?:href|src)="([^"]*)"', page)
     assert len(links) > 10
+    assert "File &quot;typo.py&quot;, line 1" in page  # Nobody needs the log for that.
     assert [link for link in links if not Path("out", link).is_file()] == []
     assert str(Path.cwd()) not in page
 
@@ -107,7 +108,7 @@ def test_names_and_reasons_stay_text_in_every_format():
     parser.handle_starttag = lambda tag, attributes: tags.extend([tag, *dict(attributes)])
     parser.handle_data = texts.append
     parser.feed(Path("out/index.html").read_text(encoding="utf-8"))
-    assert set(names) <= set(texts)
+    assert {name.removesuffix(".py") for name in names} <= set(texts)
     assert not {"img", "script", "onerror"} & set(tags)
 
 
