@@ -246,7 +246,7 @@ def test_a_person_gets_their_last_game(words, is_terminal, preset, bots, data, m
 
 def test_a_seeded_game_is_not_remembered_even_when_it_is_resumed(data):
     for words in [(*SOLO, "--rules", "black-jack", "--bots", "easy"), ("--resume",)]:
-        with Terminal(*words) as terminal:
+        with Terminal(*words, rows=60) as terminal:
             terminal.expect("Black Jack: You against")
             terminal.type("quit")
             assert terminal.status() == 0
