@@ -45,11 +45,11 @@ EXPERT_MATCHES = {
     "mau-mau": (2_000, 2_400),
     "pesten": (1_200, 2_000),
     "switch": (2_000, 4_000),
-    "black-jack": (2_000, 2_400),
-    "huit-americain": (2_000, 2_400),
-    "prsi": (2_000, 2_400),
-    "tschau-sepp": (2_000, 2_400),
-    "vri-atter": (2_000, 2_400),
+    "black-jack": (500, 600),
+    "huit-americain": (500, 600),
+    "prsi": (500, 600),
+    "tschau-sepp": (500, 600),
+    "vri-atter": (500, 600),
 }
 
 
