@@ -15,6 +15,8 @@ RARE_NIGHTS = {
     974: "A leaver is removed too.",
     1757: "Someone leaves while they wait for a record.",
     1794: "A removal ends a knockout.",
+    12380: "A new device gets a knocked-out seat as the match stops.",
+    12844: "The host deals in those who are away, and that adds nobody.",
 }
 
 

@@ -28,10 +28,14 @@ class LineUp(Struct):
     missing: int = 0
     refusal: Refusal | None = None
 
+    @property
+    def absent(self) -> tuple[str, ...]:
+        """The names of those who would be dealt in although they are away."""
+        return _names([seat for seat in self.seats if seat.owner and not seat.is_there])
+
     def shown(self, free_seats: int, with_away: Self | None) -> NextDeal:
         refusal = self.refusal.message if self.refusal else None
-        dealt_in = with_away.seats if with_away and not with_away.refusal else []
-        absent = _names([seat for seat in dealt_in if seat.owner and not seat.is_there])
+        absent = with_away.absent if with_away and not with_away.refusal else ()
         return NextDeal(
             _names(self.seats), _names(self.away), self.missing, refusal, free_seats, absent
         )

@@ -333,6 +333,8 @@ class Table:
 
     def _start(self, now: float, *, with_away: bool) -> None:
         line_up = self._snapshots.line_up(with_away=with_away)
+        if with_away and not (line_up.refusal or line_up.absent):
+            line_up = self._snapshots.line_up()  # It adds nobody, so the seats stay as shown.
         if line_up.refusal:
             raise line_up.refusal
         self._out.pending.is_rematch = self._flow.was_played_out
@@ -358,6 +360,8 @@ class Table:
             self._flow.note_takeover(index)
         # Either a promised seat was not taken, or 2.0.0 stored the table so.
         if self._flow.is_left_to_house_bots:
+            if self._seating.owners:  # A new device must hear of its seat before it gets its cards.
+                self._publish_changes(now)
             self._flow.stop("house_bots", None, now)
             return
         self._publish_changes(now)
