@@ -17,6 +17,7 @@ RARE_NIGHTS = {
     1794: "A removal ends a knockout.",
     12380: "A new device gets a knocked-out seat as the match stops.",
     12844: "The host deals in those who are away, and that adds nobody.",
+    15304: "The host removes a former player who has already gone.",
 }
 
 

@@ -220,17 +220,17 @@ class People:
         self.barring.bar(next(visitor for visitor in everyone if visitor.key == key), everyone)
         self._out.save_and_show()
 
-    def bar_if_gone(self, name: str) -> bool:
-        """Bar a spectator who has already left. False if `name` means no such person."""
+    def bar_if_gone(self, name: str) -> str | None:
+        """Bar a spectator who has already left, and give their key, if `name` means one."""
         here = {visitor.key for visitor in self.everyone()}
         gone = [v for v in self._gone if v.key not in here and not self.barring.is_barred(v.key)]
         found = seats_called([visitor.name for visitor in gone], name)
         if not found or seats_called(self._names(), name):
-            return False
+            return None
         self.barring.bar(gone[found[0]], self.everyone())
         self._out.announce(tr("{name} is kept out by the host", name=gone[found[0]].name))
         self._out.save_and_show()
-        return True
+        return gone[found[0]].key
 
     def drop_spectator(self, key: str) -> None:
         self._seating.silent_spectators.discard(key)

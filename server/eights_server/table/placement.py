@@ -72,7 +72,9 @@ class Placement:
         self._dismiss(key, Left("left", tr("you left table {code}", code=code)), "left", now)
 
     def remove(self, code: str, name: str, now: float) -> None:
-        if self._people.bar_if_gone(name):
+        if key := self._people.bar_if_gone(name):
+            if self._flow.state == "playing":
+                self._flow.credits.note_removal(key)
             return
         who = self._people.find(name)
         if who is self._seating.host:
