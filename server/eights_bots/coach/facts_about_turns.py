@@ -236,9 +236,9 @@ def keeps_the_turn_from_the_leader(both: Comparison) -> Fact | None:
 
 def skips_an_opponent(both: Comparison) -> Fact | None:
     view, better, seat = both.view, both.better, both.view.next_seat
-    if seat not in view.opponents or both.worse.next_seat != seat or better.reverses:
+    if seat not in view.opponents or not both.worse.lets_play(seat):
         return None
-    if not both.worse.must_be_followed or not better.kept:
+    if better.reverses or not better.kept:
         return None
     may_be_answered = better.skip_pending and better.next_seat == seat
     if not may_be_answered and better.next_seat in (view.seat, seat):

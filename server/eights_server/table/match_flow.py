@@ -255,6 +255,10 @@ class MatchFlow:
     def note_takeover(self, index: int) -> None:
         self.credits.note_takeover(index, self._seating.seats[index], self.dealer.scored_moves)
 
+    def note_removal(self, key: str) -> None:
+        if self.state == "playing":
+            self.credits.note_removal(key)
+
     def note_departure(self, seat: Seat, how: Departure, now: float) -> None:
         """Call this while the seat still has its owner. House bots never play on alone."""
         if self.state != "playing":

@@ -73,8 +73,7 @@ class Placement:
 
     def remove(self, code: str, name: str, now: float) -> None:
         if key := self._people.bar_if_gone(name):
-            if self._flow.state == "playing":
-                self._flow.credits.note_removal(key)
+            self._flow.note_removal(key)
             return
         who = self._people.find(name)
         if who is self._seating.host:
@@ -102,5 +101,5 @@ class Placement:
         if seat := self._seating.seat_of(key):
             self._flow.note_departure(seat, how, now)
             self._people.vacate(seat, self._flow.state, is_removed=how == "removed")
-        elif how == "removed" and self._flow.state == "playing":
-            self._flow.credits.note_removal(key)
+        elif how == "removed":
+            self._flow.note_removal(key)
