@@ -22,7 +22,9 @@ TRIES_TO_FINISH = 10
 
 _ERROR_LINE = re.compile(r"^[\w.]*(?:Error|Exception)\b.*", re.MULTILINE)  # Python's, or Node's.
 _DENIALS = {
-    "no module named|cannot find module": "it is neither installed nor in the entry's own files",
+    "no module named|cannot find (module|package)": (
+        "it is neither installed nor in the entry's own files"
+    ),
     "permission denied|not permitted|no such file|EPERM|sudo:": (
         "an entry is confined to its own files"
     ),

@@ -155,4 +155,7 @@ def test_javascript_that_exports_choose_plays_confined():
             "cy/w.json": "0",
         },
     )
-    assert tournament("in") == ({"bo.mjs": 0, "cy.zip": 0}, {})
+    write("in/di.mjs", "export { choose } from 'missing';")
+    played, broken = tournament("in")
+    assert played == {"bo.mjs": 0, "cy.zip": 0}
+    assert broken["di.mjs"].endswith("(it is neither installed nor in the entry's own files)")
