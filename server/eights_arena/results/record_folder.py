@@ -25,7 +25,8 @@ class RecordFolder:
             folder.mkdir(parents=True, exist_ok=True)
 
     def add(self, outcome: Outcome) -> None:
-        is_loss = 0 in outcome.scheduled.lineup and not share(self._schedule.rules, outcome, 0)
+        lineup = outcome.scheduled.lineup
+        is_loss = 0 in lineup and not share(self._schedule.rules, lineup, outcome.winners, 0)
         if outcome.record is None or (self._losses_only and not is_loss):
             return
         digits = len(str(self._schedule.total_matches))

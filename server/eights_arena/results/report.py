@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, groupby
 
 from eights_arena.matches.match_runner import Outcome
-from eights_arena.matches.schedule import Schedule
+from eights_arena.matches.schedule import Lineup, Schedule
 from eights_arena.results.statistics import RISK, Estimate, Ratio, SequentialTest, Verdict
 from eights_protocol.errors import EightsError
 from eights_protocol.game.rules import Rules
@@ -106,10 +106,10 @@ class Scoreboard:
         )
 
 
-def share(rules: Rules, outcome: Outcome, entrant: int) -> float:
-    """How much of the match went to `entrant`, from 0 to 1."""
-    sides = {rules.side(seat) for seat in outcome.winners}
-    return len(sides & _sides(rules, outcome, entrant)) / len(sides)
+def share(rules: Rules, lineup: Lineup, winners: Sequence[int], entrant: int) -> float:
+    """How much of a match went to `entrant`, from 0 to 1."""
+    sides = {rules.side(seat) for seat in winners}
+    return sum(any(lineup[seat] == entrant for seat in side) for side in sides) / len(sides)
 
 
 def _sides(rules: Rules, outcome: Outcome, entrant: int) -> set[tuple[int, ...]]:
@@ -126,7 +126,8 @@ def _head_to_head_scores(
     """For each pair of opponents and each match, the first one's lead, scaled to 0 to 1."""
     scores = defaultdict(list)
     for outcome in deal:
-        shares = {entrant: share(rules, outcome, entrant) for entrant in outcome.scheduled.lineup}
+        lineup = outcome.scheduled.lineup
+        shares = {entrant: share(rules, lineup, outcome.winners, entrant) for entrant in lineup}
         for first, second in combinations(sorted(shares), 2):
             if _sides(rules, outcome, first) != _sides(rules, outcome, second):
                 scores[first, second].append((1 + shares[first] - shares[second]) / 2)
@@ -160,9 +161,8 @@ class _Tally:
         self.matches += len(played)
         self.hands += hands
         self.moves += moves
-        self.wins.add_deal(
-            sum(share(self.rules, match, self.entrant) for match in played), len(played)
-        )
+        won = sum(share(self.rules, m.scheduled.lineup, m.winners, self.entrant) for m in played)
+        self.wins.add_deal(won, len(played))
         self.hand_wins.add_deal(sum(match.hands_won[side[0]] for match, side in sides), hands)
         self.points.add_deal(
             sum(match.points[seat] for match, seat in seats),

@@ -49,7 +49,7 @@ from eights_arena.tournament.results import (
     record_path,
 )
 from eights_arena.tournament.seating import Table, draw_tables
-from eights_arena.tournament.table_deals import expected_samples, play_deals
+from eights_arena.tournament.table_deals import play_deals, samples_in
 from eights_client.files import write_file
 from eights_protocol.errors import EightsError
 from eights_protocol.game.record import Record
@@ -305,7 +305,7 @@ class Tournament:
         for table in self._tables:
             names = self._names(table)
             for deal in self._played_deals(table):
-                for bot, kind in expected_samples(deal):
+                for _, bot, kind in samples_in(self._template.rules, deal):
                     if not self._sample(names[bot], kind):
                         lost.setdefault((names[bot], kind), (table, deal.deal))
         work = list(dict.fromkeys(lost.values()))

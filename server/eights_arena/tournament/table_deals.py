@@ -1,6 +1,6 @@
 """Plays some deals of one table, in a worker, and keeps what the results need of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from time import monotonic
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from eights_arena.results.report import share
 from eights_arena.tournament.private_paths import without_paths
 from eights_arena.tournament.progress_file import DealResult, MatchResult, Sample, SampleKind
 from eights_protocol.game.record import Record
+from eights_protocol.game.rules import Rules
 
 TASK_SECONDS = 10  # A task's deals are saved together, so a kill loses them all.
 
@@ -28,28 +29,32 @@ def play_deals(schedule: Schedule, deals: Sequence[int], referee: Referee) -> Pl
     results, awaited = [], [0.0] * len(schedule.entrants)
     samples: dict[tuple[int, SampleKind], tuple[Sample, Record]] = {}
     for outcomes in _play_while_time_lasts(schedule, deals, referee):
-        results.append(_deal_result(schedule, outcomes))
+        deal = _sum_of(schedule.rules, outcomes[0].scheduled.deal, map(_match_result, outcomes))
+        results.append(deal)
+        for match, bot, kind in samples_in(schedule.rules, deal):
+            record, forfeit = outcomes[match].record, outcomes[match].forfeit
+            assert record
+            report = without_paths(forfeit.report, schedule.entrants[bot].bot) if forfeit else ""
+            samples.setdefault((bot, kind), (Sample(bot, kind, deal.deal, report), record))
+            if forfeit:
+                _log_forfeit(schedule, bot, report)
         for outcome in outcomes:
-            assert outcome.record
-            for sample in _samples_of(schedule, outcome):
-                samples.setdefault((sample.bot, sample.kind), (sample, outcome.record))
-                if sample.kind == "forfeit":
-                    _log_forfeit(schedule, sample)
             for bot, seconds in zip(outcome.scheduled.lineup, outcome.seconds, strict=True):
                 awaited[bot] += seconds
     matches = len(results) * schedule.matches_per_deal
     return PlayedDeals(results, list(samples.values()), [s / matches for s in awaited])
 
 
-def expected_samples(deal: DealResult) -> Iterator[tuple[int, SampleKind]]:
-    """The bots and kinds of sample that playing it again should give."""
-    for bot, won in enumerate(deal.shares):
-        if any(bot == culprit for culprit, _ in deal.forfeits):
-            yield bot, "forfeit"
-        if won > 0 and not deal.forfeits:
-            yield bot, "win"
-        if won < 1 and not deal.forfeits:
-            yield bot, "loss"
+def samples_in(rules: Rules, deal: DealResult) -> Iterator[tuple[int, int, SampleKind]]:
+    """The index of a match, a bot, and the kind of sample that the match is for that bot."""
+    # 2.0.0 kept only the sum, but a bot that won or lost all of a deal did so in its first match.
+    parts = [_sum_of(rules, deal.deal, [match]) for match in deal.matches] or [deal]
+    for index, part in enumerate(parts):
+        for bot, _ in part.forfeits:
+            yield index, bot, "forfeit"
+        for bot, won in enumerate(part.shares):
+            if won in (0, 1) and not part.forfeits:
+                yield index, bot, "win" if won else "loss"
 
 
 def _play_while_time_lasts(
@@ -64,13 +69,14 @@ def _play_while_time_lasts(
             return
 
 
-def _deal_result(schedule: Schedule, outcomes: Sequence[Outcome]) -> DealResult:
-    bots = range(len(schedule.entrants))
+def _sum_of(rules: Rules, deal: int, played: Iterable[MatchResult]) -> DealResult:
+    matches = tuple(played)
+    bots = sorted(set(matches[0].lineup))
     return DealResult(
-        outcomes[0].scheduled.deal,
-        tuple(fmean(share(schedule.rules, outcome, bot) for outcome in outcomes) for bot in bots),
-        [(o.forfeit.entrant, o.forfeit.reason) for o in outcomes if o.forfeit],
-        tuple(map(_match_result, outcomes)),
+        deal,
+        tuple(fmean(share(rules, m.lineup, m.winners, bot) for m in matches) for bot in bots),
+        [(m.lineup[m.forfeit[0]], m.forfeit[1]) for m in matches if m.forfeit],
+        matches,
     )
 
 
@@ -79,18 +85,7 @@ def _match_result(outcome: Outcome) -> MatchResult:
     return MatchResult(outcome.scheduled.lineup, outcome.winners, outcome.totals, forfeit)
 
 
-def _samples_of(schedule: Schedule, outcome: Outcome) -> Iterator[Sample]:
-    deal = outcome.scheduled.deal
-    if outcome.forfeit:
-        bot, report = outcome.forfeit.entrant, outcome.forfeit.report
-        yield Sample(bot, "forfeit", deal, without_paths(report, schedule.entrants[bot].bot))
-        return
-    for bot in range(len(schedule.entrants)):
-        if (won := share(schedule.rules, outcome, bot)) in (0, 1):
-            yield Sample(bot, "win" if won else "loss", deal)
-
-
-def _log_forfeit(schedule: Schedule, forfeit: Sample) -> None:
-    others = ", ".join(name for bot, name in enumerate(schedule.names) if bot != forfeit.bot)
-    account = f"[It forfeited a match against {others}.]\n{forfeit.report}"
-    BotLog(schedule.entrants[forfeit.bot].log).write(f"{account}\n\n".encode(errors="replace"))
+def _log_forfeit(schedule: Schedule, bot: int, report: str) -> None:
+    others = ", ".join(name for other, name in enumerate(schedule.names) if other != bot)
+    account = f"[It forfeited a match against {others}.]\n{report}\n\n"
+    BotLog(schedule.entrants[bot].log).write(account.encode(errors="replace"))

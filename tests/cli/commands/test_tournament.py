@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import shutil
 import sys
 import time
 from collections import Counter
@@ -410,6 +411,26 @@ def test_samples_against_a_removed_entry_are_replaced_and_no_result_changes(mode
     progress = Path("out/progress.jsonl").read_bytes()
     tournament(*words)
     assert Path("out/progress.jsonl").read_bytes() == progress
+
+
+@pytest.mark.usefixtures("without_sample_pages")
+def test_lost_samples_come_back_although_every_deal_has_a_forfeit():
+    write("in/ada.py", "choose = lambda view: view.legal[99 * view.seat]")
+    tournament("in", "easy", "--seed", "1")
+    whole = published("out")
+    assert {"ada.py-win.json", "ada.py-loss.json", "ada.py-forfeit.json"} <= set(whole)
+    shutil.rmtree("out/records")
+    tournament("in", "easy")
+    assert published("out") == whole
+
+
+@pytest.mark.usefixtures("without_sample_pages")
+def test_lost_samples_come_back_from_deals_that_2_0_played():
+    tournament("easy", "random", "--seed", "1", "--matches", "60")
+    as_2_0_left_it(lines=2)
+    shutil.rmtree("out/records")
+    tournament("easy", "random", "--matches", "60")
+    assert [list(bot["records"]) for bot in results()["bots"]] == [["win", "loss"]] * 2
 
 
 def test_a_run_that_ends_early_leaves_no_path_in_a_log(monkeypatch):
