@@ -52,7 +52,7 @@ def read_bot(spec: str, directory: Path | None = None) -> BotSource:
     >>> read_bot("Hard"), read_bot("team.fox:Fox").attribute
     (HouseBot(level='hard'), 'Fox')
     """
-    directory = (directory or Path()).absolute()
+    is_typed, directory = directory is None, (directory or Path()).absolute()
     if (level := spec.strip().lower()) in LEVELS:
         return HouseBot(level)
     source, _, attribute = spec.rpartition(":")
@@ -70,7 +70,9 @@ def read_bot(spec: str, directory: Path | None = None) -> BotSource:
     except EightsError as error:
         if not is_python_file(source):
             raise
-        missing = f"there is no file {source} (looked in {expanded_path(source, directory).parent})"
+        missing = f"there is no file {source}"
+        if is_typed:  # A tournament publishes the error of an entry's command.
+            missing += f" (looked in {expanded_path(source, directory).parent})"
         raise EightsError(f"{missing}, and {error}" if " " in source else missing) from None
 
 

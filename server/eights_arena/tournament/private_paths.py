@@ -11,27 +11,30 @@ from eights_arena.tournament.entry_versions import code_named
 from eights_client.files import user_path, write_file
 
 _SOURCE = Path(__file__).parents[3]  # In a checkout, it holds every package.
-_FOLDERS = re.compile(r"""(?<![^\s"'])(?:~?/|[A-Za-z]:\\)\S*[/\\]""")
 _PLAIN_IN_A_URL = "/:!$&'()*+,;=@"
 
 
 def without_paths(text: str, bot: object) -> str:
     """The bot's own files are named from its folder, and the organiser's others from "..."."""
-    if not isinstance(bot, PythonCode | Program):
-        return _FOLDERS.sub("", text)
     others = user_path("~"), Path.cwd(), Path(sys.prefix), _SOURCE
+    own = _own_folders(bot) if isinstance(bot, PythonCode | Program) else []
+    stand_ins = dict.fromkeys(others, ".../") | dict.fromkeys(own, "")
+    for folder in sorted(stand_ins, key=lambda folder: -len(folder.parts)):
+        if folder.name:
+            in_error = repr(str(folder))[1:-1]  # With its backslashes doubled.
+            as_url = quote(folder.as_posix(), _PLAIN_IN_A_URL, errors="replace")  # As Node.js does.
+            written = f"{re.escape(str(folder))}|{re.escape(in_error)}|file:///?{re.escape(as_url)}"
+            text = re.sub(rf"(?<![\w.])(?:{written})(?:/|\\+)", stand_ins[folder], text)
+    return text
+
+
+def _own_folders(bot: PythonCode | Program) -> list[Path]:
     homes = [Path(os.path.normpath(file.parent)) for file in code_named(bot)]
     own = [bot.directory, *homes, *(folder.resolve() for folder in (bot.directory, *homes))]
     for home in homes:  # A confined copy is named from a folder that holds its directory too.
         if not home.is_relative_to(bot.directory):
             own += map(home.relative_to, filter(home.is_relative_to, bot.directory.parents))
-    stand_ins = dict.fromkeys(others, ".../") | dict.fromkeys(own, "")
-    for folder in sorted(stand_ins, key=lambda folder: -len(folder.parts)):
-        if folder.name:
-            as_url = quote(folder.as_posix(), _PLAIN_IN_A_URL, errors="replace")  # As Node.js does.
-            written = f"{re.escape(str(folder))}|file:///?{re.escape(as_url)}"
-            text = re.sub(rf"(?<![\w.])(?:{written})[/\\]", stand_ins[folder], text)
-    return text
+    return own
 
 
 def clear_log_of_paths(log: Path, bot: object) -> None:

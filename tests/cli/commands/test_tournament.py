@@ -434,13 +434,13 @@ def test_lost_samples_come_back_from_deals_that_2_0_played():
 
 
 def test_a_run_that_ends_early_leaves_no_path_in_a_log(monkeypatch):
-    write("in/ada.py", "print(__import__('os').path.abspath('x'), flush=True); 1 / 0")
-    write("in/bo/command.txt", "missing.py")
-    entries = str(Path("in").absolute())
+    write("Jo Doe/in/ada.py", "print(__import__('os').path.abspath('x'), flush=True); 1 / 0")
+    write("Jo Doe/in/bo/command.txt", "missing.py")
+    entries = str(Path("Jo Doe/in").absolute())
     Path("elsewhere").mkdir()
     monkeypatch.chdir("elsewhere")
     assert main(["tournament", entries, "easy", "--out", "out", "--jobs", "1", "--trust-entries"])
     logs = "".join(log.read_text() for log in sorted(Path("out/logs").iterdir()))
     assert logs.startswith("x\n")
-    assert "no file missing.py (looked in bo)" in logs
-    assert entries not in logs
+    assert "Doe" not in logs
+    assert "there is no file missing.py" in logs
