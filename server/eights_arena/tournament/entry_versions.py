@@ -37,10 +37,13 @@ def version_of(bot: BotSource, own: Sequence[Path], folder: Path | None = None) 
     )
 
 
+def code_part(version: str) -> str:
+    return version.partition("-")[0].partition(".")[0]
+
+
 def as_in_2_0(version: str, *, trust_data: bool) -> str:
     """The version under which 2.0.0, which covered only code, is taken to have played it."""
-    unnamed = version.partition("-")[0]
-    return unnamed.partition(".")[0] if trust_data else unnamed
+    return code_part(version) if trust_data else version.partition("-")[0]
 
 
 def _digest(path: Path) -> bytes:

@@ -19,7 +19,7 @@ from eights_arena.matches.trials import Broken, find_unable_to_finish
 from eights_arena.matches.workers import MatchWorkers
 from eights_arena.processes.bot_log import BotLog
 from eights_arena.tournament.entry_discovery import Entry
-from eights_arena.tournament.entry_versions import as_in_2_0
+from eights_arena.tournament.entry_versions import as_in_2_0, code_part
 from eights_arena.tournament.notices import Notices
 from eights_arena.tournament.private_paths import clear_log_of_paths, without_paths
 from eights_arena.tournament.progress_file import (
@@ -97,8 +97,12 @@ class Tournament:
         """Try each entry, and seat those that work."""
         entries = [entry for entry in found if isinstance(entry, Entry)]
         had_logs = {entry.name for entry in entries if self._log(entry).exists()}
+        planned = {(name, code_part(version)) for name, version in self._progress.entries}
         for entry in found:
-            self._log(entry).touch()
+            if isinstance(entry, Entry) and (entry.name, code_part(entry.version)) in planned:
+                self._log(entry).touch()
+            else:  # Its author should not read the errors of code that has been replaced.
+                self._log(entry).write_bytes(b"")
         self._tried = entries
         verdicts = find_unable_to_finish(list(map(self._entrant, entries)), self._template, workers)
         for entry in found:
@@ -111,9 +115,7 @@ class Tournament:
                 continue
             reason, report = (without_paths(text, bot) for text in (verdict.reason, verdict.report))
             broken = Broken(entry.name, reason, report)
-            log, account = self._log(entry), f"{broken.report}\n".encode(errors="replace")
-            if account not in log.read_bytes():  # As when the same command is run again.
-                BotLog(log).write(account)
+            BotLog(self._log(entry)).write(f"{report}\n".encode(errors="replace"))
             self._broken.append(broken)
             on_broken(broken)
         if len(self._entries) < 2:

@@ -433,6 +433,21 @@ def test_lost_samples_come_back_from_deals_that_2_0_played():
     assert [list(bot["records"]) for bot in results()["bots"]] == [["win", "loss"]] * 2
 
 
+@pytest.mark.usefixtures("without_sample_pages")
+def test_a_log_begins_again_when_its_bots_code_changes():
+    for name in ("ada", "bo"):
+        write(f"in/{name}.py", f"print('first draft')\n{FIRST}")
+    write("in/cy.py", "def choose(view)")
+    command = ["tournament", *QUICK, "in", "--out", "out", "--jobs", "1"]
+    assert main(command) == 0
+    Path("out/logs/bo.py.log").write_text("kept\n")
+    for name in ("ada", "cy"):
+        write(f"in/{name}.py", f"print('mended')\n{FIRST}")
+    assert main(command) == 0
+    logs = [set(log.read_text().splitlines()) for log in sorted(Path("out/logs").iterdir())]
+    assert logs == [{"mended"}, {"kept", "first draft"}, {"mended"}]
+
+
 def test_a_run_that_ends_early_leaves_no_path_in_a_log(monkeypatch):
     write("Jo Doe/in/ada.py", "print(__import__('os').path.abspath('x'), flush=True); 1 / 0")
     write("Jo Doe/in/bo/command.txt", "missing.py")
