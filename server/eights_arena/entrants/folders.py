@@ -4,7 +4,13 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from eights_arena.entrants.scripts import SCRIPTS, UNBUILT, imported_by, is_python_file
+from eights_arena.entrants.scripts import (
+    SCRIPTS,
+    UNBUILT,
+    defines_a_bot,
+    imported_by,
+    is_python_file,
+)
 from eights_arena.entrants.sources import (
     GENERIC_STEMS,
     BotSource,
@@ -23,9 +29,12 @@ MAX_DEPTH = 32  # Of folders in an entry. Only a mistake goes deeper.
 MAX_NAMES_TOLD = 4
 MAX_SCRIPTS_COMPARED = 30  # Each is followed through all that it imports.
 PACKAGE_FOLDERS = ("node_modules", "venv", ".venv")
+DOCUMENTS = frozenset({"readme", "license", ".md", ".txt", ".pdf", ".docx", ".xlsx"})
 
 _STARTS_OF_PROGRAMS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ")  # Scripts, and each system's.
-_TEST_STEM = re.compile(r"test_.*|.*[._](test|spec)|tests?|conftest", re.IGNORECASE)
+# A learning platform may put a student's name and number in front.
+_TEST_STEM = re.compile(r"(.*_\d+_)?test_.*|.*[._](test|spec)|tests?|conftest")
+_COPY_NUMBER = re.compile(r" ?\(\d+\)$")  # As a browser adds it to a second download.
 _LITTER = re.compile(r"__MACOSX|__pycache__|\.DS_Store|\._.*|\.git|\.\w+_cache")
 
 
@@ -50,7 +59,11 @@ def contents(folder: Path) -> list[Path]:
 
 def is_test(script: Path) -> bool:
     """Whether it is named as pytest or a JavaScript test runner would expect."""
-    return bool(_TEST_STEM.fullmatch(script.stem))
+    return bool(_TEST_STEM.fullmatch(_plain_stem(script)))
+
+
+def _plain_stem(file: Path) -> str:
+    return _COPY_NUMBER.sub("", file.stem).lower()
 
 
 def is_program(path: Path) -> bool:
@@ -71,8 +84,9 @@ def bot_in_folder(folder: Path, *, is_zip: bool = False) -> BotSource:
     scripts = [path for path in files if path.suffix.lower() in SCRIPTS]
     scripts = [path for path in scripts if not is_test(path)] or scripts
     bare = [path for path in files if path.suffix.lower() in ("", ".exe")]
-    named = ([p for p in scripts + bare if p.stem.lower() == stem] for stem in GENERIC_STEMS)
-    candidates = next(filter(None, named), None) or _not_imported(scripts)
+    named = ([p for p in scripts + bare if _plain_stem(p) == stem] for stem in GENERIC_STEMS)
+    bots = list(filter(defines_a_bot, scripts)) or scripts
+    candidates = next(filter(None, named), None) or _not_imported(bots)
     candidates = candidates or [path for path in bare if not path.is_symlink() and is_program(path)]
     inner = [path for path in visible if path.is_dir() and not path.is_symlink()]
     inner = [path for path in inner if not is_test(path)] or inner
@@ -85,10 +99,12 @@ def bot_in_folder(folder: Path, *, is_zip: bool = False) -> BotSource:
         if len(names) > MAX_NAMES_TOLD:
             names[MAX_NAMES_TOLD - 1 :] = [f"{len(names) - MAX_NAMES_TOLD + 1} more"]
         unzip = "; if those are several entries, unzip it" if is_zip and len(names) > 1 else ""
-        raise EightsError(
-            f"it holds {listed(names)}, but needs one file called bot, main or index, "
-            f"or a {COMMAND_FILE}{unzip}"
+        problem = (
+            f"and each could be the bot; keep one, or name it in a {COMMAND_FILE}"
+            if candidates
+            else f"but needs a file called bot, main or index, or a {COMMAND_FILE}"
         )
+        raise EightsError(f"it holds {listed(names)}, {problem}{unzip}")
     return bot_in_file(candidates[0])
 
 

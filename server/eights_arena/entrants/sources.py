@@ -86,7 +86,7 @@ def program_in_file(file: Path, directory: Path) -> Program:
     if file.suffix.lower() == ".ipynb":
         raise EightsError(f"{file.name} is a notebook; export its code as {file.stem}.py")
     if not shutil.which(file):
-        cure = "compile it" if file.suffix.lower() in UNBUILT else "make it so"
+        cure = "compile it" if file.suffix.lower() in UNBUILT else "use chmod +x"
         raise EightsError(
             f"{file.name} is not executable; {cure}, or give the command line that runs it"
         )

@@ -25,9 +25,8 @@ _DENIALS = {
     "no module named|cannot find (module|package)": (
         "it is neither installed nor in the entry's own files"
     ),
-    "permission denied|not permitted|no such file|EPERM|sudo:": (
-        "an entry is confined to its own files"
-    ),
+    "permission denied|not permitted|EPERM|sudo:": "an entry is confined to its own files",
+    "no such file": "an entry is confined to its own files, so put it in a folder with its data",
 }
 _CONFINEMENT_ADVICE = (
     "A confined entry has only its own files and the installed packages, and no network. "

@@ -11,27 +11,27 @@ from pathlib import Path
 
 from eights_arena.entrants import Confinement
 from eights_arena.entrants.folders import (
+    DOCUMENTS,
     bot_in_file,
     bot_in_folder,
     is_hidden,
     is_test,
     names_a_folder,
 )
-from eights_arena.entrants.scripts import SCRIPTS, UNBUILT, imported_by, script_text
+from eights_arena.entrants.scripts import SCRIPTS, UNBUILT, defines_a_bot, imported_by, script_text
 from eights_arena.entrants.sources import BotSource, Program, PythonCode, expanded_path, read_bot
 from eights_arena.house_bots import HouseBot
 from eights_arena.matches.trials import Broken
 from eights_arena.tournament.entry_versions import code_named, files_under, version_of
 from eights_arena.tournament.progress_file import PROGRESS_FILE
-from eights_arena.tournament.zip_entries import is_zip, unpacked, zip_named
+from eights_arena.tournament.zip_entries import is_zip, unpacked, zip_named, zip_of
 from eights_protocol.errors import EightsError
 from eights_protocol.text import nearest, printable
 
 # These cannot be run as they are, but somebody meant them as an entry and should hear of it.
 _ARCHIVES = {".7z", ".rar", ".tar", ".gz", ".tgz"}
 _ENTRY_SUFFIXES = SCRIPTS | UNBUILT | {".zip", ".class"} | _ARCHIVES
-# These are never entries, even on a memory stick, where every file is executable.
-_DOCUMENTS = {"readme", "license", ".md", ".txt", ".pdf", ".docx", ".xlsx"}
+# Like documents, these are never entries, even on a memory stick, where every file is executable.
 _DATA = {".json", ".toml", ".yaml", ".yml", ".csv", ".ini", ".log", ".db"}
 _MODULES = {".py", ".js", ".mjs", ".cjs"}
 _SIGNS_OF_A_BOT = re.compile(r"\b(choose|stdin)\b")
@@ -112,9 +112,10 @@ def _own_name(spec: str, source: Path | BotSource, parts: int) -> str:
 
 def _entry(name: str, source: Path | BotSource, rivals: set[Path], follow_links: bool) -> Entry:
     if isinstance(source, Path) and (source.is_dir() or is_zip(source.name)):
-        folder = _tidy(source) if source.is_dir() else unpacked(source)
+        archive = zip_of(source)
+        folder = unpacked(archive) if archive else _tidy(source)
         files = list(files_under(folder))  # First, since it refuses one too deep to search.
-        bot = bot_in_folder(folder, is_zip=not source.is_dir())
+        bot = bot_in_folder(folder, is_zip=archive == source)
         if not follow_links:
             _refuse_links_out(folder, [*files, *code_named(bot)])
         return Entry(name, bot, version_of(bot, [folder], folder), (folder,))
@@ -199,11 +200,11 @@ def _is_meant_as_entry(path: Path, *, is_imported: bool) -> bool:
         return False
     if not path.is_file():
         return True
-    if is_test(path) and imported_by([path]):
+    if is_test(path) and (imported_by([path]) or not defines_a_bot(path)):
         return False
     if is_imported and path.suffix.lower() in _MODULES:
         return bool(_SIGNS_OF_A_BOT.search(script_text(path)))
     suffixes = [suffix.lower() for suffix in path.suffixes] or [path.name.lower()]
     if suffixes[-1] in _ENTRY_SUFFIXES or suffixes[-2:] in ([one, ".txt"] for one in SCRIPTS):
         return True
-    return suffixes[-1] not in _DOCUMENTS | _DATA and (not path.suffix or bool(shutil.which(path)))
+    return suffixes[-1] not in DOCUMENTS | _DATA and (not path.suffix or bool(shutil.which(path)))

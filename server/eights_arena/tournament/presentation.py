@@ -1,7 +1,9 @@
 """What the page of results and its sample matches call the contest and its entries."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +21,7 @@ DEFAULT_TITLE = "Crazy Eights tournament"
 LONGEST_NAME = 32  # With a number after it, the viewer still shows it whole.
 
 _KEPT_START = 10
+_FROM_A_PLATFORM = re.compile(r"(?<=.)_\d{3,}_.*")  # It adds a number and more to a student's name.
 
 
 class SamplePage(NamedTuple):
@@ -56,10 +59,14 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
     ['Computing …rk 3, handed in by A', 'Computing …rk 3, handed in by B']
     >>> list(short_names(["Zoë M.ZIP", "ada.py", "Bo.js", "bo.py", "easy", "easy.py"]).values())
     ['Bo.js', 'Zoë M', 'ada', 'bo.py', 'easy', 'easy.py']
+    >>> list(short_names(["Eva N_1005_assignsubmission_file", "kim_201_9001_bot.py"]).values())
+    ['Eva N', 'kim']
     """
-    stems = {name: _without_suffix(name) for name in sorted(names)}
-    alike = Counter(map(appearance, stems.values()))
-    plain = {name: stem if alike[appearance(stem)] == 1 else name for name, stem in stems.items()}
+    plain = {name: name for name in sorted(names)}
+    for shorten in (_without_suffix, partial(_FROM_A_PLATFORM.sub, "")):
+        cut = {name: shorten(text) for name, text in plain.items()}
+        alike = Counter(map(appearance, cut.values()))
+        plain |= {name: text for name, text in cut.items() if alike[appearance(text)] == 1}
     short: dict[str, str] = {}
     for name, text in plain.items():
         if len(text) > LONGEST_NAME:

@@ -8,8 +8,11 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from eights_arena.entrants.folders import (
+    COMMAND_FILE,
+    DOCUMENTS,
     MAX_DEPTH,
     bot_in_folder,
+    contents,
     is_litter,
     is_program,
     names_a_folder,
@@ -34,13 +37,28 @@ def zip_named(spec: str) -> Path | None:
     return None
 
 
+def zip_of(entry: Path) -> Path | None:
+    """The entry itself if it is a zip file, or one that it holds with nothing but documents.
+
+    A learning platform puts whatever a student hands in into a folder.
+    """
+    if not entry.is_dir():
+        return entry if is_zip(entry.name) else None
+    if (entry / COMMAND_FILE).exists():
+        return None
+    match [path for path in contents(entry) if (path.suffix or path.name).lower() not in DOCUMENTS]:
+        case [file] if is_zip(file.name) and file.is_file() and not file.is_symlink():
+            return file
+    return None
+
+
 def read_entry(spec: str) -> BotSource:
     """A folder or a zip file is read as a tournament would read it, so its author can try it."""
-    file = zip_named(spec)
-    if not (file or names_a_folder(spec)):
+    if not (zip_named(spec) or names_a_folder(spec)):
         return read_bot(spec)
+    entry = expanded_path(spec, Path.cwd())
     try:
-        return bot_in_folder(unpacked(file) if file else expanded_path(spec, Path.cwd()))
+        return bot_in_folder(unpacked(file) if (file := zip_of(entry)) else entry)
     except (EightsError, OSError) as error:
         raise EightsError(f"{spec} cannot be run: {getattr(error, 'strerror', error)}") from None
 

@@ -7,6 +7,7 @@ import pytest
 from eights_arena.entrants.sources import PythonCode
 from eights_arena.tournament.entry_discovery import find_entries
 from eights_arena.tournament.results import log_path
+from eights_arena.tournament.zip_entries import read_entry
 from tests.support.bots import write, write_zip
 
 
@@ -33,7 +34,9 @@ def test_each_file_or_folder_is_an_entry_but_for_documents_hidden_files_and_resu
     assert named == ["README", "README.md", "_shared.py", "debug.out", "node_modules", "rubric.PDF"]
 
 
-@pytest.mark.parametrize("test", ["test_mybot.py", "mybot_test.py", "conftest.py", "bot.test.mjs"])
+@pytest.mark.parametrize(
+    "test", ["test_mybot.py", "mybot_test.py", "conftest.py", "bot.test.mjs", "bot.Test (1).mjs"]
+)
 def test_a_test_beside_a_folders_only_script_is_passed_over(test):
     for name in ("mybot.py", test):
         write(f"in/ada/{name}", "")
@@ -52,6 +55,31 @@ def test_an_entrys_test_is_no_entry_but_a_bot_may_be_named_like_one():
     write("in/test_bot.py", "def choose(view): ...")
     write("in/cy/test_bot.py", "def choose(view): ...")
     assert list(found()) == ["cy", "mybot.py", "test_bot.py"]
+
+
+def test_a_test_is_no_entry_although_a_learning_platform_has_renamed_its_bot():
+    write("in/kim_201_9001_mybot.py", "def choose(view): ...")
+    write("in/kim_201_9002_test_mybot.py", "from mybot import choose")
+    write("in/lee_202_9004_mybot.test.mjs", "import { choose } from './mybot.mjs'")
+    assert list(found()) == ["kim_201_9001_mybot.py"]
+
+
+@pytest.mark.parametrize("training", ["print(1)", "from mybot import choose"])
+def test_a_script_that_trains_the_bot_is_not_taken_for_it(training):
+    write("in/ada/mybot.py", "def choose(view): ...")
+    write("in/ada/train.py", training)
+    assert found()["ada"].bot.source == "mybot.py"
+
+
+def test_a_folder_with_only_a_zip_file_and_documents_counts_as_that_zip_file():
+    for name in ("cy", "dan", "eve"):
+        write_zip(f"in/{name}/packed.zip", {"final/mybot.py": ""})
+        write(f"in/{name}/report.pdf", "")
+    write("in/cy/bot.py", "")
+    write("in/eve/command.txt", "easy")
+    cy, dan, eve = (entry.bot for entry in found().values())
+    assert (cy.source, dan.source, eve.level) == ("bot.py", "mybot.py", "easy")
+    assert read_entry("in/dan").source == "mybot.py"
 
 
 def test_a_folder_with_several_scripts_may_call_its_first_one_index():
@@ -122,7 +150,9 @@ def test_a_command_file_may_be_saved_as_windows_saves_it():
     [
         ({"x.zip": ""}, "x.zip is damaged, or is no zip file"),
         ({"x.tar.gz": ""}, "no zip file; unpack it"),
-        ({"x/a.py": "", "x/b.py": ""}, "holds a.py and b.py, but needs one file called bot"),
+        ({"x/a.py": "", "x/b.py": ""}, "holds a.py and b.py, and each could be the bot"),
+        ({"x/bot.py": "", "x/bot (1).py": ""}, "holds bot (1).py and bot.py, and each could be"),
+        ({"x/a.zip": "", "x/b.zip": ""}, "holds a.zip and b.zip, but needs a file called bot"),
         ({f"x/{n}.pdf": "" for n in range(6)}, "holds 0.pdf, 1.pdf, 2.pdf and 3 more, but"),
         ({"x/bot.c": "", "x/Makefile": "all:"}, "bot.c is not executable; compile it"),
         ({"nb.ipynb": ""}, "export its code as nb.py"),

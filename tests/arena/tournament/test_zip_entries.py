@@ -54,7 +54,7 @@ def test_no_name_or_link_leads_outside_its_folder():
         (dict.fromkeys("abc", ""), "at most 2 files and 1 MiB"),
         ({"a": "x" * 600_000, "b": "x" * 600_000}, "at most 2 files and 1 MiB"),
         ({"a/" * 40 + "bot.py": ""}, "nested more than 32 deep"),
-        ({"essay.pdf": ""}, "needs one file called bot"),
+        ({"essay.pdf": ""}, "needs a file called bot"),
     ],
 )
 def test_one_that_is_past_a_limit_or_holds_no_bot_is_refused(files, cause, monkeypatch):
