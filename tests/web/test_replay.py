@@ -112,6 +112,15 @@ def test_a_forfeit_is_the_result_whenever_it_came_and_whatever_the_score(moves):
     assert not any(row["is_winner"] or row["place"] for row in result["grid"]["rows"])
 
 
+def test_the_draws_just_before_a_forfeit_are_told():
+    record = random_record(PRESETS["classic"], "AB", most_hands=1)
+    hand = record.hands[0]
+    hand.moves[hand.moves.index("draw") + 1 :], hand.reshuffles = [], []
+    drawer = replay(record).hands[0].turns[-1].seat
+    story = last_reel(structs.replace(record, forfeit=Forfeit(drawer, "it crashed")))["story"]
+    assert text_of(story[-2]).startswith(f"{'AB'[drawer]} draws")
+
+
 def test_a_match_that_is_empty_or_too_long_is_refused(monkeypatch):
     record = random_record(PRESETS["hollywood"], "AB", most_hands=2)
     with pytest.raises(BadRecord, match="no hand"):

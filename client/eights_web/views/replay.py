@@ -165,7 +165,10 @@ def _steps(
             local.table = seated()
         progress = local.play(Move(move)) if move else local.progress
         if is_stopped and number == len(hand.written.moves) and not local.match.over:
-            progress = structs.replace(local.stop(), events=progress.events, drawn=progress.drawn)
+            end = local.stop()
+            progress = structs.replace(
+                end, events=progress.events + end.events, drawn=progress.drawn
+            )
         reporter.table = _watched(local.table)
         told = reporter.take_progress(progress, order).turns
         yield local, progress, [Line(news, tone="notice"), *told]
