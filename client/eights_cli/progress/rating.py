@@ -46,6 +46,8 @@ def solo_matches(history: History) -> list[SoloMatch]:
         start, result = finished.start, finished.result
         levels, before = start.bots or result.bots, rating
         is_against_house = levels.count(None) == 1 and set(levels) <= {None, *LEVEL_RATINGS}
+        if is_against_house and not rated:  # Whoever begins with `easy` knows best.
+            suggested = max(filter(None, levels), key=LEVEL_RATINGS.__getitem__)
         counts = result.has_result and bool(result.credited())
         if is_rated := is_against_house and counts and not result.has_hint:
             rated += 1

@@ -117,7 +117,7 @@ def test_the_plots_shrink_to_fit_a_terminal(played, capsys, monkeypatch):
 def test_it_is_all_translated(played, made_up, capsys, monkeypatch):
     monkeypatch.setenv("LANGUAGE", TAG)
     text = printed(capsys, "progress")
-    assert not untranslated_in_terminal(text, "eights", "progress", "practice", "bots", "normal")
+    assert not untranslated_in_terminal(text, "eights", "progress", "practice", "easy")
     text = eights("practice", typed="hint\nundo\nanswer\nskip\ndone\n").stdout
     assert not untranslated_in_terminal(text, "eights", "practice", "Ada", "West", "North", "East")
 

@@ -79,10 +79,13 @@ def test_a_hint_is_remembered_over_a_restart_and_costs_only_its_own_match(data):
         rig.play([ada])
         told = after_match(data, ada.table["code"])
         assert told[0].text.startswith("You had a hint, so your rating stays at 1000.")
-        assert told[1].text == "Next, try the level normal, rated 1000: `new against normal`"
+        assert told[1].text == "The level that suits you is still easy, rated 850."
         ada.do("start")
         rig.play([ada])
-    assert re.match(r"Your rating is \d+ \([-+]\d+\)", after_match(data, ada.table["code"])[0].text)
+    rating, advice = (line.text for line in after_match(data, ada.table["code"]))
+    has_won = re.match(r"Your rating is \d+ \(([-+])\d+\)", rating)[1] == "+"
+    next_level = "Next, try the level normal, rated 1000: `new against normal`"
+    assert advice == (next_level if has_won else told[1].text)
 
 
 def test_a_match_with_an_own_bot_is_not_rated_and_a_servers_is_not_listed(data):
