@@ -12,18 +12,6 @@ from eights_protocol.text import listed
 
 # Translators: The reader, as a label in a list, on a seat or above a column.
 YOU = tr("You", context="label")
-_BOT_LEVELS = {
-    "random": tr("random", context="bot level"),
-    "easy": tr("easy", context="bot level"),
-    "normal": tr("normal", context="bot level"),
-    "hard": tr("hard", context="bot level"),
-    "expert": tr("expert", context="bot level"),
-}
-
-
-def level_name(level: str) -> str:
-    """A house bot's level as it is read, which may not be as it is typed."""
-    return _BOT_LEVELS.get(level, level)
 
 
 def is_partner(table: TableInfo, seat: int) -> bool:

@@ -24,6 +24,18 @@ _HIDDEN_MARK = r"([\u0300-\u036f])(?=\1)|(?<=[ij])\u0307"
 _CAPITAL_I_WITHIN_A_WORD = re.compile(r"(?<=\w)I")
 _ASCII_LOOK_ALIKES = str.maketrans("01|`", "oll'")
 _LONGEST_SHOWN = 40  # Longer than any name that a server gives.
+_BOT_LEVELS = {
+    "random": tr("random", context="bot level"),
+    "easy": tr("easy", context="bot level"),
+    "normal": tr("normal", context="bot level"),
+    "hard": tr("hard", context="bot level"),
+    "expert": tr("expert", context="bot level"),
+}
+
+
+def level_name(level: str) -> str:
+    """A house bot's level as it is read, which may not be as it is typed."""
+    return _BOT_LEVELS.get(level, level)
 
 
 def checked_name(written: str) -> str:

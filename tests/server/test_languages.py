@@ -26,6 +26,13 @@ def test_one_notice_reaches_each_in_their_language_and_the_log_in_english(rig, m
     assert "Cy is back" in caplog.text
 
 
+def test_a_house_bots_level_is_worded_for_the_reader(rig):
+    [ada] = rig.gather("Ada", start=False)
+    ada.do("language", language="de")
+    ada.do("add_bot", level="easy")
+    assert ada.got("notice")[-1]["text"] == "West, ein Bot (leicht), nimmt Platz"
+
+
 def test_a_broadcast_is_encoded_once_for_each_language(made_up):
     frame = Translatable.of(Notice(tr("{name} is back", name="Cy")))
     assert frame.in_language(made_up) is frame.in_language(made_up) != frame

@@ -9,7 +9,7 @@ from eights_protocol.game.record import Fault, Forfeit, Mover, PlayerFault
 from eights_protocol.game.record.replay import ReplayedHand, Replayer
 from eights_protocol.game.rules import Rules
 from eights_protocol.language import tr
-from eights_protocol.names import shown_name
+from eights_protocol.names import level_name, shown_name
 from eights_protocol.text import printable, with_commas
 from eights_text.card_display import card_row
 from eights_text.layout import aligned
@@ -26,7 +26,7 @@ from eights_text.match.narration import (
 )
 from eights_text.match.position import KNOCKED_OUT
 from eights_text.match.scores import draw_grid, score_grid
-from eights_text.player_names import PlayerNames, level_name
+from eights_text.player_names import PlayerNames
 from eights_text.sentences import with_notes
 
 COLUMNS_ACROSS = 8  # Of the final sheet, which goes on below if it has more.

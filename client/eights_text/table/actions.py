@@ -14,9 +14,10 @@ from eights_protocol.messages import requests
 from eights_protocol.messages.progress import Progress
 from eights_protocol.messages.replies import Claim, TableInfo
 from eights_protocol.messages.requests import Request
+from eights_protocol.names import level_name
 from eights_protocol.text import listed
 from eights_text.match.scores import finished_hands
-from eights_text.player_names import PlayerNames, level_name
+from eights_text.player_names import PlayerNames
 from eights_text.table import waiting
 from eights_text.table.waiting import is_host
 

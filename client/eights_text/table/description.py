@@ -13,10 +13,11 @@ from eights_protocol.game.rules.parsing import (
 )
 from eights_protocol.language import join, tr
 from eights_protocol.messages.replies import Chat, EarlierChat, Listing, TableInfo
+from eights_protocol.names import level_name
 from eights_protocol.table_settings import SETTINGS
 from eights_protocol.text import with_commas
 from eights_text.line import Line
-from eights_text.player_names import PlayerNames, is_partner, level_name
+from eights_text.player_names import PlayerNames, is_partner
 from eights_text.rules import rule_changes, rules_in_brief, title_of
 from eights_text.sentences import with_notes
 from eights_text.special_cards import card_rules

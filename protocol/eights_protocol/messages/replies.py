@@ -12,6 +12,7 @@ from eights_protocol.game.rules import MAX_PLAYERS, Rules
 from eights_protocol.game.score_sheet import Game
 from eights_protocol.language import tr
 from eights_protocol.messages.requests import RequestId
+from eights_protocol.names import level_name
 from eights_protocol.table_settings import TableSettings
 from eights_protocol.text import UNSAFE
 
@@ -307,7 +308,7 @@ class Standing(Struct, frozen=True):
         """The house bots' `name` is English, since it is stored and typed."""
         if not self.is_house_bots:
             return self.name
-        return tr("house bots ({level})", level=self.name[len(_HOUSE_BOTS) : -1])
+        return tr("house bots ({level})", level=level_name(self.name[len(_HOUSE_BOTS) : -1]))
 
 
 class Standings(Reply, frozen=True, tag="standings"):

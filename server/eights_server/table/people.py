@@ -9,7 +9,7 @@ from eights_protocol import limits
 from eights_protocol.errors import Code, Refusal
 from eights_protocol.language import tr
 from eights_protocol.messages.replies import Admitted, Intent, Left, Notice, TableState
-from eights_protocol.names import appearance, distinct_name, seats_called
+from eights_protocol.names import appearance, distinct_name, level_name, seats_called
 from eights_server.storage.formats import StoredTable
 from eights_server.table.barring import Barring
 from eights_server.table.output import OutputBuilder
@@ -115,8 +115,9 @@ class People:
     def add_bot(self, level: str) -> None:
         name = self._free_bot_name()
         self._seating.seats.append(Seat(name, level=level))
-        # Translators: A house bot is a computer player. {level} is as it is typed, such as easy.
-        self._out.announce(tr("{name}, a house bot ({level}), sits down", name=name, level=level))
+        # Translators: A house bot is a computer player. {level} is its strength, such as "easy".
+        news = tr("{name}, a house bot ({level}), sits down", name=name, level=level_name(level))
+        self._out.announce(news)
         self._out.save_and_show()
 
     def ask_host(self, visitor: Visitor) -> None:
