@@ -264,7 +264,7 @@ SCREENS = {
     "27 cards": Screen(lambda seats: playing(seats, MANY[-80:]), TABLE, TURN, for_tv=None),
     "naming a suit": Screen(
         calling,
-        for_players=(".way", "#keep-card", "#call", "#clock", "#hand .card"),
+        for_players=(".way", "#keep-card", "#call", "#call-advice", "#clock", "#hand .card"),
         for_tv=None,
         taps=("[data-card='8C']",),
     ),

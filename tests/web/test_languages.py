@@ -7,11 +7,12 @@ from contextlib import AsyncExitStack
 from gettext import NullTranslations
 
 import msgspec
+import pytest
 from playwright.sync_api import expect
 
 import eights_catalogues
 from eights_protocol.game.rules import PRESETS
-from eights_protocol.language import Language, reading, tr
+from eights_protocol.language import Language, reading, tr, worded
 from eights_web.bundle import PAGE, bundle
 from eights_web.page_text import translated_html
 from eights_web.views.replay import Reel, Replay
@@ -126,6 +127,20 @@ async def test_five_phones_at_one_table_each_get_only_their_own_language(site, m
             ord(each) - ord(first) for each in words.lower() if each.isalpha() and each >= "א"
         }
         assert letters and letters <= set(range(26))
+
+
+@pytest.mark.parametrize("tag", eights_catalogues.language_names())
+def test_the_two_answers_to_a_question_share_no_word(tag):
+    answers = (
+        tr("Stop the match"),
+        tr("Leave the table"),
+        tr("Take the table over"),
+        tr("Remove", context="button"),
+        tr("Sign them out"),
+    )
+    with reading(eights_catalogues.find_language([tag])):
+        no = set(worded(tr("Cancel")).lower().split())
+        assert [yes for yes in answers if no & set(worded(yes).lower().split())] == []
 
 
 def test_html_is_translated_whole_and_a_translation_stays_text():

@@ -59,6 +59,18 @@ def test_a_call_stands(phone, then):
     assert moves(phone) == ["5H!"]
 
 
+def test_the_call_is_explained_until_it_is_made(phone):
+    game = LaidOutHand("5H 6C", last_card_call=2)
+    phone.show(*messages_for(game.table, game.progress))
+    advice = phone.page.locator("#call-advice")
+    expect(advice).to_have_text("Tap “Last card!” before you play.")
+    assert phone.faults(["#call-advice", "#call", "#hand .card"]) == []
+    tap(phone.page, "#call")
+    expect(advice).to_have_text("Tap a raised card.")
+    phone.show(*messages_for(game.table, game.play("5H!")))
+    expect(advice).to_be_hidden()
+
+
 def test_a_call_is_made_while_naming_a_suit_and_is_for_that_turn_alone(phone):
     game = LaidOutHand("8C 6C", last_card_call=2)
     phone.show(*messages_for(game.table, game.progress))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from eights_catalogues import find_language, language_names
 from eights_protocol.language import reading
 from tests.support.browsers import NEEDS_CHROMIUM
 from tests.support.layouts import SIZES, messages_for
@@ -64,6 +65,36 @@ def test_the_cards_that_were_left_line_up(stage):
             "all => all.map(e => e.offsetLeft)"
         )
         assert len(set(starts)) == 1, size
+
+
+@pytest.mark.parametrize("tag", language_names())
+def test_each_heading_of_the_standings_is_whole_and_over_its_figures(stage, tag):
+    measure = """row => [...row.cells].slice(1).map(cell => {
+        const text = new Range();
+        text.selectNodeContents(cell);
+        const lines = new Set([...text.getClientRects()].map(box => box.y));
+        return [cell.offsetLeft, lines.size <= cell.textContent.split(" ").length];
+    })"""
+    with reading(find_language([tag])):
+        staged = stage()
+        for size in visit(staged, SCREENS["the standings"], 2, is_screen=False):
+            headings, figures = (
+                staged.page.eval_on_selector(f"#standings {part} tr", measure)
+                for part in ("thead", "tbody")
+            )
+            assert headings == [[left, True] for left, _ in figures], size
+
+
+def test_a_toast_stays_under_a_banner_that_comes_after_it(stage):
+    staged = stage()
+    staged.show(*messages_for(*playing(4)), {"notice": "Bo is back."})
+    staged.page.eval_on_selector("#offline", "banner => { banner.hidden = false }")
+    for name in ("small phone", "small phone on its side", "laptop"):
+        staged.resize(SIZES[name])
+        banner, toast = (
+            staged.page.locator(each).bounding_box() for each in ("#offline", "#toast")
+        )
+        assert 0 <= toast["y"] - banner["y"] - banner["height"] < 10, name
 
 
 def test_every_screen_is_translated_and_fits_in_a_long_language_from_right_to_left(stage, made_up):

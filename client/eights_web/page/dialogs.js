@@ -65,7 +65,7 @@ export function ask(question, yes, then) {
 export function toast(content) {
   const place = byId("toast");
   // Whatever is outside an open dialog is hidden behind it, from the eye and from a screen reader.
-  (all("dialog[open]").pop() ?? document.body).append(place);
+  (all("dialog[open]").pop() ?? byId("under-banners")).append(place);
   place.replaceChildren(isolated(typeof content === "string" ? withPlainSuits(content) : content));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(clearToast, TOAST_MS + 30 * (place.textContent ?? "").length);

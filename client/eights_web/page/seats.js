@@ -66,7 +66,12 @@ function seatElement(play, number) {
       !seat.is_out &&
         html("span", { class: "unseen" }, tr("Cards held: {number}", { number: seat.cards })),
       isOnTurn && play.debt > 0 && markIcon(`+${play.debt}`),
-      seat.is_on_last_card && html("small", { class: "last-card" }, tr("Last card!")),
+      seat.is_on_last_card &&
+        html(
+          "small",
+          { class: "last-card" },
+          tr("Last card!", { context: "badge on a seat; very short" }),
+        ),
     ),
     shown.length > 0 && html("div", { class: "shown" }, ...shown.map(namedCard)),
   );

@@ -26,7 +26,7 @@ export class Turn {
   constructor(send) {
     this.#send = send;
     // index.html has what only a live table needs, for the board that felt.js has laid.
-    byId("turn-bar").append(byId("sending"), byId("clock"), byId("turn-buttons"));
+    byId("turn-bar").append(...["call-advice", "sending", "clock", "turn-buttons"].map(byId));
     byId("turn-bar").before(byId("ways"), byId("lesson"));
     byId("hand").after(byId("reactions"));
     byId("hand").onclick = (click) => this.#choose(click);
@@ -51,8 +51,7 @@ export class Turn {
       all("#hand.scrolls .playable")[0]?.scrollIntoView({ block: "nearest" });
     }
     byId("pass").hidden = !play.can_pass;
-    byId("call").hidden = !play.can_call;
-    byId("call").setAttribute("aria-pressed", String(this.#hasCalled()));
+    this.#showCall(play);
     byId("hint").hidden = !play.can_hint;
     byId("stock").classList.toggle("playable", play.can_draw);
     byId("stock").classList.toggle("only-move", this.#mustDraw());
@@ -81,8 +80,19 @@ export class Turn {
 
   /** A call cannot be taken back, and the tab keeps it through a pause or a reload. */
   #call() {
-    if (this.#play) tab.set("called", updateOf(this.#play));
-    byId("call").setAttribute("aria-pressed", "true");
+    if (!this.#play) return;
+    tab.set("called", updateOf(this.#play));
+    this.#showCall(this.#play);
+  }
+
+  /** @param {Play} play */
+  #showCall(play) {
+    const hasCalled = this.#hasCalled();
+    byId("call").hidden = byId("call-advice").hidden = !play.can_call;
+    byId("call").setAttribute("aria-pressed", String(hasCalled));
+    // Translators: {button} is "Last card!". This should fit one line on a small phone.
+    const callFirst = tr("Tap “{button}” before you play.", { button: tr("Last card!") });
+    byId("call-advice").textContent = hasCalled ? play.advice : callFirst;
   }
 
   #hasCalled() {
