@@ -23,13 +23,16 @@ from eights_protocol.text import nearest
 NAME_FILE = "name.json"
 
 
-def add_rules(parser: argparse.ArgumentParser) -> None:
+def add_rules(
+    parser: argparse.ArgumentParser, default: str = "classic, which is Crazy Eights"
+) -> None:
+    """`default` is only for the help."""
     games = ", ".join(preset.label for preset in DECLARED_PRESETS.values())
     parser.add_argument(
         "--rules",
         metavar="PRESET|FILE.toml",
         help=f"{games}, or a file of house rules. Accents and spaces may be left out, as in "
-        "prsi or blackjack (default: classic, which is Crazy Eights)",
+        f"prsi or blackjack (default: {default})",
     )
     parser.add_argument(
         "--set",

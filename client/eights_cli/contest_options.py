@@ -39,8 +39,8 @@ def add_contest(parser: argparse.ArgumentParser, about_seats: str) -> None:
         "--jobs",
         type=whole_number(0, MAX_JOBS),
         metavar="N",
-        help="matches at once (default: one a core); 0 runs Python bots that are not confined in "
-        "this process, without limits, for a debugger",
+        help="matches at once (default: one a core); 0 is for a debugger, and runs unconfined "
+        "Python bots in this process, without limits",
     )
     add_limits(parser, Limits())
 

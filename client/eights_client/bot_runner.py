@@ -17,7 +17,7 @@ from eights_protocol.messages.progress import Progress
 from eights_protocol.messages.replies import Left, TableInfo
 
 RETRY_SECONDS = 0.5
-LEAVE_SECONDS = 2.0  # If leaving takes longer, the server frees the seat when its grace ends.
+LEAVE_SECONDS = 2.0  # If leaving takes longer, the bot hangs up, and its seat is kept.
 OVERDUE_SECONDS = 60.0  # A bot still choosing so long after its turn was taken from it is stuck.
 REMATCH_PACES = 5  # At a paced table, people get this many moves' time to read the result.
 

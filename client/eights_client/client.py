@@ -143,7 +143,7 @@ class Client(ReconnectingClient):
         return await self._ask(TableInfo, requests.Watch(code, leave))
 
     async def leave(self) -> None:
-        """Give up the seat for good. During a match a house bot takes it."""
+        """Give up the seat for good. In a match a house bot takes it, if others play on."""
         await self.request(requests.Leave())
 
     async def configure(self, rules: RulesLike | None = None, **settings: float | None) -> None:
@@ -173,7 +173,10 @@ class Client(ReconnectingClient):
         await self.request(requests.Arrange(list(order)))
 
     async def give_seat(self, seat: int, watcher: str) -> None:
-        """Give a house bot's or an absent player's seat to a spectator, from the next deal on."""
+        """Give a house bot's or an absent player's seat to a spectator, from the next deal on.
+
+        A player who is back by then keeps the seat.
+        """
         await self.request(requests.GiveSeat(seat, watcher))
 
     async def start(self, *, with_away: bool = False) -> None:
@@ -235,7 +238,7 @@ class Client(ReconnectingClient):
         await self.request(requests.ClaimName(yes))
 
     async def confirm(self, name: str, yes: bool = True) -> None:
-        """Say whether one of the table's `claims` is true. It takes a person."""
+        """Say whether one of the table's `claims` is true. Only a `person` may do so."""
         await self.request(requests.Confirm(name, yes))
 
     async def kept_rules(self) -> KeptRules:
@@ -311,7 +314,7 @@ class Client(ReconnectingClient):
         return structs.replace(page.record, hands=hands)
 
     async def review(self, hand: int | None = None, player: str | None = None) -> Review:
-        """The coach's review of one player in a finished hand, by default this one in the latest.
+        """The coach's review of a finished hand, by default of this player's latest.
 
         It can take a few seconds, during which other requests are answered.
         """

@@ -13,7 +13,7 @@ _VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")  # In gettext's order
 
 
 def terminal_language(setting: str, *, is_pipe: bool) -> Language:
-    """In a pipe only LANGUAGE counts, so that a script reads the same on every machine."""
+    """A pipe ignores the locale, so a script reads English unless LANGUAGE names another."""
     if setting != FOLLOW_SYSTEM:
         return find_language([setting])
     for variable in _VARIABLES[:1] if is_pipe else _VARIABLES:

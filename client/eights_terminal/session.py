@@ -30,7 +30,10 @@ RatingNews = Callable[[str], list[Line]]  # For the match just ended at the tabl
 IN_PRACTICE = tr("that is for a real game; type {=done} to leave this one")
 WAIT_FOR_ADMISSION = tr("If you wait here, you are taken in as soon as the host admits you.")
 SAVED = tr("The match is saved: `{=eights play --resume}` goes on with it.")
-NOT_BEGUN = tr("You have not moved yet. `{=eights play --resume}` opens this deal until a new one.")
+NOT_BEGUN = tr(
+    "You have not moved yet. `{=eights play --resume}` opens this deal again, unless you start "
+    "another match first."
+)
 
 
 class Detour(NamedTuple):

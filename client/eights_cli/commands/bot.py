@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="LEVEL,...",
         help="open a table with these house bots",
     )
-    arguments.add_rules(parser)
+    arguments.add_rules(parser, default="the server's, or classic if you give --set")
     arguments.add_pace(parser, default=0)
     parser.add_argument(
         "--turn-clock",

@@ -34,12 +34,12 @@ DEFAULT_BOTS = ",".join(DEFAULT_LEVELS)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    arguments.add_rules(parser)
+    arguments.add_rules(parser, default="your last rules, or classic, which is Crazy Eights")
     parser.add_argument(
         "--bots",
         metavar="BOT,...",
         help="your opponents, from your left: random, easy, normal, hard, expert, file.py, "
-        f"module:name or a program (default: {DEFAULT_BOTS})",
+        f"module:name or a program (default: your last opponents, or {DEFAULT_BOTS})",
     )
     parser.add_argument(
         "--seed", type=int, metavar="N", help="the same number gives the same deals"

@@ -244,7 +244,7 @@ COMMANDS: tuple[Command[Call], ...] = (
     ),
     ActionCommand(
         "sit out",
-        tr("miss the next match, and play the one after it"),
+        tr("miss the next match, and get in line for the one after"),
         perform,
         aliases=("sitout", "sit-out"),
         needs=(on_a_server,),

@@ -292,9 +292,9 @@ HOST_COMMANDS: tuple[Command[Call], ...] = (
         usage="WHO to WHO",
         needs=(on_a_server,),
         details=tr(
-            "As in: {=give West to Cy}. They play from the next deal, though the seat of someone "
-            "who has only just dropped out is kept a little longer. The match counts for them only "
-            "if they make most of the seat's moves."
+            "As in: {=give West to Cy}. The spectator plays from the next deal, unless the seat's "
+            "owner is back by then. The match counts for the newcomer only if they make at least "
+            "half of the seat's moves."
         ),
         arguments=gifts,
     ),

@@ -45,7 +45,7 @@ EXAMPLES = (
     tr("  Options:  {=set wild jacks}. {=help OPTION} says what its values mean."),
 )
 _DETAILS = tr(
-    "What cards do adds up from line to line, and {=set twos do nothing} takes it back. A game's "
+    "{=set twos skip} adds to the rules so far, and {=set twos do nothing} takes it back. A game's "
     "name starts afresh. {=set save FILE} and {=set load FILE} keep rules in a file."
 )
 _DURING_A_MATCH = tr("The rules can change only between matches. To end this one, type {=stop}.")

@@ -194,7 +194,7 @@ class OptionValues(Struct, frozen=True, kw_only=True, cache_hash=True):
     target: Annotated[
         Annotated[int, Meta(ge=1, le=MAX_TARGET)] | None,
         Option(
-            tr("the score that ends a game; {=none} plays one hand"),
+            tr("the score that ends a game"),
             null="none",
             values={"none": tr("the match is one hand, or as many as the option {=hands} says")},
             needs=Needs(
@@ -364,7 +364,7 @@ class OptionValues(Struct, frozen=True, kw_only=True, cache_hash=True):
     after_draw: Annotated[
         Literal["play", "choose", "end"],
         Option(
-            tr("after a draw: play on, choose on that card, or end"),
+            tr("what you may do after drawing"),
             values={
                 "play": tr("your turn goes on, and you may play any card that fits"),
                 "choose": tr("you may play only the card that you drew, or keep it and pass"),
