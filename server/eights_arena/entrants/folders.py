@@ -1,13 +1,15 @@
 """Finds the bot in a folder that its author has handed in. Nothing is run here."""
 
 import re
+import shutil
 from contextlib import suppress
 from pathlib import Path
+from stat import S_IXUSR
 
 from eights_arena.entrants.scripts import (
     SCRIPTS,
     UNBUILT,
-    defines_a_bot,
+    has_signs_of_a_bot,
     imported_by,
     is_python_file,
 )
@@ -84,9 +86,7 @@ def bot_in_folder(folder: Path, *, is_zip: bool = False) -> BotSource:
     scripts = [path for path in files if path.suffix.lower() in SCRIPTS]
     scripts = [path for path in scripts if not is_test(path)] or scripts
     bare = [path for path in files if path.suffix.lower() in ("", ".exe")]
-    named = ([p for p in scripts + bare if _plain_stem(p) == stem] for stem in GENERIC_STEMS)
-    bots = list(filter(defines_a_bot, scripts)) or scripts
-    candidates = next(filter(None, named), None) or _not_imported(bots)
+    candidates = _with_generic_name(scripts + bare) or _top_scripts(scripts)
     candidates = candidates or [path for path in bare if not path.is_symlink() and is_program(path)]
     inner = [path for path in visible if path.is_dir() and not path.is_symlink()]
     inner = [path for path in inner if not is_test(path)] or inner
@@ -108,9 +108,18 @@ def bot_in_folder(folder: Path, *, is_zip: bool = False) -> BotSource:
     return bot_in_file(candidates[0])
 
 
-def _not_imported(scripts: list[Path]) -> list[Path]:
+def _with_generic_name(files: list[Path]) -> list[Path]:
+    """Numbered copies are included, since either may be the later version."""
+    stems = {file.stem.lower() for file in files}
+    stem = next((stem for stem in GENERIC_STEMS if stem in stems), None)
+    return [file for file in files if _plain_stem(file) == stem]
+
+
+def _top_scripts(scripts: list[Path]) -> list[Path]:
+    """Those that no other imports. A Python bot must name `choose`, unlike its trainer."""
     if len(scripts) > MAX_SCRIPTS_COMPARED:
         return scripts
+    scripts = [s for s in scripts if not is_python_file(s.name) or has_signs_of_a_bot(s)] or scripts
     helpers = {helper for script in scripts for helper in imported_by([script])}
     return [path for path in scripts if path not in helpers] or scripts
 
@@ -131,6 +140,9 @@ def _read_command(file: Path) -> str:
 def bot_in_file(file: Path) -> BotSource:
     if not file.is_file():
         raise EightsError("it is not a file that can be read")
+    if not (file.suffix or file.is_symlink() or shutil.which(file)) and is_program(file):
+        with suppress(OSError):
+            file.chmod(file.stat().st_mode | S_IXUSR)  # A download loses that permission.
     if is_python_file(file.name):
         return PythonCode(file.name, "choose", file.parent)
     return program_in_file(file, file.parent)

@@ -20,7 +20,7 @@ SCRIPTS = frozenset({".py", *INTERPRETERS})
 UNBUILT = frozenset({".ipynb", ".ts", ".java", ".kt", ".c", ".cc", ".cpp", ".cs", ".go", ".rs"})
 MAX_SCRIPT_BYTES = 16 * 1024 * 1024  # Searched. Its exports may follow a model's weights.
 
-_BOT = re.compile(r"\b(?:def|function|const|let|var) +choose\b|\bchoose *=|\bstdin\b")
+_SIGNS_OF_A_BOT = re.compile(r"\b(choose|stdin)\b")
 _PYTHON_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+(.+))", re.MULTILINE)
 _RELATIVE_PATH = re.compile(r"""["']\./([^"'/]+)""")  # As JavaScript imports a file.
 _JS_COMMENT = re.compile(r"(?:^|[\s;])(?://.*|/\*[\s\S]*?(?:\*/|\Z))")
@@ -33,9 +33,8 @@ def is_python_file(name: str) -> bool:
     return name.lower().endswith(".py")
 
 
-def defines_a_bot(script: Path) -> bool:
-    """Whether it seems to define `choose` or read its input, unlike a script that trains one."""
-    return bool(_BOT.search(script_text(script)))
+def has_signs_of_a_bot(script: Path) -> bool:
+    return bool(_SIGNS_OF_A_BOT.search(script_text(script)))
 
 
 def is_javascript_module(file: Path) -> bool:

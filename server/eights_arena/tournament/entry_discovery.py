@@ -18,7 +18,13 @@ from eights_arena.entrants.folders import (
     is_test,
     names_a_folder,
 )
-from eights_arena.entrants.scripts import SCRIPTS, UNBUILT, defines_a_bot, imported_by, script_text
+from eights_arena.entrants.scripts import (
+    SCRIPTS,
+    UNBUILT,
+    has_signs_of_a_bot,
+    imported_by,
+    script_text,
+)
 from eights_arena.entrants.sources import BotSource, Program, PythonCode, expanded_path, read_bot
 from eights_arena.house_bots import HouseBot
 from eights_arena.matches.trials import Broken
@@ -34,7 +40,7 @@ _ENTRY_SUFFIXES = SCRIPTS | UNBUILT | {".zip", ".class"} | _ARCHIVES
 # Like documents, these are never entries, even on a memory stick, where every file is executable.
 _DATA = {".json", ".toml", ".yaml", ".yml", ".csv", ".ini", ".log", ".db"}
 _MODULES = {".py", ".js", ".mjs", ".cjs"}
-_SIGNS_OF_A_BOT = re.compile(r"\b(choose|stdin)\b")
+_TEST_RUNNER = re.compile(r"\b(unittest|pytest|node:test)\b")
 
 
 @dataclass(frozen=True)
@@ -165,7 +171,7 @@ def _may_be_a_helper(path: Path) -> bool:
         return False
     if path.is_dir():
         return os.path.isfile(path / "__init__.py")  # noqa: PTH113 (Path's may raise)
-    return is_hidden(path.name) or not _SIGNS_OF_A_BOT.search(script_text(path))
+    return is_hidden(path.name) or not has_signs_of_a_bot(path)
 
 
 def _tidy(path: Path) -> Path:
@@ -200,10 +206,10 @@ def _is_meant_as_entry(path: Path, *, is_imported: bool) -> bool:
         return False
     if not path.is_file():
         return True
-    if is_test(path) and (imported_by([path]) or not defines_a_bot(path)):
+    if is_test(path) and (imported_by([path]) or _TEST_RUNNER.search(script_text(path))):
         return False
     if is_imported and path.suffix.lower() in _MODULES:
-        return bool(_SIGNS_OF_A_BOT.search(script_text(path)))
+        return has_signs_of_a_bot(path)
     suffixes = [suffix.lower() for suffix in path.suffixes] or [path.name.lower()]
     if suffixes[-1] in _ENTRY_SUFFIXES or suffixes[-2:] in ([one, ".txt"] for one in SCRIPTS):
         return True

@@ -99,10 +99,9 @@ class Tournament:
         had_logs = {entry.name for entry in entries if self._log(entry).exists()}
         planned = {(name, code_part(version)) for name, version in self._progress.entries}
         for entry in found:
-            if isinstance(entry, Entry) and (entry.name, code_part(entry.version)) in planned:
-                self._log(entry).touch()
-            else:  # Its author should not read the errors of code that has been replaced.
-                self._log(entry).write_bytes(b"")
+            self._log(entry).touch()
+            if isinstance(entry, Entry) and (entry.name, code_part(entry.version)) not in planned:
+                self._log(entry).write_bytes(b"")  # The errors of replaced code would mislead.
         self._tried = entries
         verdicts = find_unable_to_finish(list(map(self._entrant, entries)), self._template, workers)
         for entry in found:
@@ -115,7 +114,9 @@ class Tournament:
                 continue
             reason, report = (without_paths(text, bot) for text in (verdict.reason, verdict.report))
             broken = Broken(entry.name, reason, report)
-            BotLog(self._log(entry)).write(f"{report}\n".encode(errors="replace"))
+            log, account = self._log(entry), f"{broken.report}\n".encode(errors="replace")
+            if account not in log.read_bytes():  # As when the same command is run again.
+                BotLog(log).write(account)
             self._broken.append(broken)
             on_broken(broken)
         if len(self._entries) < 2:

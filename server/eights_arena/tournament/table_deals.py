@@ -47,14 +47,16 @@ def play_deals(schedule: Schedule, deals: Sequence[int], referee: Referee) -> Pl
 
 def samples_in(rules: Rules, deal: DealResult) -> Iterator[tuple[int, int, SampleKind]]:
     """The index of a match, a bot, and the kind of sample that the match is for that bot."""
-    # 2.0.0 kept only the sum, but a bot that won or lost all of a deal did so in its first match.
+    is_sum = not deal.matches  # 2.0.0 kept no more, so part of a deal stands for a whole match.
     parts = [_sum_of(rules, deal.deal, [match]) for match in deal.matches] or [deal]
     for index, part in enumerate(parts):
         for bot, _ in part.forfeits:
             yield index, bot, "forfeit"
-        for bot, won in enumerate(part.shares):
-            if won in (0, 1) and not part.forfeits:
-                yield index, bot, "win" if won else "loss"
+        for bot, won in enumerate(() if part.forfeits else part.shares):
+            if won == 1 or (is_sum and won > 0):
+                yield index, bot, "win"
+            if won == 0 or (is_sum and won < 1):
+                yield index, bot, "loss"
 
 
 def _play_while_time_lasts(

@@ -6,6 +6,7 @@ import pytest
 
 from eights_arena.entrants.sources import PythonCode
 from eights_arena.tournament.entry_discovery import find_entries
+from eights_arena.tournament.entry_versions import code_named
 from eights_arena.tournament.results import log_path
 from eights_arena.tournament.zip_entries import read_entry
 from tests.support.bots import write, write_zip
@@ -59,16 +60,42 @@ def test_an_entrys_test_is_no_entry_but_a_bot_may_be_named_like_one():
 
 def test_a_test_is_no_entry_although_a_learning_platform_has_renamed_its_bot():
     write("in/kim_201_9001_mybot.py", "def choose(view): ...")
-    write("in/kim_201_9002_test_mybot.py", "from mybot import choose")
-    write("in/lee_202_9004_mybot.test.mjs", "import { choose } from './mybot.mjs'")
-    assert list(found()) == ["kim_201_9001_mybot.py"]
+    write("in/kim_201_9002_test_mybot.py", "import unittest\nfrom mybot import choose")
+    write("in/lee_202_9004_mybot.test.mjs", "import { test } from 'node:test'")
+    write_zip("in/max_203_9005_test_bot.zip", {"bot.py": ""})
+    assert list(found()) == ["kim_201_9001_mybot.py", "max_203_9005_test_bot.zip"]
 
 
-@pytest.mark.parametrize("training", ["print(1)", "from mybot import choose"])
+@pytest.mark.parametrize("training", ["print(1)", "from mybot import features"])
 def test_a_script_that_trains_the_bot_is_not_taken_for_it(training):
     write("in/ada/mybot.py", "def choose(view): ...")
     write("in/ada/train.py", training)
     assert found()["ada"].bot.source == "mybot.py"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"player.py": "from brain import best as choose", "brain.py": "def choose(view): ..."},
+        {"player.sh": "'./io.sh'", "io.sh": "cat /dev/stdin"},
+        {"main.py": "", "bot (1).py": ""},
+    ],
+)
+def test_a_helper_or_a_copy_is_not_taken_for_the_bot(files):
+    for name, text in files.items():
+        write(f"in/ada/{name}", text)
+    assert [path.name for path in code_named(found()["ada"].bot)] == [next(iter(files))]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permission")
+def test_a_program_that_lost_its_permission_gets_it_back_but_not_through_a_link():
+    for name in ("in/hugo/bot", "private"):
+        write(name, "\x7fELF")
+    Path("in/eve").mkdir()
+    Path("in/eve/bot").symlink_to(Path("private").absolute())
+    eve, hugo = found().values()
+    assert hugo.bot.command[0].endswith("/hugo/bot")
+    assert "bot is not executable" in eve.reason
 
 
 def test_a_folder_with_only_a_zip_file_and_documents_counts_as_that_zip_file():

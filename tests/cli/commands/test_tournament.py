@@ -12,7 +12,9 @@ import pytest
 from filelock import FileLock
 
 from eights_arena.tournament import notices, table_deals
+from eights_arena.tournament.progress_file import DealResult
 from eights_cli.main import main
+from eights_protocol.game.rules import Rules
 from tests.support.bots import TRUST_IF_NEEDED, program, write
 from tests.support.processes import EIGHTS, Running, eights
 
@@ -446,6 +448,15 @@ def test_a_log_begins_again_when_its_bots_code_changes():
     assert main(command) == 0
     logs = [set(log.read_text().splitlines()) for log in sorted(Path("out/logs").iterdir())]
     assert logs == [{"mended"}, {"kept", "first draft"}, {"mended"}]
+    Path("in/bo.py").unlink()
+    Path("in/bo.py").mkdir()  # Its matches are kept while it cannot be run, and so is its log.
+    assert main(command) == 0
+    assert Path("out/logs/bo.py.log").read_text().startswith("kept")
+
+
+def test_a_deal_that_2_0_kept_as_an_even_sum_can_give_both_kinds_of_sample():
+    kinds = {each[1:] for each in table_deals.samples_in(Rules(), DealResult(0, (0.5, 0.5), []))}
+    assert kinds == {(0, "win"), (0, "loss"), (1, "win"), (1, "loss")}
 
 
 def test_a_run_that_ends_early_leaves_no_path_in_a_log(monkeypatch):
