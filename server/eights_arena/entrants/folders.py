@@ -74,6 +74,13 @@ def is_program(path: Path) -> bool:
         return file.read(4).startswith(_STARTS_OF_PROGRAMS)
 
 
+def make_runnable(file: Path) -> None:
+    """Give a program back the permission that a zip file or a download has lost."""
+    if is_program(file):
+        with suppress(OSError):  # The attempt to run it then says what is wrong.
+            file.chmod(file.stat().st_mode | S_IXUSR)
+
+
 def looks_like_one_entry(folder: Path) -> bool:
     return any(p.name == COMMAND_FILE or p.stem.lower() in GENERIC_STEMS for p in contents(folder))
 
@@ -140,9 +147,8 @@ def _read_command(file: Path) -> str:
 def bot_in_file(file: Path) -> BotSource:
     if not file.is_file():
         raise EightsError("it is not a file that can be read")
-    if not (file.suffix or file.is_symlink() or shutil.which(file)) and is_program(file):
-        with suppress(OSError):
-            file.chmod(file.stat().st_mode | S_IXUSR)  # A download loses that permission.
+    if not (file.suffix or file.is_symlink() or shutil.which(file)):
+        make_runnable(file)
     if is_python_file(file.name):
         return PythonCode(file.name, "choose", file.parent)
     return program_in_file(file, file.parent)

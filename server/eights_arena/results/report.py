@@ -109,15 +109,15 @@ class Scoreboard:
 def share(rules: Rules, lineup: Lineup, winners: Sequence[int], entrant: int) -> float:
     """How much of a match went to `entrant`, from 0 to 1."""
     sides = {rules.side(seat) for seat in winners}
-    return sum(any(lineup[seat] == entrant for seat in side) for side in sides) / len(sides)
+    return len(sides & _sides(rules, lineup, entrant)) / len(sides)
 
 
-def _sides(rules: Rules, outcome: Outcome, entrant: int) -> set[tuple[int, ...]]:
-    return {rules.side(seat) for seat in _seats(outcome, entrant)}
+def _sides(rules: Rules, lineup: Lineup, entrant: int) -> set[tuple[int, ...]]:
+    return {rules.side(seat) for seat in _seats(lineup, entrant)}
 
 
-def _seats(outcome: Outcome, entrant: int) -> list[int]:
-    return [seat for seat, seated in enumerate(outcome.scheduled.lineup) if seated == entrant]
+def _seats(lineup: Lineup, entrant: int) -> list[int]:
+    return [seat for seat, seated in enumerate(lineup) if seated == entrant]
 
 
 def _head_to_head_scores(
@@ -129,7 +129,7 @@ def _head_to_head_scores(
         lineup = outcome.scheduled.lineup
         shares = {entrant: share(rules, lineup, outcome.winners, entrant) for entrant in lineup}
         for first, second in combinations(sorted(shares), 2):
-            if _sides(rules, outcome, first) != _sides(rules, outcome, second):
+            if _sides(rules, lineup, first) != _sides(rules, lineup, second):
                 scores[first, second].append((1 + shares[first] - shares[second]) / 2)
     return scores
 
@@ -154,8 +154,12 @@ class _Tally:
     seconds: Ratio = field(default_factory=Ratio)
 
     def add_deal(self, played: Sequence[Outcome]) -> None:
-        seats = [(match, seat) for match in played for seat in _seats(match, self.entrant)]
-        sides = [(match, s) for match in played for s in _sides(self.rules, match, self.entrant)]
+        seats = [(m, seat) for m in played for seat in _seats(m.scheduled.lineup, self.entrant)]
+        sides = [
+            (m, side)
+            for m in played
+            for side in _sides(self.rules, m.scheduled.lineup, self.entrant)
+        ]
         hands = sum(match.hands for match in played)
         moves = sum(match.moves[seat] for match, seat in seats)
         self.matches += len(played)

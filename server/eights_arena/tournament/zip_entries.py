@@ -14,7 +14,7 @@ from eights_arena.entrants.folders import (
     bot_in_folder,
     contents,
     is_litter,
-    is_program,
+    make_runnable,
     names_a_folder,
 )
 from eights_arena.entrants.sources import BotSource, expanded_path, read_bot
@@ -71,8 +71,8 @@ def unpacked(file: Path) -> Path:
             for member in _checked(archive.infolist()):
                 # This keeps every name inside the folder, and makes a plain file of a link.
                 path = Path(archive.extract(member, folder))
-                if path.is_file() and is_program(path):
-                    path.chmod(0o700)  # Most tools lose that permission.
+                if path.is_file():
+                    make_runnable(path)
     except (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error):
         raise EightsError(f"{file.name} is damaged, or is no zip file") from None
     return folder
